@@ -1,0 +1,160 @@
+// Turns an option's text into a setting.
+#include "config/options.h"
+#include "core/base/path.h"
+#include "core/base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { NUMBER_MAX = 1000000000, SECONDS_MAX = 1000000 };
+
+void settings_problem(struct settings *settings, const char *source, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *cause = arena_vprintf(settings->arena, format, arguments);
+    va_end(arguments);
+    strings_add_once(settings->arena, &settings->problems, arena_printf(settings->arena, "%s: %s", source, cause));
+}
+
+static int choice_index(struct arena *arena, const char *words, const char *value)
+{
+    struct strings choices = strings_split(arena, words, '|');
+    for (size_t i = 0; i < choices.count; i++)
+        if (strcasecmp(choices.items[i], value) == 0)
+            return (int)i;
+    return -1;
+}
+
+static const char *path_resolve(struct arena *arena, const char *folder, const char *value)
+{
+    const char *home = getenv("HOME");
+    if (home && (text_starts(value, "~/") || text_equal(value, "~")))
+        return path_join(arena, home, value[1] ? value + 2 : ".");
+    return path_join(arena, folder, value);
+}
+
+static const char *rule_add(struct settings *settings, const struct option_spec *option, const char *value,
+                            const char *folder, const char *source)
+{
+    struct rule rule = {
+        .type = (enum rule_type)option->target,
+        .user = option->traits & USER_RULE,
+        .built_in = text_equal(source, SOURCE_BUILT_IN),
+        .pattern = value,
+        .source = source,
+    };
+    if (option->type == OPTION_PATH_RULE) {
+        rule.type = strpbrk(value, "*?[") ? RULE_GLOB : RULE_PREFIX;
+        // A glob that names no folder, or starts with a star, applies anywhere.
+        if (rule.type == RULE_PREFIX || (strchr(value, '/') && value[0] != '*'))
+            rule.pattern = path_resolve(settings->arena, folder, value);
+        else if (text_ends(value, "/"))
+            rule.pattern = path_normalise(settings->arena, value);
+        if (!rule.built_in && rule.pattern[0] == '/')
+            rule.real_pattern = path_real(settings->arena, rule.pattern);
+        if (rule.real_pattern) // a file may have brackets in its name
+            rule.type = RULE_PREFIX;
+    } else if (rule.type == RULE_FOLDER) {
+        rule.pattern = path_normalise(settings->arena, value + strspn(value, "/"));
+    }
+    VECTOR_PUSH(settings->arena, &settings->rules, rule);
+    return rule.pattern;
+}
+
+static const char *mapping_add(struct settings *settings, const char *value, const char *folder)
+{
+    struct arena *arena = settings->arena;
+    const char *equals = strchr(value, '=');
+    if (!equals || equals == value)
+        return NULL;
+    struct path_mapping mapping = {path_normalise(arena, arena_strndup(arena, value, (size_t)(equals - value))),
+                                   path_resolve(arena, folder, equals + 1)};
+    VECTOR_PUSH(arena, &settings->paths, mapping);
+    return arena_printf(arena, "%s=%s", mapping.from, mapping.to);
+}
+
+// Each returns the value as stored, or NULL if it is not of the option's type.
+static const char *scalar_store(struct arena *arena, const struct option_spec *option, const char *value, void *target)
+{
+    char *end;
+    if (option->type == OPTION_SWITCH) {
+        int index = choice_index(arena, "on|off|1|0|yes|no|true|false", value);
+        if (index < 0)
+            return NULL;
+        *(bool *)target = index % 2 == 0;
+        return index % 2 ? "off" : "on";
+    }
+    if (option->type == OPTION_CHOICE) {
+        int index = choice_index(arena, option->argument, value);
+        if (index < 0)
+            return NULL;
+        *(int *)target = index;
+    } else if (option->type == OPTION_NUMBER) {
+        long number = strtol(value, &end, 10);
+        if (*end || number < 0 || number > NUMBER_MAX)
+            return NULL;
+        *(int *)target = (int)number;
+    } else {
+        double seconds = strtod(value, &end);
+        if ((*end && !text_equal(end + (*end == ' '), "s")) || !(seconds > 0 && seconds <= SECONDS_MAX))
+            return NULL;
+        *(double *)target = seconds;
+    }
+    return value;
+}
+
+static const char *value_store(struct settings *settings, const struct option_spec *option, const char *value,
+                               const char *folder, const char *source)
+{
+    void *target = (char *)settings + option->target;
+    if (option->type == OPTION_PATH || option->type == OPTION_PATHS)
+        value = path_resolve(settings->arena, folder, value);
+    switch (option->type) {
+    case OPTION_TEXT:
+    case OPTION_PATH:
+        return *(const char **)target = value;
+    case OPTION_TEXTS:
+    case OPTION_PATHS:
+        if (target == &settings->secrets && text_equal(value, "none"))
+            settings->secrets.count = 0;
+        else
+            strings_add_once(settings->arena, target, value);
+        return value;
+    case OPTION_PATH_RULE:
+    case OPTION_NAME_RULE:
+        return rule_add(settings, option, value, folder, source);
+    case OPTION_MAPPING:
+        return mapping_add(settings, value, folder);
+    default:
+        return scalar_store(settings->arena, option, value, target);
+    }
+}
+
+static const char *expected_value(struct arena *arena, const struct option_spec *option)
+{
+    switch (option->type) {
+    case OPTION_SWITCH:
+        return "on or off";
+    case OPTION_NUMBER:
+        return "a whole number from 0 up";
+    case OPTION_SECONDS:
+        return "a number of seconds above 0";
+    case OPTION_CHOICE:
+        return arena_printf(arena, "one of %s", text_replace(arena, option->argument, "|", ", "));
+    default:
+        return option->argument;
+    }
+}
+
+void option_assign(struct settings *settings, const struct option_spec *option, const char *value, const char *folder,
+                   const char *source)
+{
+    const char *stored =
+        *value ? value_store(settings, option, arena_strdup(settings->arena, value), folder, source) : NULL;
+    if (stored)
+        VECTOR_PUSH(settings->arena, &settings->assignments, {option, stored, source});
+    else
+        settings_problem(settings, source, "%s takes %s, not '%s'", option->name,
+                         expected_value(settings->arena, option), text_shorten(settings->arena, value, 80));
+}

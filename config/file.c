@@ -1,0 +1,193 @@
+#include "config/file.h"
+
+#include "config/options.h"
+#include "core/base/file.h"
+#include "core/base/path.h"
+#include "core/base/text.h"
+
+#include <ctype.h>
+#include <ini.h>
+#include <string.h>
+
+struct reading {
+    struct settings *settings;
+    struct arena *arena;
+    const char *path, *folder, *rest;
+    enum config_trust trust;
+    int line, section_line;
+    bool is_section_new; // no key has followed its header yet
+};
+
+static const char *source_at(const struct reading *reading, int line)
+{
+    return reading->trust == CONFIG_BUILT_IN ? SOURCE_BUILT_IN
+                                             : arena_printf(reading->arena, "%s:%d", reading->path, line);
+}
+
+// inih tells its handler neither the line nor that a section has begun, so both are counted here.
+static char *line_next(char *line, int capacity, void *argument)
+{
+    struct reading *reading = argument;
+    if (!*reading->rest)
+        return NULL;
+    size_t length = strcspn(reading->rest, "\r\n");
+    snprintf(line, (size_t)capacity, "%.*s", (int)length, reading->rest);
+    reading->rest += length;
+    reading->rest += text_starts(reading->rest, "\r\n") ? 2 : *reading->rest != '\0';
+    reading->line++;
+    if (line[strspn(line, " \t")] == '[') {
+        reading->section_line = reading->line;
+        reading->is_section_new = true;
+    }
+    return line;
+}
+
+static const char *name_clean(struct arena *arena, const char *name)
+{
+    char *clean = text_trim(arena, name);
+    for (char *at = clean; *at; at++)
+        *at = (char)(*at == '_' ? '-' : tolower((unsigned char)*at));
+    return clean;
+}
+
+static bool is_comment_start(const char *text)
+{
+    return *text == '#' || *text == ';';
+}
+
+// Drops quotes and a trailing comment. Prose keeps its '#' and ';'.
+static const char *value_clean(struct arena *arena, const char *value, bool is_prose)
+{
+    static const char *const quotes[][2] = {{"\"", "\""}, {"'", "'"}, {"“", "”"}, {"‘", "’"}};
+    value = text_trim(arena, text_replace(arena, value, "\u00a0", " "));
+    for (size_t i = 0; i < COUNT_OF(quotes); i++) {
+        const char *inside = text_after(value, quotes[i][0]), *end = inside ? strstr(inside, quotes[i][1]) : NULL;
+        const char *after = end ? text_trim(arena, end + strlen(quotes[i][1])) : NULL;
+        if (after && (!*after || is_comment_start(after)))
+            return arena_strndup(arena, inside, (size_t)(end - inside));
+    }
+    for (const char *at = value; *at && !is_prose; at++)
+        if (isspace((unsigned char)*at) && is_comment_start(at + 1))
+            return text_trim(arena, arena_strndup(arena, value, (size_t)(at - value)));
+    return value;
+}
+
+static void option_read(struct reading *reading, const char *key, const char *value, bool is_under_frames)
+{
+    struct settings *settings = reading->settings;
+    const char *source = source_at(reading, reading->line);
+    const struct option_spec *option = option_find(key);
+    if (!option)
+        settings_problem(settings, source, "unknown key '%s'; did you mean '%s'?", key, option_nearest(key));
+    else if (is_under_frames && option->type != OPTION_PATH_RULE && option->type != OPTION_NAME_RULE)
+        settings_problem(settings, source, "'%s' belongs under [options]", key);
+    else if ((option->traits & FLAG_ONLY) || text_equal(key, "config"))
+        settings_problem(settings, source, "'%s' cannot be set in a file; use --%s", key, key);
+    else if (reading->trust == CONFIG_FOUND_UPWARD &&
+             (!(option->traits & PROJECT_MAY_SET) || (text_equal(key, "secret") && text_equal(value, "none"))))
+        settings_problem(settings, source,
+                         "'%s' is ignored in a file found by searching upward; name the file with "
+                         "--config or FAULTLINE_CONFIG",
+                         key);
+    else
+        option_assign(settings, option, value, reading->folder, source);
+}
+
+static void hint_read(struct reading *reading, const char *name, const char *key, const char *value)
+{
+    static const char *const keys[] = {"when", "say"};
+    struct hints *hints = &reading->settings->hints;
+    if (reading->is_section_new || !hints->count) {
+        // A later hint replaces an earlier one of its name.
+        FOR_EACH (earlier, hints)
+            if (*name && text_equal(earlier->name, name))
+                earlier->name = NULL;
+        VECTOR_PUSH(reading->arena, hints, {.name = name, .source = source_at(reading, reading->section_line)});
+    }
+    struct hint *hint = &hints->items[hints->count - 1];
+    if (text_equal(key, "when") && *value)
+        VECTOR_PUSH(reading->arena, &hint->when, value);
+    else if (text_equal(key, "say"))
+        hint->say = hint->say ? arena_printf(reading->arena, "%s %s", hint->say, value) : value;
+    else if (!text_equal(key, "when"))
+        settings_problem(reading->settings, source_at(reading, reading->line), "unknown key '%s'; did you mean '%s'?",
+                         key, text_nearest(key, keys, COUNT_OF(keys)));
+}
+
+static int entry_read(void *argument, const char *raw_section, const char *raw_key, const char *raw_value)
+{
+    static const char *const sections[] = {"options", "frames", "paths", "hint NAME"};
+    struct reading *reading = argument;
+    struct arena *arena = reading->arena;
+    const char *section = name_clean(arena, raw_section), *hint = text_after(section, "hint");
+    const char *key = name_clean(arena, value_clean(arena, raw_key, true));
+    bool is_hint = hint && (!*hint || isspace((unsigned char)*hint));
+    const char *value = raw_value ? value_clean(arena, raw_value, text_equal(key, "say")) : NULL;
+
+    if (!value)
+        settings_problem(reading->settings, source_at(reading, reading->line), "expected 'key = value', not '%s'",
+                         text_shorten(arena, raw_key, 80));
+    else if (!reading->section_line)
+        settings_problem(reading->settings, source_at(reading, reading->line),
+                         "'%s' comes before any section; put [options] or [frames] above it", key);
+    else if (is_hint)
+        hint_read(reading, text_trim(arena, hint), key, value);
+    else if (text_equal(section, "paths"))
+        option_read(reading, "map-path", arena_printf(arena, "%s=%s", value_clean(arena, raw_key, true), value), false);
+    else if (text_among(section, "options frames"))
+        option_read(reading, key, value, text_equal(section, "frames"));
+    else
+        settings_problem(reading->settings, source_at(reading, reading->section_line),
+                         "unknown section [%s]; did you mean [%s]?", section,
+                         text_nearest(section, sections, COUNT_OF(sections)));
+    reading->is_section_new &= !value;
+    return 1;
+}
+
+static void hints_check(struct settings *settings)
+{
+    size_t kept = 0;
+    FOR_EACH (hint, &settings->hints) {
+        if (hint->name && (!hint->say || !hint->when.count))
+            settings_problem(settings, hint->source, "a hint needs both 'when' and 'say'");
+        else if (hint->name && *hint->say)
+            settings->hints.items[kept++] = *hint;
+    }
+    settings->hints.count = kept;
+}
+
+void config_text_read(struct settings *settings, const char *text, const char *path, enum config_trust trust)
+{
+    const char *after_mark = text_after(text, "\xef\xbb\xbf");
+    struct reading reading = {
+        .settings = settings,
+        .arena = settings->arena,
+        .path = path,
+        .folder = path_folder(settings->arena, path),
+        .rest = after_mark ? after_mark : text,
+        .trust = trust,
+    };
+    // By default inih splits long lines, joins indented ones, and finds comments inside quotes.
+    ini_use_stack = false;
+    ini_initial_alloc = ini_max_line = (int)strlen(text) + 3;
+    ini_allow_multiline = false;
+    ini_allow_inline_comments = false;
+    ini_allow_no_value = true;
+    int bad_line = ini_parse_stream(line_next, &reading, entry_read, &reading);
+    if (bad_line > 0)
+        settings_problem(settings, source_at(&reading, bad_line), "this section header lacks its ']'");
+    hints_check(settings);
+}
+
+void config_file_read(struct settings *settings, const char *path, enum config_trust trust)
+{
+    struct buffer content = buffer_in(settings->arena);
+    struct error error;
+    VECTOR_PUSH(settings->arena, &settings->files, path);
+    if (!file_read(path, CONFIG_FILE_MAX, &content, &error))
+        VECTOR_PUSH(settings->arena, &settings->problems, arena_strdup(settings->arena, error.message));
+    else if (strlen(content.text) != content.length)
+        settings_problem(settings, path, "holds NUL bytes, as UTF-16 does; save it as UTF-8");
+    else
+        config_text_read(settings, content.text, path, trust);
+}

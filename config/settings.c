@@ -1,0 +1,130 @@
+#include "config/settings.h"
+
+#include "config/file.h"
+#include "config/options.h"
+#include "core/base/embed.h"
+#include "core/base/file.h"
+#include "core/base/path.h"
+#include "core/base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define CONFIG_NAME "faultline.conf"
+
+EMBED_TEXT(default_rules, "config/defaults/rules.conf");
+EMBED_TEXT(default_hints, "config/defaults/hints.conf");
+
+static const char *config_above(struct arena *arena, const char *folder)
+{
+    for (; text_starts(folder, "/"); folder = path_folder(arena, folder)) {
+        const char *path = path_join(arena, folder, CONFIG_NAME);
+        if (file_exists(path))
+            return path;
+        if (text_equal(folder, "/"))
+            break;
+    }
+    return NULL;
+}
+
+static const char *config_of_user(struct arena *arena)
+{
+    const char *folder = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
+    if (!text_starts(folder, "/"))
+        folder = home ? path_join(arena, home, ".config") : NULL;
+    return folder ? path_join(arena, folder, "faultline/" CONFIG_NAME) : NULL;
+}
+
+static const char *config_named(struct arena *arena, const struct settings_request *request)
+{
+    const char *path = getenv("FAULTLINE_CONFIG");
+    if (request->flags) {
+        FOR_EACH (flag, request->flags)
+            if (text_equal(flag->option->name, "config"))
+                path = flag->value;
+    }
+    return path && *path ? path_join(arena, request->start_directory, path) : NULL;
+}
+
+static void config_read_if_present(struct settings *settings, const char *path, enum config_trust trust)
+{
+    if (path && file_exists(path) && !strings_contain(&settings->files, path))
+        config_file_read(settings, path, trust);
+}
+
+static void files_read(struct settings *settings, const struct settings_request *request)
+{
+    struct arena *arena = settings->arena;
+    const char *named = config_named(arena, request), *nearest = config_above(arena, request->start_directory);
+    if (!nearest && request->executable)
+        nearest = config_above(arena, path_folder(arena, request->executable));
+    config_read_if_present(settings, config_of_user(arena), CONFIG_CHOSEN);
+    if (nearest && !(named && text_equal(path_real(arena, named), path_real(arena, nearest)))) {
+        bool values_allowed = settings->values;
+        config_read_if_present(settings, nearest, CONFIG_FOUND_UPWARD);
+        settings->values &= values_allowed; // a project cannot undo its user's choice of privacy
+    }
+    if (named)
+        config_file_read(settings, named, CONFIG_CHOSEN);
+}
+
+// A double colon is part of a C++ name, not a separator.
+static void list_assign(struct settings *settings, const struct option_spec *option, const char *list,
+                        const char *source)
+{
+    for (const char *start = list, *at = list;; at++) {
+        if (text_starts(at, "::") && option->type != OPTION_PATH_RULE && option->type != OPTION_PATHS) {
+            at++;
+        } else if (*at == ':' || !*at) {
+            if (at > start)
+                option_assign(settings, option, arena_strndup(settings->arena, start, (size_t)(at - start)),
+                              settings->start_directory, source);
+            if (!*at)
+                return;
+            start = at + 1;
+        }
+    }
+}
+
+static void variables_read(struct settings *settings)
+{
+    for (const struct option_spec *option = option_specs; option < option_specs + option_count; option++) {
+        const char *name = option_variable(settings->arena, option), *value = getenv(name);
+        if (!value || !*value || (option->traits & FLAG_ONLY))
+            continue;
+        if (option_is_repeatable(option))
+            list_assign(settings, option, value, name);
+        else
+            option_assign(settings, option, value, settings->start_directory, name);
+    }
+}
+
+struct settings *settings_load(struct arena *arena, const struct settings_request *request)
+{
+    struct settings *settings = ARENA_NEW(arena, struct settings);
+    settings->arena = arena;
+    settings->start_directory = request->start_directory;
+    for (size_t i = 0; i < option_count; i++)
+        if (option_specs[i].fallback)
+            option_assign(settings, &option_specs[i], option_specs[i].fallback, NULL, SOURCE_BUILT_IN);
+    config_text_read(settings, default_rules, "/", CONFIG_BUILT_IN);
+    config_text_read(settings, default_hints, "/", CONFIG_BUILT_IN);
+    config_read_if_present(settings, "/etc/" CONFIG_NAME, CONFIG_CHOSEN);
+    if (request->is_secure)
+        return settings;
+    files_read(settings, request);
+    variables_read(settings);
+    if (request->flags) {
+        FOR_EACH (flag, request->flags)
+            option_assign(settings, flag->option, flag->value, request->start_directory, flag->source);
+    }
+    return settings;
+}
+
+bool settings_want_color(const struct settings *settings, bool is_terminal)
+{
+    const char *no_color = getenv("NO_COLOR");
+    if (settings->color != COLOR_AUTO)
+        return settings->color == COLOR_ALWAYS;
+    return is_terminal && !(no_color && *no_color) && !text_equal(getenv("TERM"), "dumb");
+}

@@ -1,0 +1,67 @@
+// The settings in force, gathered from the defaults, config files, variables and flags.
+#pragma once
+
+#include "core/base/vector.h"
+
+enum rule_type {
+    RULE_PREFIX,
+    RULE_GLOB,
+    RULE_FOLDER,   // a prefix that ends in these components, wherever they are
+    RULE_FUNCTION, // a glob over function names
+    RULE_SYMBOL,   // the same, for frames without a source file
+};
+
+struct rule {
+    enum rule_type type;
+    bool user, built_in;
+    const char *pattern;
+    const char *real_pattern; // a prefix with its symbolic links resolved
+    const char *source;       // where it was set
+};
+
+struct path_mapping {
+    const char *from, *to;
+};
+
+struct hint {
+    const char *name, *say, *source;
+    struct strings when;
+};
+
+// As it was given, with its path made absolute.
+struct assignment {
+    const struct option_spec *option;
+    const char *value, *source;
+};
+
+enum frames_choice { FRAMES_USER, FRAMES_ALL };
+enum color_choice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
+enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_JUNIT, FORMAT_SARIF, FORMAT_GITHUB, FORMAT_MARKDOWN, FORMAT_HTML };
+
+struct settings {
+    struct arena *arena;
+    const char *start_directory;
+
+    struct rules VECTOR_OF(struct rule) rules;
+    struct path_mappings VECTOR_OF(struct path_mapping) paths;
+    struct hints VECTOR_OF(struct hint) hints;
+    struct strings secrets, source_maps, expectations, debug_dirs, binaries;
+    const char *report_dir, *config, *output, *known, *write_known, *sysroot, *debuginfod, *explain;
+    int frames, color, format, context, max_reports, max_errors;
+    double deadline, hang_after, timeout;
+    bool values, disable, errors, heap, fail_on_crash, preload;
+
+    struct assignments VECTOR_OF(struct assignment) assignments;
+    struct strings files;    // the config files that were read
+    struct strings problems; // each mistake, which was then skipped
+};
+
+struct settings_request {
+    const char *start_directory, *executable; // either may be NULL
+    const struct assignments *flags;
+    bool is_secure; // only the defaults and /etc count
+};
+
+struct settings *settings_load(struct arena *arena, const struct settings_request *request);
+// Whether to use colour on a stream that is, or is not, a terminal.
+bool settings_want_color(const struct settings *settings, bool is_terminal);

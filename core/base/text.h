@@ -1,0 +1,35 @@
+// Strings, and making other people's bytes safe to show.
+#pragma once
+
+#include "core/base/arena.h"
+
+#include <stdbool.h>
+
+// The tests below take NULL as matching nothing, except that two NULLs are equal.
+bool text_equal(const char *left, const char *right);
+bool text_starts(const char *text, const char *prefix);
+bool text_ends(const char *text, const char *suffix);
+bool text_contains(const char *text, const char *part);
+// Whether `text` is one of the space-separated `words`.
+bool text_among(const char *text, const char *words);
+// What follows `prefix`, or NULL.
+const char *text_after(const char *text, const char *prefix);
+bool is_identifier_byte(char byte);
+// Where `word` first stands as a whole identifier, or NULL.
+const char *text_word(const char *text, const char *word);
+
+char *text_trim(struct arena *arena, const char *text);
+char *text_replace(struct arena *arena, const char *text, const char *from, const char *to);
+// At most `limit` bytes, cut between characters and then ending in "...".
+const char *text_shorten(struct arena *arena, const char *text, size_t limit);
+
+// Valid UTF-8: every other byte becomes \xNN.
+const char *text_valid(struct arena *arena, const char *text);
+// One line that no terminal or CI log acts on: controls, direction overrides and "##[" are escaped too.
+const char *text_printable(struct arena *arena, const char *text);
+// Terminal columns of a printable text.
+size_t text_width(const char *text);
+// "3 frames", "1 frame", "262,144 frames".
+const char *text_count(struct arena *arena, unsigned long long count, const char *noun);
+// The word most like `text`.
+const char *text_nearest(const char *text, const char *const *words, size_t count);
