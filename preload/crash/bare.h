@@ -1,0 +1,7 @@
+// The shim's own few lines, for when no reporter can run. `faultline annotate` resolves them later.
+#pragma once
+
+#include <signal.h>
+#include <stdint.h>
+
+void bare_lines_print(const siginfo_t *info, uint64_t instruction, const char *reason);

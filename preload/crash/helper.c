@@ -1,0 +1,145 @@
+#include "preload/crash/helper.h"
+
+#include "preload/crash/output.h"
+#include "preload/crash/startup.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { LINGER_MS = 1000, REAP_PATIENCE_MS = 500, SPARE_DESCRIPTORS = 8, CLOSE_ONE_BY_ONE_MAX = 4096 };
+
+struct launch {
+    int socket;
+    bool failed;
+};
+
+static void descriptors_close_from(int first)
+{
+    if (SYS(close_range, first, ~0U, 0) != 0)
+        for (int descriptor = first; descriptor < CLOSE_ONE_BY_ONE_MAX; descriptor++)
+            SYS(close, descriptor);
+}
+
+static void limits_raise(void)
+{
+    static const int resources[] = {RLIMIT_NOFILE, RLIMIT_AS, RLIMIT_DATA, RLIMIT_FSIZE, RLIMIT_NPROC};
+    for (size_t i = 0; i < sizeof resources / sizeof *resources; i++) {
+        struct rlimit limit = {0};
+        if (SYS(getrlimit, resources[i], &limit) == 0 && limit.rlim_cur != limit.rlim_max) {
+            limit.rlim_cur = limit.rlim_max;
+            SYS(setrlimit, resources[i], &limit);
+        }
+    }
+}
+
+// This descriptor table is a copy, so closing some takes nothing from the program.
+static bool socket_pair_open(int ends[2])
+{
+    long spare = SYS(open, "/", O_PATH);
+    long result = SYS(socketpair, AF_UNIX, SOCK_SEQPACKET, 0, ends);
+    SYS(close, spare);
+    if (result != -EMFILE)
+        return result == 0;
+    for (int descriptor = 1; descriptor <= SPARE_DESCRIPTORS; descriptor++)
+        SYS(close, STDERR_FILENO + descriptor);
+    return SYS(socketpair, AF_UNIX, SOCK_SEQPACKET, 0, ends) == 0;
+}
+
+static void reporter_exec(void *argument)
+{
+    struct launch *launch = argument;
+    SYS(prctl, PR_SET_PDEATHSIG, SIGKILL);
+    // Whatever the reporter or its loader prints must not reach the program's files.
+    for (int descriptor = 0; descriptor <= STDERR_FILENO; descriptor++)
+        SYS(dup2, launch->socket, descriptor);
+    descriptors_close_from(STDERR_FILENO + 1);
+    SYS(setrlimit, RLIMIT_CORE, &(struct rlimit){0});
+    struct rlimit stack = {0};
+    if (SYS(getrlimit, RLIMIT_STACK, &stack) == 0 && stack.rlim_cur < 8 << 20) {
+        stack.rlim_cur = stack.rlim_max < 8 << 20 ? stack.rlim_max : 8 << 20;
+        SYS(setrlimit, RLIMIT_STACK, &stack);
+    }
+
+    char path[PATH_MAX];
+    startup_reporter_path(&LINE_IN(path));
+    const char *arguments[] = {path, WIRE_REPORTER_COMMAND, NULL};
+    SYS(execve, path, arguments, startup.variables);
+    launch->failed = true;
+}
+
+static void reporter_end(struct session *session)
+{
+    SYS(kill, session->reporter, SIGKILL);
+    int64_t limit = sys_now_ms() + REAP_PATIENCE_MS;
+    uint64_t child_signal = SIGNAL_BIT(SIGCHLD);
+    // An unreaped reporter would turn up in the wait calls of a subreaper.
+    while (SYS(wait4, session->reporter, 0, __WALL | WNOHANG) == 0 && sys_now_ms() < limit)
+        SYS(rt_sigtimedwait, &child_signal, 0, &(struct timespec){.tv_nsec = 1000000}, sizeof child_signal);
+}
+
+static bool reporter_start(struct session *session)
+{
+    int ends[2] = {-1, -1};
+    limits_raise();
+    if (!socket_pair_open(ends))
+        return false;
+    struct launch launch = {.socket = ends[1]};
+    session->reporter = sys_clone(CLONE_VM | CLONE_VFORK | CLONE_UNTRACED | SIGCHLD,
+                                  session->launch_stack + sizeof session->launch_stack, reporter_exec, &launch, NULL);
+    SYS(close, ends[1]);
+    session->socket = ends[0];
+    if (launch.failed)
+        reporter_end(session);
+    if (session->lingers) {
+        // Our copies would keep the program's pipes and sockets from closing.
+        SYS(dup2, session->socket, STDIN_FILENO);
+        session->socket = STDIN_FILENO;
+        descriptors_close_from(STDIN_FILENO + 1);
+    }
+    return session->reporter > 0 && !launch.failed;
+}
+
+static bool question_await(struct session *session)
+{
+    __atomic_store_n(&session->phase, SESSION_ANSWERED, __ATOMIC_RELEASE);
+    sys_futex_wake(&session->phase);
+    int64_t limit = sys_now_ms() + LINGER_MS;
+    while (__atomic_load_n(&session->phase, __ATOMIC_ACQUIRE) == SESSION_ANSWERED && sys_now_ms() < limit)
+        sys_futex_wait(&session->phase, SESSION_ANSWERED, limit);
+    int phase = SESSION_ANSWERED;
+    __atomic_compare_exchange_n(&session->phase, &phase, SESSION_CLOSING, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+    return phase == SESSION_ASKED;
+}
+
+static void draft_print(struct session *session)
+{
+    char text[128];
+    struct line note = LINE_IN(text);
+    line_add(&note, "\nNote: ");
+    line_add(&note, session_outcome_text(session->outcome));
+    line_add(&note, "; this is what it had found.\n");
+    session->printed = output_write(session->draft, session->draft_size) && output_write(text, note.length);
+}
+
+void helper_main(void *argument)
+{
+    struct session *session = argument;
+    // A lingering helper outlives the thread that asked first, and ends by itself.
+    if (!session->lingers)
+        SYS(prctl, PR_SET_PDEATHSIG, SIGKILL);
+    if (!reporter_start(session))
+        return;
+    do
+        session->outcome = helper_serve(session);
+    while (session->lingers && session->outcome == SESSION_SUCCEEDED && question_await(session));
+    reporter_end(session);
+    if (session->outcome != SESSION_SUCCEEDED && session->may_print && !session->printed && session->draft_size)
+        draft_print(session);
+}

@@ -1,0 +1,121 @@
+// Answers the reporter's requests. Nothing that it sends is trusted.
+#include "preload/crash/helper.h"
+#include "preload/crash/output.h"
+#include "preload/crash/sys.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+
+enum { DESCRIPTOR_SEARCH_MAX = 4096 };
+
+// Memory goes straight from its address to the kernel, which answers a bad one with EFAULT.
+static bool reply_send(const struct session *session, bool succeeded, struct iovec payload, int descriptor)
+{
+    struct wire_reply reply = {succeeded};
+    struct iovec parts[] = {{&reply, sizeof reply}, payload};
+    struct msghdr message = {.msg_iov = parts, .msg_iovlen = 2};
+    union {
+        struct cmsghdr header;
+        char bytes[CMSG_SPACE(sizeof descriptor)];
+    } control = {.header = {CMSG_LEN(sizeof descriptor), SOL_SOCKET, SCM_RIGHTS}};
+    if (descriptor >= 0) {
+        memcpy(CMSG_DATA(&control.header), &descriptor, sizeof descriptor);
+        message.msg_control = &control;
+        message.msg_controllen = sizeof control;
+    }
+    return SYS(sendmsg, session->socket, &message, MSG_NOSIGNAL | MSG_DONTWAIT) >= 0;
+}
+
+static bool reply_status(const struct session *session, bool succeeded)
+{
+    return reply_send(session, succeeded, (struct iovec){0}, -1);
+}
+
+static bool reply_descriptor(const struct session *session, long descriptor)
+{
+    return reply_send(session, descriptor >= 0, (struct iovec){0}, (int)descriptor);
+}
+
+static long descriptor_with_inode(uint64_t inode)
+{
+    for (int descriptor = 0; descriptor < DESCRIPTOR_SEARCH_MAX; descriptor++) {
+        struct stat file = {0};
+        if (SYS(fstat, descriptor, &file) == 0 && S_ISREG(file.st_mode) && file.st_ino == inode)
+            return descriptor;
+    }
+    return -1;
+}
+
+static void answer_append(struct session *session, size_t size)
+{
+    for (size_t i = 0; i < size; i++, session->answer_length++)
+        if (session->answer_length < session->answer_capacity)
+            session->answer[session->answer_length] = session->incoming[i];
+}
+
+static bool request_answer(struct session *session, const struct wire_request *request, size_t text_size)
+{
+    switch (request->type) {
+    case WIRE_READ:
+        return (request->size <= WIRE_READ_MAX &&
+                reply_send(session, true, (struct iovec){(void *)request->number, request->size}, -1)) ||
+               reply_status(session, false);
+    case WIRE_OPEN: {
+        long descriptor = SYS(open, session->incoming, O_RDONLY | O_NONBLOCK | O_NOCTTY);
+        bool sent = reply_descriptor(session, descriptor);
+        SYS(close, descriptor);
+        return sent;
+    }
+    case WIRE_OPEN_INODE:
+        return reply_descriptor(session, descriptor_with_inode(request->number));
+    case WIRE_SET_DEADLINE:
+        if (request->number > INT_MAX)
+            return false;
+        __atomic_store_n(&session->deadline_ms, sys_now_ms() + (int64_t)request->number, __ATOMIC_RELAXED);
+        return reply_status(session, true);
+    case WIRE_DRAFT:
+        memcpy(session->draft, session->incoming, text_size);
+        session->draft_size = text_size;
+        return reply_status(session, true);
+    case WIRE_PRINT:
+        session->may_print = session->may_print && output_write(session->incoming, text_size);
+        session->printed |= session->may_print;
+        return reply_status(session, session->may_print);
+    case WIRE_ANSWER:
+        answer_append(session, text_size);
+        return reply_status(session, true);
+    default:
+        return false;
+    }
+}
+
+enum session_outcome helper_serve(struct session *session)
+{
+    if (SYS(sendto, session->socket, &session->event, sizeof session->event, MSG_NOSIGNAL | MSG_DONTWAIT) < 0)
+        return SESSION_DIED;
+    for (;;) {
+        struct pollfd waiting = {.fd = session->socket, .events = POLLIN};
+        int64_t left = session->deadline_ms - sys_now_ms();
+        if (left <= 0 || SYS(poll, &waiting, 1, left) == 0)
+            return SESSION_TIMED_OUT;
+
+        struct wire_request request = {0};
+        struct iovec parts[] = {{&request, sizeof request}, {session->incoming, WIRE_TEXT_MAX}};
+        long size = SYS(recvmsg, session->socket, (&(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}), MSG_DONTWAIT);
+        if (size == -EAGAIN || size == -EINTR)
+            continue;
+        if (size < (long)sizeof request)
+            return SESSION_DIED;
+        if (request.type == WIRE_DONE)
+            return request.number ? SESSION_FAILED : SESSION_SUCCEEDED;
+        size_t text_size = (size_t)size - sizeof request;
+        session->incoming[text_size] = '\0';
+        if (!request_answer(session, &request, text_size))
+            return SESSION_DIED;
+    }
+}

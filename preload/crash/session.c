@@ -1,0 +1,88 @@
+#include "preload/crash/session.h"
+
+#include "preload/crash/helper.h"
+#include "preload/crash/output.h"
+#include "preload/crash/startup.h"
+
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+// How long the helper has, past the deadline, to kill the reporter and print its draft.
+enum { HELPER_GRACE_MS = 2000, CLOSE_PATIENCE_MS = 1000 };
+
+void session_prepare(struct session *session, enum wire_event_type type)
+{
+    session->may_print = !session->lingers && output_is_usable();
+    session->printed = false;
+    session->answer_length = session->draft_size = 0;
+    long dumpable = SYS(prctl, PR_GET_DUMPABLE);
+    session->event = (struct wire_event){
+        .magic = WIRE_MAGIC,
+        .version = WIRE_VERSION,
+        .type = type,
+        .flags = (session->may_print && output_is_terminal() ? WIRE_TERMINAL : 0) |
+                 (dumpable == 0 || dumpable == 2 ? WIRE_UNDUMPABLE : 0) | (startup.secure ? WIRE_SECURE : 0),
+        .pid = (int32_t)SYS(getpid),
+        .tid = (int32_t)SYS(gettid),
+        .process = (uint64_t)&process_record,
+        .thread_pointer = sys_thread_pointer(),
+    };
+    SYS(prctl, PR_GET_NAME, session->event.thread_name);
+}
+
+static bool phase_change(struct session *session, int from, int to)
+{
+    if (!__atomic_compare_exchange_n(&session->phase, &from, to, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
+        return false;
+    sys_futex_wake(&session->phase);
+    return true;
+}
+
+enum session_outcome session_ask(struct session *session)
+{
+    session->outcome = SESSION_NOT_STARTED;
+    session->deadline_ms = sys_now_ms() + startup.deadline_ms;
+    if (!phase_change(session, SESSION_ANSWERED, SESSION_ASKED)) {
+        session_close(session);
+        session->phase = SESSION_ASKED;
+        session->helper =
+            sys_clone(CLONE_VM | CLONE_UNTRACED | CLONE_CHILD_CLEARTID,
+                      session->helper_stack + sizeof session->helper_stack, helper_main, session, &session->phase);
+        if (session->helper < 0)
+            session->phase = SESSION_ENDED;
+    }
+    while (__atomic_load_n(&session->phase, __ATOMIC_ACQUIRE) == SESSION_ASKED) {
+        int64_t limit = __atomic_load_n(&session->deadline_ms, __ATOMIC_RELAXED) + HELPER_GRACE_MS;
+        if (sys_now_ms() >= limit) {
+            SYS(kill, session->helper, SIGKILL);
+            return SESSION_TIMED_OUT;
+        }
+        sys_futex_wait(&session->phase, SESSION_ASKED, limit);
+    }
+    return session->outcome;
+}
+
+void session_close(struct session *session)
+{
+    if (session->helper <= 0)
+        return;
+    phase_change(session, SESSION_ANSWERED, SESSION_CLOSING);
+    int64_t limit = sys_now_ms() + CLOSE_PATIENCE_MS;
+    for (int phase; (phase = __atomic_load_n(&session->phase, __ATOMIC_ACQUIRE)) && sys_now_ms() < limit;)
+        sys_futex_wait(&session->phase, phase, limit);
+    if (session->phase != SESSION_ENDED)
+        SYS(kill, session->helper, SIGKILL);
+    // The kernel clears the phase a moment before the helper can be reaped.
+    for (limit += CLOSE_PATIENCE_MS; sys_now_ms() < limit; SYS(sched_yield))
+        if (SYS(wait4, session->helper, 0, __WALL | WNOHANG) != 0)
+            break;
+    session->helper = 0;
+}
+
+const char *session_outcome_text(enum session_outcome outcome)
+{
+    if (outcome == SESSION_NOT_STARTED)
+        return "the reporter could not be started";
+    return outcome == SESSION_TIMED_OUT ? "the reporter passed its deadline" : "the reporter failed";
+}

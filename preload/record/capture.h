@@ -1,0 +1,20 @@
+// The calling thread's return addresses, at a few nanoseconds a frame. No lock, no allocation, and no read that can
+// fault.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+// A caller's registers, just after the return.
+struct call_site {
+    uint64_t return_address, stack_pointer, frame_pointer;
+};
+
+// Where the present function was called from.
+#define CALL_SITE                                                                                                      \
+    ((struct call_site){(uint64_t)__builtin_return_address(0), (uint64_t)__builtin_frame_address(0) + 16,              \
+                        *(uint64_t *)__builtin_frame_address(0)})
+
+size_t stack_capture(struct call_site site, uint64_t *addresses, size_t limit);
+// Addresses may get a new meaning when a library is unloaded.
+void stack_capture_forget(void);

@@ -1,0 +1,211 @@
+#include "preload/record/step.h"
+
+#include <dlfcn.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { RBP = 6, RSP = 7, RETURN_ADDRESS = 16, REMEMBERED_MAX = 8 };
+enum { TABLE_ENCODING = 0x3b, ADDRESS_ENCODING = 0x1b, OP_DEREF = 0x06, OP_BREG_RBP = 0x76 };
+
+enum operation {
+    NOP = 0x00,
+    ADVANCE_1 = 0x02,
+    ADVANCE_2 = 0x03,
+    ADVANCE_4 = 0x04,
+    UNDEFINED = 0x07,
+    REMEMBER = 0x0a,
+    RECALL = 0x0b,
+    DEFINE = 0x0c,
+    DEFINE_REGISTER = 0x0d,
+    DEFINE_OFFSET = 0x0e,
+    DEFINE_EXPRESSION = 0x0f,
+    EXPRESSION = 0x10,
+    OFFSET_SIGNED = 0x11,
+    ARGUMENTS_SIZE = 0x2e,
+    ADVANCE = 0x40,
+    OFFSET = 0x80,
+    RESTORE = 0xc0,
+};
+
+struct program {
+    const uint8_t *at, *end;
+    uint64_t location;
+    int64_t data_alignment;
+    struct step step, remembered[REMEMBERED_MAX];
+    int depth;
+};
+
+static uint64_t read_fixed(const uint8_t **at, int size)
+{
+    uint64_t value = 0;
+    for (int i = 0; i < size; i++)
+        value |= (uint64_t) * (*at)++ << (8 * i);
+    return value;
+}
+
+static int64_t read_leb(const uint8_t **at, bool is_signed)
+{
+    uint64_t value = 0, byte = 0x80;
+    int shift = 0;
+    for (; (byte & 0x80) && shift < 63; shift += 7) {
+        byte = *(*at)++;
+        value |= (byte & 0x7f) << shift;
+    }
+    return (int64_t)(is_signed && (byte & 0x40) ? value | ~0ULL << shift : value);
+}
+
+static enum step_base base_of(int64_t number)
+{
+    if (number == RSP)
+        return STEP_FROM_RSP;
+    return number == RBP ? STEP_FROM_RBP : STEP_END;
+}
+
+static void register_saved(struct program *program, int64_t number, bool is_signed)
+{
+    int64_t offset = read_leb(&program->at, is_signed) * program->data_alignment;
+    if (number == RBP)
+        program->step.saved_rbp_offset = offset;
+}
+
+// gcc writes this one for a function that realigns its stack.
+static void frame_expression(struct program *program)
+{
+    int64_t size = read_leb(&program->at, false);
+    const uint8_t *operand = program->at + 1;
+    program->step.frame_offset = read_leb(&operand, true);
+    program->step.base = *program->at == OP_BREG_RBP && *operand == OP_DEREF ? STEP_THROUGH_RBP : STEP_END;
+    program->at += size;
+}
+
+static bool operation_run(struct program *program)
+{
+    const uint8_t **at = &program->at;
+    uint8_t byte = *(*at)++, low = byte & 0x3f;
+    switch (byte & 0xc0 ? byte & 0xc0 : byte) {
+    case NOP:
+        return true;
+    case ADVANCE:
+        program->location += low;
+        return true;
+    case ADVANCE_1:
+    case ADVANCE_2:
+    case ADVANCE_4:
+        program->location += read_fixed(at, 1 << (byte - ADVANCE_1));
+        return true;
+    case OFFSET:
+        register_saved(program, low, false);
+        return true;
+    case OFFSET_SIGNED:
+        register_saved(program, read_leb(at, false), true);
+        return true;
+    case RESTORE:
+        if (low == RBP)
+            program->step.saved_rbp_offset = 0;
+        return true;
+    case UNDEFINED:
+        return read_leb(at, false) != RETURN_ADDRESS;
+    case REMEMBER:
+        if (program->depth == REMEMBERED_MAX)
+            return false;
+        program->remembered[program->depth++] = program->step;
+        return true;
+    case RECALL:
+        if (program->depth == 0)
+            return false;
+        program->step = program->remembered[--program->depth];
+        return true;
+    case DEFINE:
+        program->step.base = base_of(read_leb(at, false));
+        program->step.frame_offset = read_leb(at, false);
+        return true;
+    case DEFINE_REGISTER:
+        program->step.base = base_of(read_leb(at, false));
+        return true;
+    case DEFINE_OFFSET:
+        program->step.frame_offset = read_leb(at, false);
+        return true;
+    case DEFINE_EXPRESSION:
+        frame_expression(program);
+        return true;
+    case EXPRESSION: {
+        read_leb(at, false);
+        int64_t size = read_leb(at, false);
+        *at += size;
+        return true;
+    }
+    case ARGUMENTS_SIZE:
+        read_leb(at, false);
+        return true;
+    default:
+        return false;
+    }
+}
+
+static bool program_run(struct program *program, uint64_t instruction)
+{
+    while (program->at < program->end && program->location <= instruction)
+        if (!operation_run(program))
+            return false;
+    return true;
+}
+
+// Leaves `program` at the CIE's instructions. Accepts what compilers write for x86-64, and no signal frames.
+static bool common_entry_read(const uint8_t *at, struct program *program)
+{
+    uint64_t length = read_fixed(&at, 4);
+    program->end = at + length;
+    const uint8_t *augmentation = at + 5;
+    for (at = augmentation; *at; at++)
+        if (*at == 'S')
+            return false;
+    at++;
+    if (augmentation[0] != 'z' || at[-2] != 'R' || read_leb(&at, false) != 1)
+        return false;
+    program->data_alignment = read_leb(&at, true);
+    read_leb(&at, false);
+    int64_t size = read_leb(&at, false);
+    program->at = at + size;
+    return program->at[-1] == ADDRESS_ENCODING;
+}
+
+static const uint8_t *entry_find(uint64_t instruction)
+{
+    struct dl_find_object module;
+    if (_dl_find_object((void *)instruction, &module) != 0 || !module.dlfo_eh_frame)
+        return NULL;
+    const uint8_t *header = module.dlfo_eh_frame;
+    if (header[0] != 1 || header[3] != TABLE_ENCODING)
+        return NULL;
+    const struct {
+        int32_t start, entry;
+    } *table = (const void *)(header + 12);
+    uint32_t low = 0, high = *(const uint32_t *)(header + 8);
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if ((uint64_t)(header + table[middle].start) <= instruction)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? header + table[low - 1].entry : NULL;
+}
+
+struct step step_at(uint64_t instruction)
+{
+    const uint8_t *entry = entry_find(instruction);
+    if (!entry)
+        return (struct step){0};
+    const uint8_t *at = entry;
+    const uint8_t *end = entry + 4 + read_fixed(&at, 4);
+    const uint8_t *common = entry + 4 - read_fixed(&at, 4);
+    uint64_t start = (uint64_t)(entry + 8 + (int32_t)read_fixed(&at, 4));
+    struct program program = {.location = start};
+    if (instruction - start >= read_fixed(&at, 4) || !common_entry_read(common, &program) ||
+        !program_run(&program, instruction))
+        return (struct step){0};
+    int64_t augmentation_size = read_leb(&at, false);
+    program.at = at + augmentation_size;
+    program.end = end;
+    return program_run(&program, instruction) ? program.step : (struct step){0};
+}

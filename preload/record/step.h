@@ -1,0 +1,17 @@
+// How to get from a frame to its caller, read from .eh_frame.
+//
+// The host gets no real unwinder: libunwind takes over its C++ exceptions and keeps a pipe open, and libgcc's is slow
+// and allocates on first use. Compiled code needs only the rules below, and anything else ends the stack.
+#pragma once
+
+#include <stdint.h>
+
+enum step_base { STEP_END, STEP_FROM_RSP, STEP_FROM_RBP, STEP_THROUGH_RBP };
+
+struct step {
+    enum step_base base;
+    int64_t frame_offset;     // the caller's stack pointer is base + this, or is stored there (THROUGH)
+    int64_t saved_rbp_offset; // from the caller's stack pointer; 0 if rbp is unchanged
+};
+
+struct step step_at(uint64_t instruction);

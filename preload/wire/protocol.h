@@ -1,0 +1,77 @@
+// What the shim and the reporter say to each other over their socket pair. One datagram is one record.
+#pragma once
+
+#include <stdint.h>
+
+#define WIRE_MAGIC 0x454e494c544c5546 // "FULTLINE"
+#define WIRE_VERSION 1
+#define WIRE_REPORTER_COMMAND "serve-shim"
+
+enum {
+    WIRE_READ_MAX = 64 << 10,
+    WIRE_TEXT_MAX = 32 << 10,
+    WIRE_REGISTER_COUNT = 23,
+    WIRE_SIGINFO_SIZE = 128,
+    WIRE_DEFAULT_DEADLINE_MS = 10000,
+};
+
+enum wire_event_type {
+    WIRE_EVENT_CRASH = 1,
+    WIRE_EVENT_ERROR,     // subject: a wire_error
+    WIRE_EVENT_RECOUNT,   // subject: the answer to an earlier error; number: how often it happened
+    WIRE_EVENT_SANITIZER, // subject: the sanitizer's text; number: its size
+    WIRE_EVENT_EXPAND,    // subject: a tagged message
+    WIRE_EVENT_SUMMARY,   // subject: a wire_origin; number: how many frames
+    WIRE_EVENT_EXPORT,    // subject: an absolute path
+};
+
+enum wire_event_flag {
+    WIRE_TERMINAL = 1,   // standard error is a terminal
+    WIRE_UNDUMPABLE = 2, // the process asked that its memory stay private
+    WIRE_SECURE = 4,     // secure-execution mode
+};
+
+// The shim opens every exchange with this.
+struct wire_event {
+    uint64_t magic;
+    uint32_t version, type, flags;
+    int32_t pid, tid;
+    char thread_name[20];
+    uint64_t process;      // a wire_process
+    uint64_t held_threads; // the first wire_held_thread
+    uint64_t thread_pointer;
+    uint64_t subject, number;
+    uint64_t modules_loaded;                 // how many ever were; only for questions to a lingering reporter
+    uint64_t registers[WIRE_REGISTER_COUNT]; // as in mcontext_t
+    uint8_t siginfo[WIRE_SIGINFO_SIZE];
+};
+
+// Another thread, waiting in a signal handler for the crash to be reported.
+struct wire_held_thread {
+    uint64_t next;
+    uint64_t thread_pointer;
+    uint64_t registers; // address of its saved registers
+    int32_t tid;
+    char name[20];
+};
+
+// Each request gets one wire_reply, except DONE.
+enum wire_request_type {
+    WIRE_READ = 1,     // number: an address; size. The bytes follow the reply.
+    WIRE_OPEN,         // text: a path. The reply carries a descriptor.
+    WIRE_OPEN_INODE,   // number: the inode of a file that the program still has open
+    WIRE_SET_DEADLINE, // number: milliseconds from now
+    WIRE_DRAFT,        // text: what to print should the reporter not finish
+    WIRE_PRINT,        // text: for standard error
+    WIRE_ANSWER,       // text: for the caller in the program
+    WIRE_DONE,         // number: nonzero if the reporter failed
+};
+
+struct wire_request {
+    uint32_t type, size;
+    uint64_t number;
+};
+
+struct wire_reply {
+    uint64_t succeeded;
+};
