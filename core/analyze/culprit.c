@@ -1,0 +1,88 @@
+#include "core/analyze/analyze.h"
+#include "core/analyze/excerpt.h"
+#include "core/base/path.h"
+#include "core/base/text.h"
+#include "preload/wire/records.h"
+
+#include <string.h>
+
+// The stack may run out anywhere in a cycle. Its first call in source order is the same every time.
+static struct frame *recursive_call(const struct frames *frames)
+{
+    int64_t most = 0;
+    FOR_EACH (frame, frames)
+        most = frame->repeats > most ? frame->repeats : most;
+    struct frame *first = NULL;
+    FOR_EACH (frame, frames) {
+        if (!frame->user || !frame->repeats || frame->repeats * 8 < most)
+            continue;
+        int order = first && first->file && frame->file ? strcmp(path_name(frame->file), path_name(first->file)) : 0;
+        if (!first || order < 0 || (order == 0 && frame->line < first->line))
+            first = frame;
+    }
+    return first;
+}
+
+// The innermost user frame has not moved since the push, so none lies between the push and the fault.
+static bool push_is_inside(const struct origin *origin, const struct frame *innermost)
+{
+    const struct frame *at_push = frames_first_user(&origin->push_frames);
+    return !innermost || (at_push ? frame_same_place(at_push, innermost) : innermost->depth >= WIRE_STACK_MAX);
+}
+
+static struct frame *frame_at_place(const struct frames *frames, const struct frame *place)
+{
+    FOR_EACH (frame, frames)
+        if (frame->user && frame_same_place(frame, place))
+            return frame;
+    return NULL;
+}
+
+static struct frame *culprit_choose(const struct report *report)
+{
+    const struct frames *frames = report_frames(report);
+    const struct evidence *evidence = &report->evidence;
+    struct frame *innermost = frames_first_user(frames);
+    if (evidence->is_from_outside || text_equal(report->kind, "killed"))
+        return NULL;
+    const struct origin *thrown = report_origin(report, "thrown");
+    if (thrown && thrown->culprit && (evidence->is_terminating || text_equal(report->kind, "uncaught-exception")))
+        return frame_at_place(frames, thrown->culprit) ? frame_at_place(frames, thrown->culprit) : thrown->culprit;
+    bool is_recursion = evidence->is_stack_exhausted ? evidence->largest_frame < evidence->stack_used / 2
+                                                     : text_equal(report->kind, "stack-overflow");
+    if (is_recursion && recursive_call(frames))
+        return recursive_call(frames);
+    FOR_EACH (origin, &report->origins)
+        if (origin->is_pushed && origin->culprit && push_is_inside(origin, innermost))
+            return origin->culprit;
+    return innermost;
+}
+
+void analyze_culprit(struct report *report, const struct settings *settings)
+{
+    const struct frames *frames = report_frames(report);
+    report->culprit = culprit_choose(report);
+    report->culprit_index = -1;
+    FOR_EACH (frame, frames)
+        if (frame == report->culprit)
+            report->culprit_index = (int)(frame - frames->items);
+    if (report->evidence.hides_source)
+        return;
+    report->source = report->culprit ? excerpt_read(report, report->culprit, settings->context) : NULL;
+    FOR_EACH (origin, &report->origins)
+        if (origin->is_pushed && origin->culprit && origin->culprit != report->culprit)
+            origin->source = excerpt_read(report, origin->culprit, 0);
+}
+
+void analyze_missing_info(struct report *report)
+{
+    const struct frame *culprit = report->culprit;
+    if (!culprit || culprit->file || !culprit->module)
+        return;
+    FOR_EACH (note, &report->notes)
+        if (text_contains(*note, "debug file") || text_contains(*note, "debug info") ||
+            text_contains(*note, culprit->module))
+            return;
+    report_note(report, "%s has no debug info. For lines and values, %s.", path_name(culprit->module),
+                report->evidence.has_stand_in ? "install its debug package" : "build it with -g, or pass --debug-dir");
+}

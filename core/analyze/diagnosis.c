@@ -1,0 +1,144 @@
+#include "core/analyze/diagnosis.h"
+
+#include "core/analyze/analyze.h"
+#include "core/analyze/tags.h"
+#include "core/base/buffer.h"
+#include "core/base/text.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <string.h>
+
+enum { ALLOCATOR_FRAMES_MAX = 12 };
+
+void report_conclude(struct report *report, const char *kind, const char *title, const char *summary, ...)
+{
+    va_list arguments;
+    va_start(arguments, summary);
+    report->kind = kind;
+    report->title = title;
+    report->summary = arena_vprintf(report->arena, summary, arguments);
+    va_end(arguments);
+}
+
+const char *report_callee(const struct report *report)
+{
+    const struct frames *frames = report_frames(report);
+    const struct origin *thrown = report_origin(report, "thrown");
+    size_t index = (size_t)report->culprit_index;
+    if (thrown && thrown->culprit && report->evidence.is_terminating) {
+        frames = &thrown->frames;
+        index = (size_t)(thrown->culprit - frames->items);
+    }
+    const char *callee =
+        index && index < frames->count && !frames->items[index - 1].user ? frames_callee(frames, index) : NULL;
+    if (!callee)
+        return NULL;
+    const char *plain = name_without_arguments(report->arena, callee);
+    return text_starts(plain, "std::") && strstr(plain + strlen("std::"), "::") ? plain + strlen("std::") : plain;
+}
+
+bool report_is_in_allocator(const struct report *report)
+{
+    const char *callee = report_callee(report);
+    const struct frame *frame = frames_find(report_frames(report), ALLOCATOR_FRAMES_MAX,
+                                            "malloc calloc realloc free _int_malloc _int_free malloc_printerr");
+    return text_among(callee, "malloc calloc realloc free") || text_starts(callee, "operator delete") ||
+           (frame && !frame->user && (!report->culprit || report->culprit_index < 0 || frame < report->culprit));
+}
+
+void report_detail_block(struct report *report)
+{
+    const struct evidence *evidence = &report->evidence;
+    if (evidence->has_block)
+        report_detail(report, "%s %" PRId64 " bytes into a block of %s%s.", evidence->block_relation,
+                      evidence->block_offset, text_count(report->arena, evidence->block_size, "byte"),
+                      evidence->block_is_freed ? " that was already freed" : "");
+}
+
+static void diagnose_arithmetic(struct report *report)
+{
+    static const char *const floating[] = {[FPE_FLTDIV] = "division by zero",
+                                           [FPE_FLTOVF] = "overflow",
+                                           [FPE_FLTUND] = "underflow",
+                                           [FPE_FLTRES] = "inexact result",
+                                           [FPE_FLTINV] = "invalid operation"};
+    const struct evidence *evidence = &report->evidence;
+    if (evidence->division == DIVISION_BY_ZERO && report->expression)
+        report_conclude(report, "division-by-zero", "division by zero", "%s is zero", report->expression);
+    else if (evidence->division == DIVISION_BY_ZERO)
+        report_conclude(report, "division-by-zero", "division by zero", "an integer was divided by zero");
+    else if (evidence->division == DIVISION_OVERFLOW)
+        report_conclude(report, "arithmetic", "division overflow",
+                        "the most negative integer was divided by -1 (INT_MIN / -1), which overflows");
+    else if ((size_t)evidence->code < COUNT_OF(floating) && floating[evidence->code])
+        report_conclude(report, evidence->code == FPE_FLTDIV ? "division-by-zero" : "arithmetic", "floating-point trap",
+                        "floating-point %s, with that trap enabled", floating[evidence->code]);
+    else
+        report_conclude(report, "arithmetic", "arithmetic error", "an integer division failed");
+}
+
+static void diagnose_instruction(struct report *report)
+{
+    const char *instruction = report->evidence.instruction;
+    if (text_among(instruction, "ud2 ud1 ud0"))
+        report_conclude(
+            report, "trap", "trap instruction",
+            "reached a trap: __builtin_trap, a failed check, or code that the compiler knows to be undefined");
+    else if (instruction)
+        report_conclude(report, "illegal-instruction", "illegal instruction",
+                        "this processor does not run the instruction %s", instruction);
+    else
+        report_conclude(report, "illegal-instruction", "illegal instruction",
+                        "the processor met bytes that are no instruction");
+}
+
+static void diagnose_outside_signal(struct report *report, const char *name)
+{
+    const struct evidence *evidence = &report->evidence;
+    const char *sender = evidence->sender ? arena_printf(report->arena, "process %d", evidence->sender)
+                                          : "a process outside this PID namespace";
+    if (evidence->sender_name)
+        sender = arena_printf(report->arena, "%s (%s)", sender, evidence->sender_name);
+    report_conclude(report, "killed", "signal from another process", "%s sent %s; no line of this program is to blame",
+                    sender, name);
+}
+
+static void diagnose_signal(struct report *report)
+{
+    const struct evidence *evidence = &report->evidence;
+    const char *name = report->signal ? report->signal->name : "a signal";
+    if (evidence->is_from_outside)
+        diagnose_outside_signal(report, name);
+    else if (evidence->signal == SIGABRT || frames_find(report_frames(report), 1, "abort"))
+        diagnose_abort(report);
+    else if (evidence->code <= 0)
+        report_conclude(report, "abort", "signal raised", "the program sent itself %s", name);
+    else if (evidence->signal == SIGSEGV || evidence->signal == SIGBUS)
+        diagnose_memory_fault(report);
+    else if (evidence->signal == SIGFPE)
+        diagnose_arithmetic(report);
+    else if (evidence->signal == SIGILL)
+        diagnose_instruction(report);
+    else if (evidence->signal == SIGTRAP)
+        report_conclude(report, "trap", "breakpoint", "reached a breakpoint with no debugger attached");
+    else if (evidence->signal == SIGSYS)
+        report_conclude(report, "bad-syscall", "system call refused", "the seccomp filter refused the system call %s",
+                        evidence->system_call ? evidence->system_call : "made here");
+    else
+        report_conclude(report, "killed", "signal", "the kernel sent %s", name);
+}
+
+void analyze_diagnosis(struct report *report)
+{
+    if (report->evidence.event == EVENT_DIAGNOSED)
+        return;
+    report->details.count = 0;
+    if (report->evidence.event == EVENT_ERROR)
+        diagnose_error(report);
+    else if (report->evidence.event == EVENT_HANG)
+        diagnose_hang(report);
+    else
+        diagnose_signal(report);
+    report_expand_tags(report);
+}

@@ -1,0 +1,71 @@
+// People store fingerprints, so this recipe must never change. docs/report-format.md states it.
+#include "core/analyze/analyze.h"
+#include "core/base/buffer.h"
+#include "core/base/path.h"
+#include "core/base/table.h"
+#include "core/base/text.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+
+static const char *code_only(struct arena *arena, const char *line)
+{
+    struct buffer code = buffer_in(arena);
+    bool is_in_string = false;
+    for (const char *at = text_valid(arena, line); *at && (is_in_string || !text_starts(at, "//")); at++) {
+        if (!is_in_string && text_starts(at, "/*")) {
+            if (!(at = strstr(at + 2, "*/")))
+                break;
+            at++;
+        } else if (!isspace((unsigned char)*at)) {
+            is_in_string ^= *at == '"' && !text_ends(code.text, "\\") && !text_ends(code.text, "'");
+            buffer_add_bytes(&code, at, 1);
+        }
+    }
+    return code.text;
+}
+
+// The part of a name that compilers and log formats agree on.
+static const char *bare_function(struct arena *arena, const char *function)
+{
+    const char *name = name_without_arguments(arena, function ? function : "");
+    for (const char *scope; (scope = strstr(name, "::"));)
+        name = scope + 2;
+    if (text_among(name, "{lambda} operator() {{closure}}") || text_starts(name, "{closure") ||
+        text_contains(name, "omp_"))
+        return "{lambda}";
+    return name;
+}
+
+static const char *place_identity(const struct report *report)
+{
+    struct arena *arena = report->arena;
+    const struct frame *culprit = report->culprit;
+    if (!culprit)
+        return arena_printf(arena, "%s\n%s", report_program_name(report),
+                            report->signal && report->signal->name ? report->signal->name : "");
+    const char *function = bare_function(arena, culprit->function), *line = report_culprit_text(report);
+    if (!culprit->file)
+        return arena_printf(arena, "%s\n%s\n+%" PRIx64, culprit->module ? path_name(culprit->module) : "", function,
+                            culprit->function ? (uint64_t)culprit->function_offset : culprit->offset);
+    if (!line)
+        return arena_printf(arena, "%s\n%s\n@%d", path_name(culprit->file), function,
+                            culprit->line - culprit->function_line);
+    const char *code = code_only(arena, line);
+    int twins = 0;
+    FOR_EACH (earlier, &report->source->before)
+        twins += text_equal(code_only(arena, *earlier), code);
+    return arena_printf(arena, "%s\n%s\n%s\n%d", path_name(culprit->file), function, code, twins);
+}
+
+void analyze_fingerprint(struct report *report)
+{
+    // A busy loop is somewhere else each time, so a hang counts by its function.
+    const char *place = text_equal(report->kind, "hang") && report->culprit && !report->evidence.system_call
+                            ? bare_function(report->arena, report->culprit->function)
+                            : place_identity(report);
+    const char *identity = arena_printf(report->arena, "%s\n%s", report->kind, place);
+    report->fingerprint =
+        arena_printf(report->arena, "%016" PRIx64, hash_text(HASH_START, text_valid(report->arena, identity)));
+}

@@ -1,0 +1,138 @@
+#include "core/analyze/analyze.h"
+#include "core/analyze/mapping.h"
+#include "core/analyze/rules.h"
+#include "core/base/file.h"
+#include "core/base/path.h"
+#include "core/base/table.h"
+#include "core/base/text.h"
+
+#include <string.h>
+
+struct classifier {
+    struct report *report;
+    const struct settings *settings;
+    struct map_cache maps;
+    struct table real_paths;
+};
+
+static const char *path_mapped(const struct settings *settings, struct arena *arena, const char *path)
+{
+    const struct path_mapping *best = NULL;
+    FOR_EACH (mapping, &settings->paths) {
+        bool applies = text_equal(mapping->from, ".") ? *path != '/' : path_below(mapping->from, path) != NULL;
+        if (applies && (!best || strlen(mapping->from) >= strlen(best->from)))
+            best = mapping;
+    }
+    return best ? path_join(arena, best->to, text_equal(best->from, ".") ? path : path_below(best->from, path)) : path;
+}
+
+const char *source_locate(const struct settings *settings, struct arena *arena, const char *file, const char *module)
+{
+    file = path_mapped(settings, arena, file);
+    if (*file == '/')
+        return settings->sysroot && !file_exists(file) && file_exists(path_join(arena, settings->sysroot, file + 1))
+                   ? path_join(arena, settings->sysroot, file + 1)
+                   : file;
+    // The compiler was told to forget its directory. Look where people keep sources in relation to a binary.
+    const char *beside = module ? path_folder(arena, module) : NULL;
+    const char *folders[] = {settings->start_directory, beside, beside ? path_folder(arena, beside) : NULL};
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
+        if (folders[i] && file_exists(path_join(arena, folders[i], file)))
+            return path_join(arena, folders[i], file);
+    return file;
+}
+
+static const char *real_path_cached(struct classifier *classifier, const char *path)
+{
+    void **slot = table_text_slot(classifier->report->arena, &classifier->real_paths, path);
+    char *real = *slot ? *slot : path_real(classifier->report->arena, path);
+    return *slot = real ? real : (char *)path;
+}
+
+static bool frame_is_users(struct classifier *classifier, const struct frame *frame, const struct strings *excluded)
+{
+    struct code_identity code = {frame->file, frame->module, frame->function};
+    const struct rule *rule = rules_decide(classifier->settings, &code, excluded);
+    // The compiler may have reached the file through a symbolic link.
+    if (!rule && text_starts(frame->file, "/") &&
+        !text_equal(code.file = real_path_cached(classifier, frame->file), frame->file))
+        rule = rules_decide(classifier->settings, &code, excluded);
+    return rule ? rule->user : frame->module || frame->file;
+}
+
+static void stack_classify(struct frames *frames, struct origin *origin, void *argument)
+{
+    struct classifier *classifier = argument;
+    struct report *report = classifier->report;
+    struct strings excluded = report->evidence.excluded_paths;
+    excluded.capacity = 0; // so that pushing copies
+    if (origin) {
+        FOR_EACH (path, &origin->filters)
+            VECTOR_PUSH(report->arena, &excluded, *path);
+    }
+    FOR_EACH (frame, frames) {
+        if (frame->is_located)
+            continue;
+        frame->is_located = true;
+        if (frame->file) {
+            frame->file = source_locate(classifier->settings, report->arena, frame->file, frame->module);
+            if (!module_is_runtime(frame->module))
+                frame_apply_source_maps(&classifier->maps, frame,
+                                        origin ? &origin->source_maps : &report->evidence.source_maps);
+        }
+        frame->user = frame_is_users(classifier, frame, &excluded);
+    }
+    // In a stripped program the entry point has no name, but it is always below libc's start-up code.
+    struct frame *last = frames->count > 1 ? &frames->items[frames->count - 1] : NULL;
+    if (last && !last->function && text_starts(last[-1].function, "__libc_start_main"))
+        last->user = false;
+}
+
+static bool origins_have_user_frame(const struct report *report)
+{
+    FOR_EACH (origin, &report->origins)
+        if ((origin->is_pushed || text_equal(origin->role, "thrown")) && frames_first_user(&origin->frames))
+            return true;
+    return false;
+}
+
+static bool frame_may_stand_in(const struct settings *settings, const struct frame *frame)
+{
+    // Hidden for its own sake, such as start-up code or a standard header, and not just for its module's place.
+    const struct rule *rule = rules_decide(settings, &(struct code_identity){frame->file, NULL, frame->function}, NULL);
+    return frame->module && !module_is_runtime(frame->module) &&
+           !(rule && rule->built_in && (rule->type != RULE_PREFIX || frame->inlined));
+}
+
+static void stand_in_mark(struct report *report, const struct settings *settings)
+{
+    struct frames *frames = &report_thread(report)->frames;
+    const char *module = NULL;
+    FOR_EACH (frame, frames) {
+        bool is_entry = frame > frames->items && text_starts(frame[-1].function, "__libc_start_main");
+        if (!is_entry && frame_may_stand_in(settings, frame) &&
+            (!module || text_equal(frame->module, report->process.executable)))
+            module = frame->module;
+    }
+    if (!module)
+        return;
+    FOR_EACH (frame, frames)
+        frame->user = text_equal(frame->module, module) && frame_may_stand_in(settings, frame) &&
+                      !(frame > frames->items && text_starts(frame[-1].function, "__libc_start_main"));
+    report->evidence.has_stand_in = true;
+    report_note(report, "No frame is yours by the rules, so %s stands in for your code.", path_name(module));
+}
+
+void analyze_frames(struct report *report, const struct settings *settings)
+{
+    struct classifier classifier = {report, settings, {.report = report, .settings = settings}, {0}};
+    report_each_stack(report, stack_classify, &classifier);
+    if (!frames_first_user(report_frames(report)) && !origins_have_user_frame(report))
+        stand_in_mark(report, settings);
+    FOR_EACH (origin, &report->origins) {
+        origin->culprit = frames_first_user(&origin->frames);
+        FOR_EACH (context, &origin->contexts)
+            if (context->frames.count)
+                context->culprit = frames_first_user(&context->frames);
+    }
+}

@@ -1,0 +1,98 @@
+#include "core/analyze/rules.h"
+
+#include "core/base/path.h"
+#include "core/base/text.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+static bool glob_matches(const char *pattern, const char *path)
+{
+    if (!path)
+        return false;
+    return strchr(pattern, '/') ? fnmatch(pattern, path, FNM_LEADING_DIR) == 0
+                                : fnmatch(pattern, path_name(path), 0) == 0;
+}
+
+static bool name_matches(const struct rule *rule, const struct code_identity *code)
+{
+    if (rule->type == RULE_GLOB)
+        return glob_matches(rule->pattern, code->file) || glob_matches(rule->pattern, code->module);
+    return (rule->type == RULE_FUNCTION || (rule->type == RULE_SYMBOL && !code->file)) && code->function &&
+           fnmatch(rule->pattern, code->function, 0) == 0;
+}
+
+// A project that itself lies in a folder called third_party is no dependency of its own.
+static size_t folder_match_length(const char *folder, const char *path, const char *start_directory)
+{
+    size_t longest = 0, size = strlen(folder);
+    for (const char *at = path; (at = strstr(at, folder)); at++) {
+        size_t end = (size_t)(at - path) + size;
+        bool holds_start = start_directory && strncmp(start_directory, path, end + 1) == 0;
+        if ((at == path || at[-1] == '/') && at[size] == '/' && !holds_start)
+            longest = end;
+    }
+    return longest;
+}
+
+static size_t prefix_match_length(const struct rule *rule, const char *path, const char *start_directory)
+{
+    if (!path)
+        return 0;
+    if (rule->type == RULE_FOLDER)
+        return folder_match_length(rule->pattern, path, start_directory);
+    if (rule->type == RULE_PREFIX && path_below(rule->pattern, path))
+        return strlen(rule->pattern);
+    return rule->type == RULE_PREFIX && path_below(rule->real_pattern, path) ? strlen(rule->real_pattern) : 0;
+}
+
+static size_t rule_match_length(const struct rule *rule, const struct code_identity *code, const char *start_directory)
+{
+    size_t by_file = prefix_match_length(rule, code->file, start_directory);
+    size_t by_module = prefix_match_length(rule, code->module, start_directory);
+    return by_file > by_module ? by_file : by_module;
+}
+
+const struct rule *rules_decide(const struct settings *settings, const struct code_identity *code,
+                                const struct strings *extra_paths)
+{
+    static const struct rule run_time_rule = {.type = RULE_PREFIX, .pattern = "", .source = "set by the program"};
+    const struct rule *by_name = NULL, *by_prefix = NULL;
+    size_t longest = 1;
+    FOR_EACH (rule, &settings->rules) {
+        if ((!by_name || (rule->user && !by_name->user)) && name_matches(rule, code))
+            by_name = rule;
+        size_t length = rule_match_length(rule, code, settings->start_directory);
+        if (length >= longest)
+            by_prefix = rule, longest = length;
+    }
+    for (size_t i = 0; extra_paths && i < extra_paths->count; i++) {
+        size_t length = rule_match_length(&(struct rule){.pattern = extra_paths->items[i]}, code, NULL);
+        if (length > longest)
+            by_prefix = &run_time_rule, longest = length;
+    }
+    return by_name ? by_name : by_prefix;
+}
+
+bool module_is_runtime(const char *module)
+{
+    static const char *const prefixes[] = {"libc.so",  "libm.so",      "ld-linux", "linux-vdso", "libstdc++", "libc++",
+                                           "libgcc_s", "libfaultline", "libasan",  "libtsan",    "libubsan"};
+    for (size_t i = 0; module && i < COUNT_OF(prefixes); i++)
+        if (text_starts(path_name(module), prefixes[i]))
+            return true;
+    return false;
+}
+
+bool rules_want_lines(const void *context, const char *module)
+{
+    const struct settings *settings = context;
+    const struct rule *decider = rules_decide(settings, &(struct code_identity){.module = module}, NULL);
+    if (!decider || decider->user || settings->frames == FRAMES_ALL)
+        return true;
+    // A rule may claim sources in a module that is hidden as a whole, such as an installed library of the user's.
+    FOR_EACH (rule, &settings->rules)
+        if (rule->user && !rule->built_in)
+            return !module_is_runtime(module);
+    return false;
+}

@@ -1,0 +1,18 @@
+// Whose code a frame is.
+#pragma once
+
+#include "config/settings.h"
+
+// Any part may be NULL.
+struct code_identity {
+    const char *file, *module, *function;
+};
+
+// The rule that decides, or NULL if none matches, and then the code is the user's.
+// `extra_paths` are framework prefixes that the program added while it ran; it may be NULL.
+const struct rule *rules_decide(const struct settings *settings, const struct code_identity *code,
+                                const struct strings *extra_paths);
+// Whether a frame in this module could be shown, so that its DWARF is worth opening. Takes a struct settings.
+bool rules_want_lines(const void *settings, const char *module);
+// libc, the loader, a language runtime or Faultline itself.
+bool module_is_runtime(const char *module);

@@ -1,0 +1,67 @@
+// Machine instructions, reduced to what the analyses need.
+#pragma once
+
+#include "core/arch/registers.h"
+#include "core/base/vector.h"
+
+enum { INSTRUCTION_MAX = 15, OPERANDS_MAX = 4 };
+
+enum operation {
+    OPERATION_OTHER,
+    OPERATION_NOTHING,
+    OPERATION_MOVE, // zero-extending, where the sizes differ
+    OPERATION_MOVE_SIGNED,
+    OPERATION_ADDRESS,
+    OPERATION_ADD,
+    OPERATION_SUBTRACT,
+    OPERATION_SHIFT_LEFT,
+    OPERATION_DIVIDE,
+    OPERATION_DIVIDE_SIGNED,
+    OPERATION_PUSH,
+    OPERATION_POP,
+    OPERATION_LEAVE,
+    OPERATION_CALL,
+    OPERATION_JUMP,
+    OPERATION_BRANCH,
+    OPERATION_RETURN,
+    OPERATION_STOP,
+};
+
+enum operand_type { OPERAND_OTHER, OPERAND_REGISTER, OPERAND_MEMORY, OPERAND_CONSTANT };
+
+struct operand {
+    enum operand_type type;
+    int base, index; // a register operand is its base
+    unsigned scale, size;
+    uint64_t number; // the displacement or the constant; relative ones are made absolute
+    bool is_read, is_written, is_thread_local;
+};
+
+struct instruction {
+    uint64_t address;
+    unsigned size;
+    enum operation operation;
+    const char *mnemonic;
+    bool needs_alignment;
+    uint32_t changed_registers; // by a call, all that the callee may change
+    struct operand operands[OPERANDS_MAX];
+};
+
+struct instructions VECTOR_OF(struct instruction);
+
+bool instruction_decode(const uint8_t *code, size_t size, uint64_t address, struct instruction *instruction);
+// The direct or table call that ends where `code` does.
+enum { CALL_SIZE_MAX = 6 };
+bool instruction_decode_call_before(const uint8_t code[CALL_SIZE_MAX], uint64_t return_address,
+                                    struct instruction *call);
+// Appends up to the first byte that is no instruction.
+void instructions_decode(struct arena *arena, const uint8_t *code, size_t size, uint64_t address,
+                         struct instructions *instructions);
+// The instruction that holds `address`, in a list sorted by address, or NULL.
+const struct instruction *instructions_at(const struct instructions *instructions, uint64_t address);
+bool instruction_falls_through(const struct instruction *instruction);
+// Where a direct jump or branch leads, or 0.
+uint64_t instruction_jump_target(const struct instruction *instruction);
+bool operand_address(const struct operand *operand, const struct registers *registers, uint64_t *address);
+uint64_t number_truncate(uint64_t number, size_t size);
+int64_t number_sign_extend(uint64_t number, size_t size);

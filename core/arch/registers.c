@@ -1,0 +1,58 @@
+#include "core/arch/registers.h"
+
+#include <string.h>
+#include <sys/ucontext.h>
+#include <sys/user.h>
+
+enum { TRAP_PAGE_FAULT = 14, ERROR_WRITE = 2, ERROR_FETCH = 16 };
+
+struct registers registers_from_mcontext(const uint64_t words[MCONTEXT_WORDS])
+{
+    static const int order[REGISTER_COUNT] = {REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI, REG_RDI,
+                                              REG_RBP, REG_RSP, REG_R8,  REG_R9,  REG_R10, REG_R11,
+                                              REG_R12, REG_R13, REG_R14, REG_R15, REG_RIP};
+    struct registers registers = {.known = REGISTERS_ALL};
+    for (int i = 0; i < REGISTER_COUNT; i++)
+        registers.values[i] = words[order[i]];
+    return registers;
+}
+
+enum page_fault mcontext_page_fault(const uint64_t words[MCONTEXT_WORDS])
+{
+    if (words[REG_TRAPNO] != TRAP_PAGE_FAULT)
+        return PAGE_FAULT_UNKNOWN;
+    if (words[REG_ERR] & ERROR_FETCH)
+        return PAGE_FAULT_FETCH;
+    return words[REG_ERR] & ERROR_WRITE ? PAGE_FAULT_WRITE : PAGE_FAULT_READ;
+}
+
+struct registers registers_from_user_regs(const uint64_t words[USER_REGS_WORDS], uint64_t *thread_pointer,
+                                          int64_t *system_call)
+{
+    struct user_regs_struct user;
+    _Static_assert(sizeof user == USER_REGS_WORDS * sizeof *words, "the kernel's layout");
+    memcpy(&user, words, sizeof user);
+    *thread_pointer = user.fs_base;
+    *system_call = (int64_t)user.orig_rax;
+    return (struct registers){{user.rax, user.rdx, user.rcx, user.rbx, user.rsi, user.rdi, user.rbp, user.rsp, user.r8,
+                               user.r9, user.r10, user.r11, user.r12, user.r13, user.r14, user.r15, user.rip},
+                              REGISTERS_ALL};
+}
+
+bool address_is_canonical(uint64_t address)
+{
+    return address >> 47 == 0 || address >> 47 == 0x1ffff;
+}
+
+bool code_is_signal_return(const uint8_t code[SIGNAL_RETURN_SIZE])
+{
+    return memcmp(code, "\x48\xc7\xc0\x0f\x00\x00\x00\x0f\x05", SIGNAL_RETURN_SIZE) == 0; // mov $15, %rax; syscall
+}
+
+const char *system_call_name(int64_t number)
+{
+    static const char names[][32] = {
+#include "system_calls.inc" // made by the Makefile from the kernel's header
+    };
+    return (uint64_t)number < sizeof names / sizeof *names && names[number][0] ? names[number] : NULL;
+}

@@ -1,0 +1,40 @@
+// The commands. Each returns the exit status.
+#pragma once
+
+#include "config/settings.h"
+
+enum { EXIT_NEW_CAUSE = 1, EXIT_USAGE = 2, EXIT_RUN_FAILED = 125 };
+
+struct invocation {
+    struct arena *arena;
+    struct assignments flags;
+    struct settings *settings;
+    char **operands; // ends in NULL
+    int operand_count;
+};
+
+struct command {
+    const char *name, *operands, *summary, *examples;
+    unsigned bit;
+    int least_operands, most_operands;
+    int (*run)(struct invocation *invocation);
+};
+
+extern const struct command commands[];
+extern const size_t command_count;
+
+int command_run(struct invocation *invocation);
+int command_show(struct invocation *invocation);
+int command_triage(struct invocation *invocation);
+int command_annotate(struct invocation *invocation);
+int command_core(struct invocation *invocation);
+int command_attach(struct invocation *invocation);
+int command_config(struct invocation *invocation);
+int command_doctor(struct invocation *invocation);
+// The reporter, with the shim on its standard input.
+int command_serve_shim(void);
+
+// LD_PRELOAD with the libraries that the settings call for, in front of what it already has. NULL if they are missing.
+const char *preload_list(const struct settings *settings);
+
+#define RUN_FOLDER_VARIABLE "FAULTLINE_RUN_FOLDER"

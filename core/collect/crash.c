@@ -1,0 +1,209 @@
+// The first facts: the process, its threads' stacks, and the signal.
+#include "core/base/file.h"
+#include "core/base/path.h"
+#include "core/base/text.h"
+#include "core/collect/code.h"
+#include "core/collect/stacks.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MESSAGE_MAX = 8 << 10, HANDLER_FRAMES_MAX = 256, THREADS_MAX = 1 << 14, LAST_FAULT_CODE = 10 };
+
+static bool signal_is_fault(const siginfo_t *info)
+{
+    int number = info->si_signo;
+    return (number == SIGSEGV || number == SIGBUS || number == SIGILL || number == SIGFPE || number == SIGTRAP ||
+            number == SIGSYS) &&
+           !info->si_errno && info->si_code > 0 && (info->si_code <= LAST_FAULT_CODE || info->si_code == SI_KERNEL);
+}
+
+static const char *signal_name(struct arena *arena, int number)
+{
+    return sigabbrev_np(number) ? arena_printf(arena, "SIG%s", sigabbrev_np(number))
+                                : arena_printf(arena, "signal %d", number);
+}
+
+static const char *signal_code_name(struct arena *arena, int number, int code)
+{
+    static const struct {
+        int number;
+        const char *names;
+    } codes[] = {
+        {SIGSEGV, "SEGV_MAPERR SEGV_ACCERR SEGV_BNDERR SEGV_PKUERR"},
+        {SIGBUS, "BUS_ADRALN BUS_ADRERR BUS_OBJERR BUS_MCEERR_AR BUS_MCEERR_AO"},
+        {SIGILL, "ILL_ILLOPC ILL_ILLOPN ILL_ILLADR ILL_ILLTRP ILL_PRVOPC ILL_PRVREG ILL_COPROC ILL_BADSTK"},
+        {SIGFPE, "FPE_INTDIV FPE_INTOVF FPE_FLTDIV FPE_FLTOVF FPE_FLTUND FPE_FLTRES FPE_FLTINV FPE_FLTSUB"},
+        {SIGTRAP, "TRAP_BRKPT TRAP_TRACE TRAP_BRANCH TRAP_HWBKPT"},
+        {SIGSYS, "SYS_SECCOMP SYS_USER_DISPATCH"},
+    };
+    if (code == SI_KERNEL)
+        return "SI_KERNEL";
+    const char *names = code <= 0 ? "SI_USER SI_QUEUE SI_TIMER SI_MESGQ SI_ASYNCIO SI_SIGIO SI_TKILL" : "";
+    for (size_t i = 0; i < COUNT_OF(codes) && code > 0; i++)
+        if (codes[i].number == number)
+            names = codes[i].names;
+    struct strings list = strings_split(arena, names, ' ');
+    size_t index = code <= 0 ? 0 - (size_t)code : (size_t)code - 1;
+    return *names && index < list.count ? list.items[index] : arena_printf(arena, "%d", code);
+}
+
+static void handler_note(struct collector *collector, size_t handler_frames, const siginfo_t *ending)
+{
+    struct report *report = collector->report;
+    const char *name = signal_name(report->arena, ending->si_signo);
+    if (!signal_is_fault(ending)) {
+        report_note(report, "The program's own handler ran, and then ended it with %s.", name);
+        return;
+    }
+    struct frames frames =
+        frames_from_raw(collector, &(struct raw_frames){collector->stack.frames.items, handler_frames, 0});
+    const struct frame *frame = frames.items;
+    while (!frame->file && frame < frames.items + frames.count - 1)
+        frame++;
+    report_note(report, "The program's own handler ran, and itself faulted with %s, at %s.", name,
+                frame_place(report->arena, frame->file ? frame : frames.items, report->process.start_directory));
+}
+
+// When a handler gives up, the report is about the fault that it was handling, which is still on the stack.
+static void original_fault_find(struct collector *collector)
+{
+    struct target *target = collector->target;
+    struct raw_frames *frames = &collector->stack.frames;
+    for (size_t i = frames->count < HANDLER_FRAMES_MAX ? frames->count : HANDLER_FRAMES_MAX; i-- > 1;) {
+        uint64_t saved = frames->items[i].signal_frame, words[MCONTEXT_WORDS];
+        siginfo_t info;
+        if (!saved || !target_read(target, saved + SIGNAL_FRAME_SIGINFO, &info, sizeof info) ||
+            !target_read(target, saved + SIGNAL_FRAME_REGISTERS, words, sizeof words))
+            continue;
+        bool was_sent = info.si_code == SI_TKILL || info.si_code == SI_USER;
+        if (!signal_is_fault(&info) &&
+            !(was_sent && (info.si_signo == SIGABRT || info.si_signo == target->signal.si_signo)))
+            continue;
+        handler_note(collector, i, &target->signal);
+        target->signal = info;
+        target->page_fault = mcontext_page_fault(words);
+        frames->items += i;
+        frames->count -= i;
+        frames->capacity = 0;
+        frames->items[0].signal_frame = 0;
+        return;
+    }
+}
+
+static const char *sender_name(struct arena *arena, int pid)
+{
+    // /proc may belong to another PID namespace, where the number means another process.
+    struct buffer name = buffer_in(arena);
+    struct error ignored;
+    if (!text_equal(path_real(arena, "/proc/self"), arena_printf(arena, "/proc/%d", getpid())) ||
+        !file_read(arena_printf(arena, "/proc/%d/comm", pid), PAGE_BYTES, &name, &ignored))
+        return NULL;
+    return text_trim(arena, name.text);
+}
+
+static void signal_describe(struct collector *collector)
+{
+    struct report *report = collector->report;
+    const siginfo_t *info = &collector->target->signal;
+    struct evidence *evidence = &report->evidence;
+    evidence->signal = info->si_signo;
+    evidence->code = info->si_code;
+    report->signal = ARENA_NEW(report->arena, struct report_signal);
+    report->signal->name = signal_name(report->arena, info->si_signo);
+    report->signal->code = signal_code_name(report->arena, info->si_signo, info->si_code);
+    if (signal_is_fault(info) && info->si_code != SI_KERNEL)
+        report->signal->address = arena_printf(report->arena, "0x%" PRIx64, (uint64_t)info->si_addr);
+    if (info->si_signo == SIGSYS && info->si_code > 0) {
+        const char *name = system_call_name(info->si_syscall);
+        evidence->system_call = name ? name : arena_printf(report->arena, "number %d", info->si_syscall);
+    }
+    if ((info->si_code == SI_USER || info->si_code == SI_QUEUE || info->si_code == SI_TKILL) &&
+        info->si_pid != collector->target->pid) {
+        evidence->is_from_outside = true;
+        evidence->sender = info->si_pid;
+        evidence->sender_name = collector->target->is_live ? sender_name(report->arena, info->si_pid) : NULL;
+    }
+}
+
+// glibc leaves the text of assert, its heap checks, fortify and the stack protector behind; so does GLib's assert.
+static void abort_message_read(struct collector *collector)
+{
+    struct target *target = collector->target;
+    uint64_t text = target_word(target, space_export(collector->space, "libc.so", "__abort_msg"));
+    text = text ? text + sizeof(unsigned)
+                : target_word(target, space_export(collector->space, "libglib-2.0.so", "__glib_assert_msg"));
+    const char *message = target_string(target, collector->arena, text, MESSAGE_MAX);
+    if (message && *message)
+        collector->report->message = text_trim(collector->arena, message);
+}
+
+// A distribution's own program has no frame of the user's, and then its main executable is shown instead.
+static void stand_in_choose(struct collector *collector)
+{
+    collector->policy.stand_in = NULL;
+    FOR_EACH (frame, &collector->stack.frames) {
+        const struct image *image = space_image_at(collector->space, raw_frame_address(frame));
+        if (image && policy_wants_lines(&collector->policy, image->module))
+            return;
+    }
+    collector->policy.stand_in = collector->target->executable;
+}
+
+void collect_crash(struct collector *collector)
+{
+    struct report *report = collector->report;
+    struct target *target = collector->target;
+    const struct target_thread *thread = &target->threads.items[0];
+    bool is_from_hook = report->evidence.event == EVENT_ERROR || report->evidence.event == EVENT_DIAGNOSED;
+    report->process =
+        (struct report_process){target->pid, target->executable, target->cwd, target->start_directory, target->argv};
+    if (target->is_private) {
+        report->process.argv.count = target->argv.count > 0;
+        report_note(report, "The process is marked undumpable, so its arguments, messages and values are left out.");
+    }
+    collector->stack = stack_unwind(collector->arena, collector->stepper, target, &thread->registers, !is_from_hook);
+    if (target->signal.si_signo) {
+        original_fault_find(collector);
+        signal_describe(collector);
+    }
+    stand_in_choose(collector);
+    code_restore_tail_calls(collector, &collector->stack.frames, is_from_hook);
+    VECTOR_PUSH(report->arena, &report->threads,
+                {.tid = thread->tid,
+                 .name = thread->name,
+                 .crashed = true,
+                 .cut_short = collector->stack.cut_short,
+                 .frames = frames_from_raw(collector, &collector->stack.frames)});
+
+    // Process 1 cannot kill itself, so there abort() ends in a fault.
+    bool is_abort = target->signal.si_signo == SIGABRT || frames_find(report_frames(report), 1, "abort");
+    if (is_abort && !report->evidence.is_from_outside && !target->is_private)
+        abort_message_read(collector);
+}
+
+void collect_other_threads(struct collector *collector)
+{
+    struct target *target = collector->target;
+    // Threads of a pool mostly share a stack, and then share its frames too.
+    struct table frames_by_addresses = {0};
+    for (size_t i = 1; i < target->threads.count && i < THREADS_MAX; i++) {
+        SCOPED_ARENA(scratch);
+        const struct target_thread *thread = &target->threads.items[i];
+        struct raw_stack stack = stack_unwind(scratch, collector->stepper, target, &thread->registers, true);
+        struct buffer key = buffer_in(scratch);
+        FOR_EACH (frame, &stack.frames)
+            buffer_printf(&key, "%" PRIx64 "*%" PRIx64 " ", raw_frame_address(frame), (uint64_t)frame->repeats);
+        void **known = table_text_slot(collector->arena, &frames_by_addresses, key.text);
+        if (!*known) {
+            struct frames frames = frames_from_raw(collector, &stack.frames);
+            *known = arena_copy(collector->arena, &frames, sizeof frames);
+        }
+        VECTOR_PUSH(collector->arena, &collector->report->threads,
+                    {.tid = thread->tid,
+                     .name = thread->name,
+                     .cut_short = arena_strdup(collector->arena, stack.cut_short),
+                     .frames = *(struct frames *)*known});
+    }
+}

@@ -1,0 +1,134 @@
+#include "core/base/buffer.h"
+#include "core/base/path.h"
+#include "core/base/text.h"
+#include "core/collect/records.h"
+#include "core/collect/stacks.h"
+
+enum { CHAIN_MAX = 4096, SCOPES_MAX = 256, CONTEXTS_MAX = 32 };
+
+struct link {
+    struct wire_link record;
+    const char *text;
+};
+
+struct links VECTOR_OF(struct link);
+
+struct wire_process records_process(struct target *target)
+{
+    struct wire_process process;
+    return target_read(target, target->process_record, &process, sizeof process) ? process : (struct wire_process){0};
+}
+
+struct wire_thread records_thread(struct target *target)
+{
+    struct wire_thread thread;
+    uint64_t offset = (uint64_t)records_process(target).thread_offset;
+    return offset && target_read(target, target->threads.items[0].thread_pointer + offset, &thread, sizeof thread)
+               ? thread
+               : (struct wire_thread){0};
+}
+
+// The latest comes first.
+static struct links chain_read(struct collector *collector, uint64_t address, size_t limit)
+{
+    struct links links = {0};
+    for (struct link link;
+         links.count < limit && target_read(collector->target, address, &link.record, sizeof link.record);
+         address = link.record.parent) {
+        link.text = target_string(collector->target, collector->arena, address + sizeof link.record, WIRE_NAME_MAX);
+        if (!link.text)
+            break;
+        VECTOR_PUSH(collector->arena, &links, link);
+    }
+    return links;
+}
+
+static const char *scope_text(struct collector *collector, uint64_t address)
+{
+    struct links links = chain_read(collector, address, SCOPES_MAX);
+    struct buffer text = buffer_in(collector->arena);
+    size_t open = 0;
+    for (size_t i = links.count; i-- > 0;) {
+        bool is_transform = links.items[i].record.type == WIRE_LINK_TRANSFORM;
+        buffer_printf(&text, "%s%s%s", text.length && !open ? "/" : "", links.items[i].text, is_transform ? "(" : "");
+        open += is_transform;
+        if (!is_transform || i == 0) {
+            buffer_repeat(&text, ')', open);
+            open = 0;
+        }
+    }
+    return text.length ? text.text : NULL;
+}
+
+// __FILE__ is as the compiler was given it. The debug info of a function in that file has the whole path.
+static const char *excluded_file(struct collector *collector, const struct link *link)
+{
+    const struct image *image = space_image_at(collector->space, link->record.subject);
+    struct frames frames = {0};
+    if (image && policy_wants_lines(&collector->policy, image->module))
+        frames_resolve(collector->report, &frames, image->module, true,
+                       &(struct frame){.offset = link->record.subject - image->bias});
+    return frames.count ? frames.items[frames.count - 1].file : NULL;
+}
+
+static void paths_read(struct collector *collector, uint64_t address, struct strings *paths)
+{
+    struct links links = chain_read(collector, address, CHAIN_MAX);
+    FOR_EACH (link, &links) {
+        const char *path = link->record.type == WIRE_LINK_SOURCE_FILE ? excluded_file(collector, link) : NULL;
+        if (path || *link->text)
+            VECTOR_PUSH(collector->arena, paths,
+                        path ? path : path_join(collector->arena, collector->target->start_directory, link->text));
+    }
+}
+
+void records_origin(struct collector *collector, uint64_t address, struct origin *origin)
+{
+    struct wire_origin record;
+    if (!target_read(collector->target, address, &record, sizeof record))
+        return;
+    origin->frames = frames_from_record(collector, record.stack);
+    paths_read(collector, record.chains[WIRE_FILTERS], &origin->filters);
+    paths_read(collector, record.chains[WIRE_SOURCE_MAPS], &origin->source_maps);
+    if (collector->hides_names)
+        return;
+    origin->scope = scope_text(collector, record.chains[WIRE_SCOPES]);
+    struct links contexts = chain_read(collector, record.chains[WIRE_CONTEXTS], CONTEXTS_MAX);
+    for (size_t i = contexts.count; i-- > 0;)
+        VECTOR_PUSH(collector->arena, &origin->contexts,
+                    {.text = contexts.items[i].text,
+                     .frames = frames_from_record(collector, contexts.items[i].record.subject)});
+}
+
+void collect_exclusions(struct collector *collector)
+{
+    struct evidence *evidence = &collector->report->evidence;
+    struct wire_thread thread = records_thread(collector->target);
+    paths_read(collector, records_process(collector->target).exclusions, &evidence->excluded_paths);
+    paths_read(collector, thread.chains[WIRE_FILTERS], &evidence->excluded_paths);
+    paths_read(collector, thread.chains[WIRE_SOURCE_MAPS], &evidence->source_maps);
+}
+
+void collect_origins(struct collector *collector)
+{
+    struct report *report = collector->report;
+    struct wire_thread thread = records_thread(collector->target);
+    struct wire_push push;
+    collect_exclusions(collector);
+    if (target_read(collector->target, thread.push, &push, sizeof push) && push.origin) {
+        struct origin origin = {
+            .role = "defined", .is_pushed = true, .push_frames = frames_from_record(collector, push.stack)};
+        if (!collector->hides_names)
+            origin.name = target_string(collector->target, collector->arena, thread.push + sizeof push, WIRE_NAME_MAX);
+        if (origin.name && !*origin.name)
+            origin.name = NULL;
+        records_origin(collector, push.origin, &origin);
+        VECTOR_PUSH(collector->arena, &report->origins, origin);
+    }
+    origin_from_record(collector, "thread-created", thread.creation);
+    if (thread.unbalanced_pops)
+        report_note(report,
+                    "This thread popped more scopes, contexts or origins than it pushed, so some may be missing.");
+    collect_tagged_objects(collector, report->message);
+    collect_tagged_objects(collector, report->evidence.exception_text);
+}

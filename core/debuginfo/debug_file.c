@@ -1,0 +1,189 @@
+// Finds separate debug files. Nothing is used unless its build id, or failing that its checksum, is right.
+#include "core/base/file.h"
+#include "core/base/path.h"
+#include "core/base/text.h"
+#include "core/debuginfo/module.h"
+
+#include <dlfcn.h>
+#include <elfutils/libdwelf.h>
+#include <fts.h>
+#include <gelf.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#define SYSTEM_FOLDER "/usr/lib/debug"
+
+enum { FOLDER_FILES_MAX = 100000 };
+
+static Elf *elf_open_path(struct arena *arena, const char *path)
+{
+    struct error ignored;
+    return path ? elf_open(arena, file_open(path, &ignored)) : NULL;
+}
+
+// Ranks a file for a build id: 0 if it is another's, 2 if it has DWARF, else 1.
+static int file_rank(const char *path, const char *build_id)
+{
+    SCOPED_ARENA(arena);
+    Elf *elf = elf_open_path(arena, path);
+    if (!text_equal(elf_build_id(arena, elf), build_id))
+        return 0;
+    return elf_section_named(elf, ".debug_info") || elf_section_named(elf, ".zdebug_info") ? 2 : 1;
+}
+
+static const char *build_id_path(struct arena *arena, const char *folder, const char *build_id)
+{
+    const char *path = arena_printf(arena, "%s/.build-id/%.2s/%s.debug", folder, build_id, build_id + 2);
+    return file_exists(path) ? path : NULL;
+}
+
+// People also keep a plain folder of unstripped binaries or .debug files.
+static const char *folder_scan(struct arena *arena, const char *folder, const char *build_id)
+{
+    const char *best = NULL;
+    int best_rank = 0, count = 0;
+    FTS *walk = fts_open((char *[]){(char *)folder, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL);
+    for (FTSENT *entry; walk && best_rank < 2 && count++ < FOLDER_FILES_MAX && (entry = fts_read(walk));) {
+        int rank = entry->fts_info == FTS_F ? file_rank(entry->fts_path, build_id) : 0;
+        if (rank > best_rank) {
+            best = arena_strdup(arena, entry->fts_path);
+            best_rank = rank;
+        }
+    }
+    if (walk)
+        fts_close(walk);
+    return best;
+}
+
+struct download {
+    struct timespec start;
+    double seconds;
+};
+
+static struct download download;
+
+static int download_is_late(void *client, long done, long total)
+{
+    (void)client, (void)done, (void)total;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)(now.tv_sec - download.start.tv_sec) + (double)(now.tv_nsec - download.start.tv_nsec) / 1e9 >
+           download.seconds;
+}
+
+// Loaded only on request: it brings curl, and ten milliseconds.
+static const char *server_fetch(struct arena *arena, const struct debug_search *search, const char *build_id)
+{
+    static bool has_given_up;
+    void *library = has_given_up ? NULL : dlopen("libdebuginfod.so.1", RTLD_LAZY);
+    if (!library) {
+        if (!has_given_up)
+            complain("debuginfod needs libdebuginfod.so.1, which is not installed");
+        has_given_up = true;
+        return NULL;
+    }
+    void *(*begin)(void) = dlsym(library, "debuginfod_begin");
+    void (*watch)(void *, int (*)(void *, long, long)) = dlsym(library, "debuginfod_set_progressfn");
+    int (*find)(void *, const char *, int, char **) = dlsym(library, "debuginfod_find_debuginfo");
+    void (*end)(void *) = dlsym(library, "debuginfod_end");
+    setenv("DEBUGINFOD_URLS", search->server, 1);
+    setenv("DEBUGINFOD_RETRY_LIMIT", "0", 1);
+    void *client = begin();
+    if (!client)
+        return NULL;
+    download.seconds = search->server_seconds;
+    clock_gettime(CLOCK_MONOTONIC, &download.start);
+    watch(client, download_is_late);
+    char *path = NULL;
+    int descriptor = find(client, build_id, 0, &path);
+    end(client);
+    if (descriptor >= 0) {
+        close(descriptor);
+        return arena_adopt(arena, path);
+    }
+    has_given_up = download_is_late(NULL, 0, 0);
+    if (has_given_up)
+        complain("%s did not answer within %g s, and will not be asked again", search->server, download.seconds);
+    return NULL;
+}
+
+static const char *local_by_build_id(struct arena *arena, const struct debug_search *search, const char *build_id)
+{
+    if (!build_id || strlen(build_id) < 4 || build_id[strspn(build_id, "0123456789abcdef")])
+        return NULL;
+    FOR_EACH (folder, &search->folders) {
+        const char *path = build_id_path(arena, *folder, build_id);
+        if (path || (path = folder_scan(arena, *folder, build_id)))
+            return path;
+    }
+    const char *path = search->sysroot
+                           ? build_id_path(arena, arena_printf(arena, "%s" SYSTEM_FOLDER, search->sysroot), build_id)
+                           : NULL;
+    return path ? path : build_id_path(arena, SYSTEM_FOLDER, build_id);
+}
+
+const char *debug_file_by_build_id(struct arena *arena, const struct debug_search *search, const char *build_id)
+{
+    const char *path = local_by_build_id(arena, search, build_id);
+    return path || !search->server || !build_id ? path : server_fetch(arena, search, build_id);
+}
+
+static bool checksum_matches(Elf *elf, GElf_Word checksum)
+{
+    size_t size = 0;
+    const char *bytes = elf_rawfile(elf, &size);
+    return bytes && crc32_z(0, (const Bytef *)bytes, size) == checksum;
+}
+
+static Elf *candidate_open(struct module *module, const char *path, GElf_Word checksum)
+{
+    if (!path || !file_exists(path))
+        return NULL;
+    Elf *elf = elf_open_path(module->arena, path);
+    size_t sections = 0;
+    if (!elf || elf_getshdrnum(elf, &sections) != 0 || !sections || !elf64_getshdr(elf_getscn(elf, sections - 1)))
+        module->problem =
+            arena_printf(module->arena, "The debug file %s is unreadable: it is cut short or damaged.", path);
+    else if (module->build_id ? !text_equal(elf_build_id(module->arena, elf), module->build_id)
+                              : !checksum_matches(elf, checksum))
+        module->problem =
+            arena_printf(module->arena, "The debug file %s belongs to another build, so it was not used.", path);
+    else
+        return elf;
+    return NULL;
+}
+
+static Elf *debuglink_follow(struct module *module)
+{
+    struct arena *arena = module->arena;
+    GElf_Word checksum = 0;
+    const char *name = module->elf ? dwelf_elf_gnu_debuglink(module->elf, &checksum) : NULL;
+    if (!name)
+        return NULL;
+    const char *root = module->search->sysroot ? module->search->sysroot : "", *home = path_folder(arena, module->path);
+    struct strings folders = {0};
+    VECTOR_PUSH(arena, &folders, arena_printf(arena, "%s%s", root, home));
+    VECTOR_PUSH(arena, &folders, arena_printf(arena, "%s%s/.debug", root, home));
+    VECTOR_PUSH(arena, &folders, arena_printf(arena, "%s" SYSTEM_FOLDER "%s", root, home));
+    FOR_EACH (folder, &module->search->folders)
+        VECTOR_PUSH(arena, &folders, *folder);
+    FOR_EACH (folder, &folders) {
+        const char *path = path_join(arena, *folder, name);
+        Elf *elf = text_equal(path, module->path) ? NULL : candidate_open(module, path, checksum);
+        if (elf)
+            return elf;
+    }
+    return NULL;
+}
+
+Elf *debug_file_find(struct module *module)
+{
+    Elf *elf = candidate_open(module, local_by_build_id(module->arena, module->search, module->build_id), 0);
+    if (!elf)
+        elf = debuglink_follow(module);
+    if (!elf && module->search->server && module->build_id)
+        elf = candidate_open(module, server_fetch(module->arena, module->search, module->build_id), 0);
+    return elf;
+}

@@ -1,0 +1,227 @@
+#include "core/debuginfo/scopes.h"
+
+#include "core/base/buffer.h"
+#include "core/base/path.h"
+#include "core/base/text.h"
+#include "core/debuginfo/names.h"
+#include "core/debuginfo/units.h"
+
+#include <dwarf.h>
+
+enum { NESTING_MAX = 256, REFERENCES_MAX = 8, ROWS_BACK_MAX = 4096 };
+
+uint64_t die_number(Dwarf_Die *die, unsigned attribute, uint64_t fallback)
+{
+    Dwarf_Attribute found;
+    Dwarf_Word number;
+    return dwarf_formudata(dwarf_attr_integrate(die, attribute, &found), &number) == 0 ? number : fallback;
+}
+
+const char *die_text(Dwarf_Die *die, unsigned attribute)
+{
+    Dwarf_Attribute found;
+    return dwarf_formstring(dwarf_attr_integrate(die, attribute, &found));
+}
+
+bool die_reference(Dwarf_Die *die, unsigned attribute, Dwarf_Die *target)
+{
+    Dwarf_Attribute found;
+    return dwarf_formref_die(dwarf_attr_integrate(die, attribute, &found), target);
+}
+
+Dwarf_Die die_declaration(Dwarf_Die *die)
+{
+    Dwarf_Die at = *die, next;
+    Dwarf_Attribute link;
+    for (int i = 0; i < REFERENCES_MAX &&
+                    (dwarf_attr(&at, DW_AT_abstract_origin, &link) || dwarf_attr(&at, DW_AT_specification, &link)) &&
+                    dwarf_formref_die(&link, &next);
+         i++)
+        at = next;
+    return at;
+}
+
+struct dies die_parents(struct arena *arena, Dwarf_Die *die)
+{
+    struct dies parents = {0};
+    Dwarf_Die at;
+    // A DIE lies inside the last child that starts at or before it.
+    for (bool more = dwarf_diecu(die, &at, NULL, NULL); more && at.addr != die->addr && parents.count < NESTING_MAX;) {
+        Dwarf_Die parent = *VECTOR_PUSH(arena, &parents, at);
+        more = false;
+        FOR_EACH_CHILD (child, &parent) {
+            if (child.addr > die->addr)
+                break;
+            at = child;
+            more = true;
+        }
+    }
+    return parents;
+}
+
+// For functions that have no linkage name: gcc omits it for static ones and lambdas.
+static const char *qualified_name(struct arena *arena, Dwarf_Die *die, const char *name)
+{
+    Dwarf_Die declaration = die_declaration(die);
+    struct dies parents = die_parents(arena, &declaration);
+    struct buffer qualified = buffer_in(arena);
+    FOR_EACH (parent, &parents) {
+        int tag = dwarf_tag(parent);
+        const char *part = die_text(parent, DW_AT_name);
+        bool is_class = tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
+        if (is_class && (!part || text_starts(part, "._anon")) && text_starts(name, "operator()"))
+            part = "{lambda}";
+        if (part && (is_class || tag == DW_TAG_namespace || tag == DW_TAG_subprogram))
+            buffer_printf(&qualified, "%s::", part);
+    }
+    buffer_add(&qualified, name);
+    return name_shorten(arena, qualified.text);
+}
+
+static const char *function_name(struct arena *arena, Dwarf_Die *die)
+{
+    const char *linkage = die_text(die, DW_AT_linkage_name), *name = die_text(die, DW_AT_name);
+    if (!linkage)
+        linkage = die_text(die, DW_AT_MIPS_linkage_name);
+    if (text_starts(linkage, "_Z") || text_starts(linkage, "_R"))
+        return name_from_symbol(arena, linkage);
+    Dwarf_Die declaration = die_declaration(die), unit;
+    int language = dwarf_diecu(&declaration, &unit, NULL, NULL) ? dwarf_srclang(&unit) : -1;
+    bool is_flat = language == DW_LANG_C89 || language == DW_LANG_C99 || language == DW_LANG_C11;
+    return name && !is_flat ? qualified_name(arena, die, name) : name;
+}
+
+static const char *source_path(struct arena *arena, struct unit *unit, const char *path)
+{
+    const char *folder = die_text(&unit->lines, DW_AT_comp_dir);
+    // libdw has already put a relative compilation directory in front of some names.
+    if (!path || (folder && *folder != '/' && path_below(folder, path)))
+        return path ? path_normalise(arena, path) : NULL;
+    return path_join(arena, folder, path);
+}
+
+static const char *file_by_index(Dwarf_Die *unit, uint64_t index)
+{
+    Dwarf_Files *files;
+    size_t count;
+    return dwarf_getsrcfiles(unit, &files, &count) == 0 && index < count ? dwarf_filesrc(files, index, NULL, NULL)
+                                                                         : NULL;
+}
+
+// Rows of discarded code lie from address 0 up, mixed with those of live code. Only their lines tell them apart.
+static bool row_is_of_function(struct unit *unit, Dwarf_Line *row, int line, Dwarf_Die *function)
+{
+    int first_line = (int)die_number(function, DW_AT_decl_line, 0);
+    const char *file = file_by_index(&unit->lines, die_number(function, DW_AT_decl_file, UINT64_MAX));
+    if (line < first_line || (file && !text_equal(file, dwarf_linesrc(row, NULL, NULL))))
+        return false;
+    FOR_EACH (dead, &unit->discarded) {
+        int dead_line = (int)die_number(&dead->die, DW_AT_decl_line, 0);
+        if (dead_line > first_line && dead_line <= line)
+            return false;
+    }
+    return true;
+}
+
+static size_t rows_up_to(Dwarf_Lines *rows, size_t count, uint64_t address)
+{
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = low + (count - low) / 2;
+        Dwarf_Addr start = 0;
+        dwarf_lineaddr(dwarf_onesrcline(rows, middle), &start);
+        if (start <= address)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+static void line_find(struct arena *arena, struct unit *unit, uint64_t address, struct place *place)
+{
+    Dwarf_Lines *rows;
+    size_t count;
+    if (dwarf_getsrclines(&unit->lines, &rows, &count) != 0)
+        return;
+    bool is_overlapped = false;
+    FOR_EACH (dead, &unit->discarded)
+        is_overlapped |= dead->start <= 1 && address <= dead->end && place->scopes.count;
+    size_t end = rows_up_to(rows, count, address);
+    for (size_t index = end; index-- > 0 && end - index < ROWS_BACK_MAX;) {
+        Dwarf_Line *row = dwarf_onesrcline(rows, index);
+        bool is_end = false;
+        int line = 0;
+        dwarf_lineendsequence(row, &is_end);
+        dwarf_lineno(row, &line);
+        if (is_end && !is_overlapped)
+            return;
+        if (is_end || (line && (is_overlapped || (place->is_line_guessed && place->scopes.count)) &&
+                       !row_is_of_function(unit, row, line, &place->scopes.items[0])))
+            continue;
+        place->file = source_path(arena, unit, dwarf_linesrc(row, NULL, NULL));
+        if (line > 0) {
+            place->line = line;
+            if (!place->is_line_guessed)
+                dwarf_linecol(row, &place->column);
+            return;
+        }
+        place->is_line_guessed = true;
+    }
+}
+
+static bool scope_enter(Dwarf_Die *scope, uint64_t address, Dwarf_Die *inner, int depth)
+{
+    FOR_EACH_CHILD (child, scope) {
+        int tag = dwarf_tag(&child);
+        if (tag != DW_TAG_inlined_subroutine && tag != DW_TAG_lexical_block)
+            continue;
+        bool has_ranges = dwarf_hasattr(&child, DW_AT_low_pc) || dwarf_hasattr(&child, DW_AT_ranges);
+        if (has_ranges ? dwarf_haspc(&child, address) > 0
+                       : depth < NESTING_MAX && scope_enter(&child, address, inner, depth + 1)) {
+            *inner = child;
+            return true;
+        }
+    }
+    return false;
+}
+
+static struct places places_find(struct module *module, struct unit *unit, uint64_t address)
+{
+    struct arena *arena = module->arena;
+    struct places outward = {0}, places = {0};
+    Dwarf_Die *function = unit_function_at(module, unit, address), scope = function ? *function : unit->entries;
+    struct place *place = VECTOR_PUSH(arena, &outward, {0});
+    for (int depth = 0; function && depth < NESTING_MAX; depth++) {
+        if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine) {
+            place->file =
+                source_path(arena, unit, file_by_index(&unit->lines, die_number(&scope, DW_AT_call_file, UINT64_MAX)));
+            place->line = (int)die_number(&scope, DW_AT_call_line, 0);
+            place->column = (int)die_number(&scope, DW_AT_call_column, 0);
+            place = VECTOR_PUSH(arena, &outward, {0});
+        }
+        if (!place->scopes.count) {
+            place->function = function_name(arena, &scope);
+            place->function_line = (int)die_number(&scope, DW_AT_decl_line, 0);
+        }
+        if (!scope_enter(VECTOR_PUSH(arena, &place->scopes, scope), address, &scope, 0))
+            break;
+    }
+    line_find(arena, unit, address, place);
+    while (outward.count)
+        VECTOR_PUSH(arena, &places, outward.items[--outward.count]);
+    return places;
+}
+
+const struct places *module_places(struct module *module, uint64_t address)
+{
+    void **slot = table_slot(module->arena, &module->scopes_by_address, address);
+    if (!*slot) {
+        // Set first: should libdw fault, this address is not tried again.
+        struct places *places = *slot = ARENA_NEW(module->arena, struct places);
+        struct unit *unit = module_dwarf(module) ? unit_find(module, address) : NULL;
+        if (unit)
+            *places = places_find(module, unit, address);
+    }
+    return *slot;
+}

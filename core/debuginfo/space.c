@@ -1,0 +1,147 @@
+#include "core/debuginfo/space.h"
+
+#include "core/base/file.h"
+#include "core/base/path.h"
+#include "core/base/text.h"
+
+#include <elf.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { SEGMENTS_MAX = 64, NOTES_MAX = 1024, MAPPINGS_BACK_MAX = 16, KERNEL_IMAGE_MAX = 64 << 10 };
+
+struct headers {
+    uint64_t address;
+    size_t count;
+    Elf64_Phdr segments[SEGMENTS_MAX];
+};
+
+struct space *space_create(struct target *target, const struct debug_search *search)
+{
+    return arena_copy(target->arena, &(struct space){.target = target, .search = search}, sizeof(struct space));
+}
+
+static bool headers_read(struct target *target, const struct mapping *code, struct headers *headers)
+{
+    for (const struct mapping *at = code; code - at < MAPPINGS_BACK_MAX; at--) {
+        Elf64_Ehdr file;
+        if (at->offset == 0 && text_equal(at->path, code->path) && target_read(target, at->start, &file, sizeof file) &&
+            memcmp(file.e_ident, ELFMAG, SELFMAG) == 0 && file.e_ident[EI_CLASS] == ELFCLASS64) {
+            headers->address = at->start;
+            headers->count = file.e_phnum < SEGMENTS_MAX ? file.e_phnum : SEGMENTS_MAX;
+            return target_read(target, at->start + file.e_phoff, headers->segments,
+                               headers->count * sizeof(Elf64_Phdr));
+        }
+        if (at == target->mappings.items)
+            break;
+    }
+    return false;
+}
+
+// From the code's own segment. The mapping at file offset 0 would mislead: lld and mold map several from there.
+static bool bias_find(const struct headers *headers, const struct mapping *code, uint64_t *bias)
+{
+    for (const Elf64_Phdr *segment = headers->segments; segment < headers->segments + headers->count; segment++) {
+        if (segment->p_type == PT_LOAD && (segment->p_flags & PF_X) &&
+            code->offset >= (segment->p_offset & -(uint64_t)PAGE_BYTES) &&
+            code->offset < segment->p_offset + segment->p_filesz) {
+            *bias = code->start - code->offset - (segment->p_vaddr - segment->p_offset);
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char *build_id_read(struct target *target, const Elf64_Phdr *segment, uint64_t address)
+{
+    uint8_t notes[NOTES_MAX];
+    size_t size = segment->p_filesz < sizeof notes ? segment->p_filesz : sizeof notes,
+           round = segment->p_align == 8 ? 7 : 3;
+    if (!target_read(target, address, notes, size))
+        return NULL;
+    for (size_t at = 0; at + sizeof(Elf64_Nhdr) <= size;) {
+        Elf64_Nhdr note;
+        memcpy(&note, notes + at, sizeof note);
+        size_t content = (at + sizeof note + note.n_namesz + round) & ~round;
+        if (note.n_type == NT_GNU_BUILD_ID && content + note.n_descsz <= size && note.n_namesz == sizeof "GNU" &&
+            memcmp(notes + at + sizeof note, "GNU", sizeof "GNU") == 0)
+            return build_id_text(target->arena, notes + content, note.n_descsz);
+        at = (content + note.n_descsz + round) & ~round;
+    }
+    return NULL;
+}
+
+// The vDSO has no file, but is mapped whole.
+static int kernel_image_open(struct target *target, const struct mapping *mapping)
+{
+    size_t size = mapping->end - mapping->start < KERNEL_IMAGE_MAX ? mapping->end - mapping->start : KERNEL_IMAGE_MAX;
+    char *bytes = arena_alloc(target->arena, size);
+    int descriptor = target_read(target, mapping->start, bytes, size) ? memfd_create("vdso", MFD_CLOEXEC) : -1;
+    if (descriptor < 0 || descriptor_write(descriptor, bytes, size))
+        return descriptor;
+    descriptor_defer_close(target->arena, descriptor);
+    return -1;
+}
+
+static void image_load(struct space *space, const struct mapping *code, struct image *image)
+{
+    struct target *target = space->target;
+    struct headers headers;
+    if (!headers_read(target, code, &headers) || !bias_find(&headers, code, &image->bias))
+        return;
+    const char *build_id = NULL;
+    for (const Elf64_Phdr *segment = headers.segments; segment < headers.segments + headers.count; segment++) {
+        if (segment->p_type == PT_GNU_EH_FRAME)
+            image->unwind_table = image->bias + segment->p_vaddr;
+        // By file offset: a core keeps only the page that starts with the ELF header.
+        if (segment->p_type == PT_NOTE && !build_id)
+            build_id = build_id_read(target, segment,
+                                     segment->p_offset < PAGE_BYTES ? headers.address + segment->p_offset
+                                                                    : image->bias + segment->p_vaddr);
+    }
+    bool is_vdso = text_equal(code->path, "[vdso]");
+    int descriptor = is_vdso ? kernel_image_open(target, code) : target->backend->open(target, code);
+    image->module =
+        module_open(target->arena, is_vdso ? "linux-vdso.so.1" : code->path, descriptor, build_id, space->search);
+    if (descriptor < 0 && !is_vdso)
+        image->module->problem = arena_printf(target->arena, "%s %s, so it gives no names.", code->path,
+                                              code->deleted ? "was deleted or replaced" : "could not be opened");
+    VECTOR_PUSH(target->arena, &space->images, image);
+}
+
+struct image *space_image_at(struct space *space, uint64_t address)
+{
+    const struct mapping *code = target_mapping(space->target, address);
+    if (!code || !code->executable || !code->path)
+        return NULL;
+    void **slot = table_slot(space->target->arena, &space->images_by_mapping, code->start);
+    if (!*slot)
+        image_load(space, code, *slot = ARENA_NEW(space->target->arena, struct image));
+    struct image *image = *slot;
+    return image->module ? image : NULL;
+}
+
+struct image *space_image_named(struct space *space, const char *prefix)
+{
+    FOR_EACH (mapping, &space->target->mappings)
+        if (mapping->executable && mapping->path && text_starts(path_name(mapping->path), prefix))
+            return space_image_at(space, mapping->start);
+    return NULL;
+}
+
+uint64_t space_export(struct space *space, const char *module_prefix, const char *name)
+{
+    struct image *image = space_image_named(space, module_prefix);
+    uint64_t address = image ? module_symbol_address(image->module, name, true) : 0;
+    return address ? image->bias + address : 0;
+}
+
+bool space_read_constant(struct space *space, const struct image *image, uint64_t address, void *buffer, size_t size)
+{
+    size_t available = 0;
+    const uint8_t *bytes = image ? module_bytes(image->module, address - image->bias, &available) : NULL;
+    if (!bytes || available < size)
+        return target_read(space->target, address, buffer, size);
+    memcpy(buffer, bytes, size);
+    return true;
+}

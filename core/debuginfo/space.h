@@ -1,0 +1,29 @@
+// The modules of a target, each opened when an address first falls in it.
+#pragma once
+
+#include "core/debuginfo/module.h"
+#include "core/target/target.h"
+
+struct image {
+    struct module *module;
+    uint64_t bias;         // added to the file's addresses
+    uint64_t unwind_table; // where PT_GNU_EH_FRAME lies in the target, or 0
+};
+
+struct space {
+    struct target *target;
+    const struct debug_search *search;
+    struct table images_by_mapping;
+    struct images VECTOR_OF(struct image *) images;
+};
+
+struct space *space_create(struct target *target, const struct debug_search *search);
+// The module whose code is at `address`, or NULL.
+struct image *space_image_at(struct space *space, uint64_t address);
+// The first module whose file name starts so.
+struct image *space_image_named(struct space *space, const char *prefix);
+// The address in the target of a symbol that such a module exports, or 0.
+uint64_t space_export(struct space *space, const char *module_prefix, const char *name);
+// For code and unwind tables: reads the module's file where it can, which is faster and free of breakpoints.
+MUST_CHECK bool space_read_constant(struct space *space, const struct image *image, uint64_t address, void *buffer,
+                                    size_t size);

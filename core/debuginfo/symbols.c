@@ -1,0 +1,101 @@
+// ELF symbols. A report needs few of them, so a scan of the table beats sorting it.
+#include "core/base/text.h"
+#include "core/debuginfo/module.h"
+
+#include <gelf.h>
+#include <string.h>
+
+struct symbol_table {
+    Elf *elf;
+    size_t names, count;
+    const Elf64_Sym *symbols;
+};
+
+static struct symbol_table table_of(Elf *elf, uint32_t type)
+{
+    for (Elf_Scn *section = NULL; elf && (section = elf_nextscn(elf, section));) {
+        const Elf64_Shdr *header = elf64_getshdr(section);
+        const Elf_Data *data = header && header->sh_type == type ? elf_getdata(section, NULL) : NULL;
+        if (data && data->d_buf)
+            return (struct symbol_table){elf, header->sh_link, data->d_size / sizeof(Elf64_Sym), data->d_buf};
+    }
+    return (struct symbol_table){0};
+}
+
+static struct symbol_table fullest_table(struct module *module)
+{
+    struct symbol_table table = table_of(module->elf, SHT_SYMTAB);
+    if (!table.count)
+        table = table_of(module_debug_elf(module), SHT_SYMTAB);
+    return table.count ? table : table_of(module->elf, SHT_DYNSYM);
+}
+
+// Of several names for one function, the lowest score is the one that people call.
+static size_t alias_score(const Elf64_Sym *symbol, const char *name)
+{
+    // A sanitizer's stand-in for a libc function must be recognisable as the sanitizer's.
+    if (text_starts(name, "__interceptor_"))
+        return 0;
+    bool is_obsolete = strchr(name, '@') && !strstr(name, "@@");
+    return strspn(name, "_") * 1000 + (ELF64_ST_BIND(symbol->st_info) == STB_LOCAL ? 500U : 0) +
+           (is_obsolete || text_among(name, "gsignal cfree") ? 200U : 0) + strcspn(name, "@");
+}
+
+static struct symbol *function_search(struct module *module, uint64_t address)
+{
+    struct symbol_table table = fullest_table(module);
+    struct symbol *found = ARENA_NEW(module->arena, struct symbol);
+    size_t best = SIZE_MAX;
+    for (size_t i = 0; i < table.count; i++) {
+        const Elf64_Sym *symbol = &table.symbols[i];
+        if (address - symbol->st_value >= symbol->st_size || symbol->st_shndx == SHN_UNDEF ||
+            (ELF64_ST_TYPE(symbol->st_info) != STT_FUNC && ELF64_ST_TYPE(symbol->st_info) != STT_GNU_IFUNC))
+            continue;
+        const char *name = elf_strptr(table.elf, table.names, symbol->st_name);
+        if (name && *name && alias_score(symbol, name) < best) {
+            best = alias_score(symbol, name);
+            *found = (struct symbol){arena_strndup(module->arena, name, strcspn(name, "@")), symbol->st_value,
+                                     symbol->st_size};
+        }
+    }
+    return found;
+}
+
+const struct symbol *module_function_at(struct module *module, uint64_t address)
+{
+    void **slot = table_slot(module->arena, &module->symbols_by_address, address);
+    if (!*slot)
+        *slot = function_search(module, address);
+    const struct symbol *symbol = *slot;
+    return symbol->name ? symbol : NULL;
+}
+
+uint64_t module_symbol_address(struct module *module, const char *name, bool exported_only)
+{
+    struct symbol_table table = exported_only ? table_of(module->elf, SHT_DYNSYM) : fullest_table(module);
+    for (size_t i = 0; i < table.count; i++) {
+        const Elf64_Sym *symbol = &table.symbols[i];
+        const char *rest =
+            symbol->st_shndx ? text_after(elf_strptr(table.elf, table.names, symbol->st_name), name) : NULL;
+        if (rest && (!*rest || *rest == '@'))
+            return symbol->st_value;
+    }
+    return 0;
+}
+
+const char *module_import_at(const struct module *module, uint64_t address)
+{
+    struct symbol_table table = table_of(module->elf, SHT_DYNSYM);
+    for (Elf_Scn *section = NULL; table.count && (section = elf_nextscn(module->elf, section));) {
+        const Elf64_Shdr *header = elf64_getshdr(section);
+        const Elf_Data *data = header && header->sh_type == SHT_RELA ? elf_getdata(section, NULL) : NULL;
+        const Elf64_Rela *relocations = data ? data->d_buf : NULL;
+        for (size_t i = 0; relocations && i < data->d_size / sizeof *relocations; i++) {
+            size_t index = ELF64_R_SYM(relocations[i].r_info), type = ELF64_R_TYPE(relocations[i].r_info);
+            if (relocations[i].r_offset == address && index < table.count &&
+                (type == R_X86_64_JUMP_SLOT || type == R_X86_64_GLOB_DAT))
+                return elf_strptr(table.elf, table.names, table.symbols[index].st_name);
+        }
+    }
+    return NULL;
+}

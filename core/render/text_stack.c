@@ -1,0 +1,278 @@
+// Stacks: the user's frames in full, and the rest counted.
+#include "core/base/path.h"
+#include "core/base/table.h"
+#include "core/base/text.h"
+#include "core/render/printer.h"
+
+#include <string.h>
+
+enum {
+    CONTEXT_FRAMES = 2,
+    NAME_COLUMN_MAX = 40,
+    NAME_MAX_BYTES = 120,
+    ROWS_MAX = 24,
+    ROWS_AT_END = 4,
+    THREAD_GROUPS_MAX = 6,
+    THREAD_FRAMES_MAX = 3
+};
+
+// A frame, or a line that stands for some.
+struct row {
+    const struct frame *frame;
+    const char *text;
+    int64_t weight;
+};
+
+struct listing {
+    struct printer *printer;
+    const struct frames *frames;
+    struct rows VECTOR_OF(struct row) rows;
+};
+
+static void hidden_add(struct listing *listing, size_t start, size_t end, bool names_entry)
+{
+    struct arena *arena = listing->printer->arena;
+    struct strings homes = {0};
+    int64_t count = 0;
+    for (const struct frame *frame = listing->frames->items + start; frame < listing->frames->items + end; frame++) {
+        count += frame_weight(frame);
+        // Code that is linked or inlined into the program is better known by its source.
+        const char *home =
+            frame->file && (frame->inlined || text_equal(frame->module, listing->printer->report->process.executable))
+                ? frame->file
+                : frame->module;
+        if (text_contains(frame->file, "/c++/"))
+            home = "the C++ library";
+        else if (text_equal(frame->function, "_start") && homes.count)
+            continue;
+        if (homes.count < 3)
+            strings_add_once(arena, &homes, home ? path_name(home) : "code without a file");
+    }
+    if (!count)
+        return;
+    const char *entry = names_entry ? frames_callee(listing->frames, end) : NULL;
+    const char *where = homes.count > 2 ? arena_printf(arena, "%s, %s and others", homes.items[0], homes.items[1])
+                                        : strings_join(arena, &homes, " and ");
+    VECTOR_PUSH(arena, &listing->rows,
+                {NULL,
+                 arena_printf(arena, "%s in %s%s%s", text_count(arena, (uint64_t)count, "frame"), where,
+                              entry ? ", through " : "", entry ? entry : ""),
+                 count});
+}
+
+static void recursion_add(struct listing *listing, size_t start, size_t end)
+{
+    struct arena *arena = listing->printer->arena;
+    size_t first_row = listing->rows.count;
+    int64_t total = 0, hidden = 0;
+    for (const struct frame *frame = listing->frames->items + start; frame < listing->frames->items + end; frame++) {
+        total += frame_weight(frame);
+        hidden += frame->user ? 0 : frame_weight(frame);
+        size_t row = first_row;
+        while (row < listing->rows.count && !frame_same_place(listing->rows.items[row].frame, frame))
+            row++;
+        if (frame->user && row == listing->rows.count)
+            VECTOR_PUSH(arena, &listing->rows, {frame, NULL, 0});
+        if (frame->user)
+            listing->rows.items[row].weight += frame_weight(frame);
+    }
+    if (hidden)
+        VECTOR_PUSH(arena, &listing->rows,
+                    {NULL,
+                     arena_printf(arena, "%s between those calls, in a recursion of %s",
+                                  text_count(arena, (uint64_t)hidden, "framework frame"),
+                                  text_count(arena, (uint64_t)total, "frame")),
+                     hidden});
+}
+
+static void rows_build(struct listing *listing, const struct frame *culprit)
+{
+    const struct frames *frames = listing->frames;
+    const struct frame *first_user = frames_first_user(frames);
+    size_t index = first_user ? (size_t)(first_user - frames->items) : 0;
+    // The frames just below the user's call say what it was doing. With no user frame, show the innermost.
+    size_t shown_from = index > CONTEXT_FRAMES ? index - CONTEXT_FRAMES : 0;
+    if (!first_user)
+        index = frames->count < CONTEXT_FRAMES * 3 ? frames->count : CONTEXT_FRAMES * 3;
+    else if (!culprit || text_equal(listing->printer->report->kind, "error"))
+        shown_from = index;
+    hidden_add(listing, 0, shown_from, shown_from == index);
+    for (size_t i = shown_from; i < index; i++)
+        VECTOR_PUSH(listing->printer->arena, &listing->rows,
+                    {&frames->items[i], NULL, frame_weight(&frames->items[i])});
+
+    for (size_t end; index < frames->count; index = end) {
+        const struct frame *frame = &frames->items[index];
+        if (!frame->user) {
+            for (end = index; end < frames->count && !frames->items[end].user;)
+                end++;
+            hidden_add(listing, index, end, true);
+        } else if ((end = frames_recursion_end(frames, index)) > index) {
+            recursion_add(listing, index, end);
+        } else {
+            VECTOR_PUSH(listing->printer->arena, &listing->rows, {frame, NULL, 1});
+            end = index + 1;
+        }
+    }
+}
+
+static void rows_shorten(struct listing *listing)
+{
+    struct rows *rows = &listing->rows;
+    if (rows->count <= ROWS_MAX + 1)
+        return;
+    struct row *gap = rows->items + ROWS_MAX - ROWS_AT_END, *tail = rows->items + rows->count - ROWS_AT_END;
+    int64_t count = 0;
+    for (const struct row *row = gap; row < tail; row++)
+        count += row->weight;
+    *gap = (struct row){NULL,
+                        arena_printf(listing->printer->arena, "%s; frames=all lists them",
+                                     text_count(listing->printer->arena, (uint64_t)count, "more frame")),
+                        count};
+    memmove(gap + 1, tail, ROWS_AT_END * sizeof *tail);
+    rows->count = ROWS_MAX + 1;
+}
+
+// The folder that the user's files share, where they do not lie below the starting directory.
+static const char *common_folder(const struct listing *listing)
+{
+    const char *folder = NULL;
+    int count = 0;
+    FOR_EACH (row, &listing->rows) {
+        const char *file = row->frame && row->frame->user ? row->frame->file : NULL;
+        if (!text_starts(file, "/"))
+            continue;
+        if (path_relative(listing->printer->folder, file) != file)
+            return NULL;
+        folder = count++ ? folder : path_folder(listing->printer->arena, file);
+        while (!path_below(folder, file) && !text_equal(folder, "/"))
+            folder = path_folder(listing->printer->arena, folder);
+    }
+    return count > 1 && !text_equal(folder, "/") ? folder : NULL;
+}
+
+static const char *row_name(struct printer *printer, const struct frame *frame)
+{
+    const char *name = text_printable(printer->arena, frame->function ? frame->function : "??");
+    return arena_printf(printer->arena, "%s%s", frame->user ? "  " : "    ",
+                        text_shorten(printer->arena, name, NAME_MAX_BYTES));
+}
+
+static void frame_print(struct printer *printer, const struct row *row, size_t column, const char *folder)
+{
+    const struct frame *frame = row->frame;
+    const char *name = row_name(printer, frame), *place = frame_place(printer->arena, frame, folder);
+    if (frame->interrupted) {
+        print(printer, DIM, "    ... a signal arrived here");
+        print_end_line(printer);
+    }
+    if (!frame->user && frame->file && *place == '/' && !printer->style.all_frames)
+        place = path_name(place);
+    print(printer, frame->user ? CYAN : DIM, "%s%*s", name,
+          text_width(name) < column ? (int)(column - text_width(name)) : 0, "");
+    print(printer, frame->user ? PLAIN : DIM, "  %s", place);
+    if (frame->generated_file)
+        print(printer, DIM, " (generated as %s:%d)", path_relative(folder, frame->generated_file),
+              frame->generated_line);
+    if (row->weight > 1)
+        print(printer, DIM, " (%s)", text_count(printer->arena, (uint64_t)row->weight, "time"));
+    else if (frame->inlined || frame->tail_call)
+        print(printer, DIM, "%s", frame->inlined ? " (inlined)" : " (tail call)");
+}
+
+void print_stack(struct printer *printer, const char *heading, const struct frames *frames, const struct frame *culprit)
+{
+    struct listing listing = {printer, frames, {0}};
+    if (!frames->count)
+        return;
+    if (printer->style.all_frames) {
+        FOR_EACH (frame, frames)
+            VECTOR_PUSH(printer->arena, &listing.rows, {frame, NULL, frame_weight(frame)});
+    } else {
+        rows_build(&listing, culprit);
+        rows_shorten(&listing);
+    }
+    size_t column = 0;
+    FOR_EACH (row, &listing.rows) {
+        size_t width = row->frame ? text_width(row_name(printer, row->frame)) : 0;
+        column = width > column && width <= NAME_COLUMN_MAX ? width : column;
+    }
+    const char *folder = common_folder(&listing);
+    print_gap(printer);
+    print(printer, PLAIN, "%s, innermost first%s%s%s:", heading, folder ? " (under " : "", folder ? folder : "",
+          folder ? ")" : "");
+    print_end_line(printer);
+    FOR_EACH (row, &listing.rows) {
+        if (row->frame)
+            frame_print(printer, row, column, folder ? folder : printer->folder);
+        else
+            print(printer, DIM, "    ... %s", row->text);
+        print_end_line(printer);
+    }
+}
+
+struct thread_group {
+    const struct thread *first;
+    size_t count;
+};
+
+// `limit` bounds the frames named.
+static const char *thread_outline(struct printer *printer, const struct thread *thread, size_t limit)
+{
+    struct strings parts = {0};
+    const char *callee = NULL;
+    FOR_EACH (frame, &thread->frames) {
+        if (!frame->user || parts.count > limit)
+            continue;
+        if (!parts.count)
+            callee = frames_callee(&thread->frames, (size_t)(frame - thread->frames.items));
+        VECTOR_PUSH(printer->arena, &parts,
+                    parts.count == limit
+                        ? "..."
+                        : arena_printf(printer->arena, "%s (%s)", frame->function ? frame->function : "??",
+                                       frame_place(printer->arena, frame, printer->folder)));
+    }
+    if (!parts.count)
+        return "in framework code only";
+    const char *chain = strings_join(printer->arena, &parts, " < ");
+    return callee && limit != SIZE_MAX
+               ? arena_printf(printer->arena, "in %s < %s", name_without_arguments(printer->arena, callee), chain)
+               : arena_printf(printer->arena, "in %s", chain);
+}
+
+void print_other_threads(struct printer *printer)
+{
+    struct arena *arena = printer->arena;
+    struct table indexes = {0};
+    struct VECTOR_OF(struct thread_group) groups = {0};
+    FOR_EACH (thread, &printer->report->threads) {
+        if (thread->crashed)
+            continue;
+        void **slot = table_text_slot(arena, &indexes, thread_outline(printer, thread, SIZE_MAX));
+        if (!*slot) {
+            VECTOR_PUSH(arena, &groups, {thread, 0});
+            *slot = (void *)groups.count;
+        }
+        groups.items[(size_t)*slot - 1].count++;
+    }
+    size_t left_out = 0;
+    for (size_t i = 0; i < groups.count; i++) {
+        const struct thread_group *group = &groups.items[i];
+        const char *who = text_count(arena, group->count, "other thread");
+        if (printer->style.all_frames) {
+            print_stack(printer, arena_printf(arena, "%s like thread %d", who, group->first->tid),
+                        &group->first->frames, NULL);
+        } else if (i < THREAD_GROUPS_MAX) {
+            if (!i)
+                print_gap(printer);
+            print(printer, PLAIN, "%s %s", who, thread_outline(printer, group->first, THREAD_FRAMES_MAX));
+            print_end_line(printer);
+        } else {
+            left_out += group->count;
+        }
+    }
+    if (left_out) {
+        print(printer, DIM, "... %s; frames=all lists them", text_count(arena, left_out, "more thread"));
+        print_end_line(printer);
+    }
+}

@@ -1,0 +1,54 @@
+// What a producer learnt for the passes to interpret. It is not saved: a saved report holds their conclusions.
+#pragma once
+
+#include "core/base/vector.h"
+
+#include <stdint.h>
+
+enum access { ACCESS_UNKNOWN, ACCESS_READ, ACCESS_WRITE, ACCESS_JUMP };
+enum region { REGION_UNKNOWN, REGION_UNMAPPED, REGION_NO_ACCESS, REGION_READ_ONLY, REGION_CODE, REGION_WRITABLE };
+enum division { DIVISION_UNKNOWN, DIVISION_BY_ZERO, DIVISION_OVERFLOW };
+enum event { EVENT_SIGNAL, EVENT_ERROR, EVENT_HANG, EVENT_DIAGNOSED };
+
+struct evidence {
+    enum event event;
+    int signal, code;
+    int sender;
+    bool is_from_outside;
+    const char *sender_name;
+    const char *system_call;
+    const char *instruction; // its mnemonic
+
+    // A bad memory access. `pointer` is what the offset was added to, where the instruction shows it.
+    enum access access;
+    bool has_address, has_pointer, is_misaligned, is_return;
+    uint64_t address, pointer;
+    enum region region;
+    const char *mapped_file, *text_at_address;
+    int64_t mapped_file_size, offset_in_file;
+
+    bool is_stack_exhausted;
+    uint64_t largest_frame, stack_used;
+    enum division division;
+
+    // The fault is in a function that the culprit called.
+    bool has_null_argument, is_null_stream;
+    const char *null_argument_nearby;
+
+    bool is_terminating; // because nothing caught the exception
+    const char *exception_text;
+
+    bool has_block, block_is_freed;
+    const char *block_relation; // such as "The address is"
+    uint64_t block_size;
+    int64_t block_offset;
+
+    const char *error_function, *failed_call, *failed_path;
+    int error_number, exit_status;
+
+    double hang_seconds;
+    int deadlocked_threads;
+    bool has_stand_in; // no frame is the user's by the rules
+    bool hides_source; // the reporter may be able to read files that its user may not
+    struct strings excluded_paths, source_maps;
+};

@@ -1,0 +1,325 @@
+// One table of fields drives both directions, so they cannot drift apart.
+#include "core/report/json.h"
+
+#include "core/base/file.h"
+#include "core/base/text.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stddef.h>
+#include <string.h>
+
+enum field_type { TEXT, INT, INT_OR_NULL, INT64, FLAG, HEX, TEXTS, OBJECT, OBJECT_POINTER, OBJECTS };
+
+struct field {
+    const char *name;
+    enum field_type type;
+    size_t offset;
+    bool is_optional; // left out when empty
+    const struct field *members;
+    size_t size;
+};
+
+#define FIELD(owner, member, type)                                                                                     \
+    {                                                                                                                  \
+#member, type, offsetof(struct owner, member), false, NULL, 0                                                  \
+    }
+#define OPTIONAL(owner, member, type)                                                                                  \
+    {                                                                                                                  \
+#member, type, offsetof(struct owner, member), true, NULL, 0                                                   \
+    }
+#define NESTED(owner, member, type, of)                                                                                \
+    {                                                                                                                  \
+#member, type, offsetof(struct owner, member), false, of##_fields, sizeof(struct of)                           \
+    }
+
+// clang-format off
+static const struct field frame_fields[] = {
+    FIELD(frame, function, TEXT),
+    FIELD(frame, file, TEXT),
+    FIELD(frame, line, INT_OR_NULL),
+    FIELD(frame, column, INT_OR_NULL),
+    FIELD(frame, module, TEXT),
+    FIELD(frame, build_id, TEXT),
+    FIELD(frame, offset, HEX),
+    FIELD(frame, address, HEX),
+    FIELD(frame, inlined, FLAG),
+    FIELD(frame, user, FLAG),
+    OPTIONAL(frame, function_line, INT),
+    OPTIONAL(frame, function_offset, INT),
+    OPTIONAL(frame, tail_call, FLAG),
+    OPTIONAL(frame, interrupted, FLAG),
+    OPTIONAL(frame, repeats, INT64),
+    OPTIONAL(frame, callee, TEXT),
+    OPTIONAL(frame, generated_file, TEXT),
+    OPTIONAL(frame, generated_line, INT),
+    {0},
+};
+static const struct field excerpt_fields[] = {
+    FIELD(excerpt, first_line, INT),
+    FIELD(excerpt, lines, TEXTS),
+    FIELD(excerpt, mark_column, INT),
+    FIELD(excerpt, mark_length, INT),
+    {0},
+};
+static const struct field thread_fields[] = {
+    FIELD(thread, tid, INT_OR_NULL),
+    FIELD(thread, name, TEXT),
+    FIELD(thread, crashed, FLAG),
+    OPTIONAL(thread, cut_short, TEXT),
+    OPTIONAL(thread, waits_for, TEXT),
+    OPTIONAL(thread, mutex_owner, INT),
+    NESTED(thread, frames, OBJECTS, frame),
+    {0},
+};
+static const struct field context_fields[] = {
+    FIELD(context, text, TEXT),
+    NESTED(context, culprit, OBJECT_POINTER, frame),
+    {0},
+};
+static const struct field origin_fields[] = {
+    FIELD(origin, role, TEXT),
+    OPTIONAL(origin, name, TEXT),
+    OPTIONAL(origin, scope, TEXT),
+    {"pushed", FLAG, offsetof(struct origin, is_pushed), true, NULL, 0},
+    NESTED(origin, culprit, OBJECT_POINTER, frame),
+    NESTED(origin, source, OBJECT_POINTER, excerpt),
+    NESTED(origin, contexts, OBJECTS, context),
+    NESTED(origin, frames, OBJECTS, frame),
+    {0},
+};
+static const struct field value_fields[] = {
+    FIELD(value, name, TEXT),
+    FIELD(value, state, TEXT),
+    FIELD(value, text, TEXT),
+    FIELD(value, argument, FLAG),
+    {0},
+};
+static const struct field report_signal_fields[] = {
+    FIELD(report_signal, name, TEXT),
+    FIELD(report_signal, code, TEXT),
+    FIELD(report_signal, address, TEXT),
+    {0},
+};
+static const struct field report_process_fields[] = {
+    FIELD(report_process, pid, INT_OR_NULL),
+    FIELD(report_process, executable, TEXT),
+    FIELD(report_process, argv, TEXTS),
+    FIELD(report_process, cwd, TEXT),
+    FIELD(report_process, start_directory, TEXT),
+    {0},
+};
+static const struct field report_fields[] = {
+    FIELD(report, schema, INT),
+    FIELD(report, kind, TEXT),
+    FIELD(report, title, TEXT),
+    FIELD(report, summary, TEXT),
+    FIELD(report, expression, TEXT),
+    FIELD(report, message, TEXT),
+    FIELD(report, fingerprint, TEXT),
+    FIELD(report, count, INT64),
+    FIELD(report, time, TEXT),
+    FIELD(report, test, TEXT),
+    OPTIONAL(report, exception_type, TEXT),
+    OPTIONAL(report, expected, TEXT),
+    NESTED(report, signal, OBJECT_POINTER, report_signal),
+    NESTED(report, process, OBJECT, report_process),
+    NESTED(report, culprit, OBJECT_POINTER, frame),
+    FIELD(report, culprit_index, INT),
+    NESTED(report, source, OBJECT_POINTER, excerpt),
+    FIELD(report, details, TEXTS),
+    NESTED(report, values, OBJECTS, value),
+    NESTED(report, threads, OBJECTS, thread),
+    NESTED(report, origins, OBJECTS, origin),
+    FIELD(report, hints, TEXTS),
+    FIELD(report, notes, TEXTS),
+    {0},
+};
+// clang-format on
+
+json_t *json_text(struct arena *arena, const char *text)
+{
+    json_t *json = text ? json_string(text_valid(arena, text)) : NULL;
+    return json ? json : json_null();
+}
+
+static json_t *object_to_json(struct arena *arena, const struct field *fields, const char *object);
+
+static json_t *vector_to_json(struct arena *arena, const struct field *field, const void *at)
+{
+    struct vector vector;
+    memcpy(&vector, at, sizeof vector);
+    json_t *array = json_array();
+    for (size_t i = 0; i < vector.count; i++)
+        json_array_append_new(array, field->type == TEXTS ? json_text(arena, ((const char **)vector.items)[i])
+                                                          : object_to_json(arena, field->members,
+                                                                           (char *)vector.items + i * field->size));
+    return array;
+}
+
+static json_t *field_to_json(struct arena *arena, const struct field *field, const void *at)
+{
+    switch (field->type) {
+    case TEXT:
+        return json_text(arena, *(const char *const *)at);
+    case INT:
+    case INT_OR_NULL:
+        return field->type == INT || *(const int *)at ? json_integer(*(const int *)at) : json_null();
+    case INT64:
+        return json_integer(*(const int64_t *)at);
+    case FLAG:
+        return json_boolean(*(const bool *)at);
+    case HEX:
+        return json_sprintf("0x%" PRIx64, *(const uint64_t *)at);
+    case OBJECT:
+        return object_to_json(arena, field->members, at);
+    case OBJECT_POINTER:
+        return object_to_json(arena, field->members, *(const char *const *)at);
+    default:
+        return vector_to_json(arena, field, at);
+    }
+}
+
+static json_t *object_to_json(struct arena *arena, const struct field *fields, const char *object)
+{
+    if (!object)
+        return json_null();
+    json_t *json = json_object();
+    for (const struct field *field = fields; field->name; field++) {
+        json_t *value = field_to_json(arena, field, object + field->offset);
+        if (field->is_optional && !json_is_string(value) && !json_is_true(value) && !json_integer_value(value))
+            json_decref(value);
+        else
+            json_object_set_new_nocheck(json, field->name, value);
+    }
+    return json;
+}
+
+json_t *report_to_json(const struct report *report)
+{
+    return object_to_json(report->arena, report_fields, (const char *)report);
+}
+
+json_t *frame_to_json(struct arena *arena, const struct frame *frame)
+{
+    return object_to_json(arena, frame_fields, (const char *)frame);
+}
+
+static int json_piece_add(const char *bytes, size_t size, void *out)
+{
+    buffer_add_bytes(out, bytes, size);
+    return 0;
+}
+
+void json_finish(json_t *json, size_t flags, struct buffer *out)
+{
+    json_dump_callback(json, json_piece_add, out, flags);
+    buffer_add(out, "\n");
+    json_decref(json);
+}
+
+static bool object_from_json(struct arena *arena, const struct field *fields, json_t *json, char *object,
+                             struct error *error);
+
+static bool vector_from_json(struct arena *arena, const struct field *field, json_t *json, void *at,
+                             struct error *error)
+{
+    size_t count = json_array_size(json), size = field->type == TEXTS ? sizeof(char *) : field->size;
+    char *items = arena_alloc(arena, count * size);
+    memcpy(at, &(struct vector){items, count, count}, sizeof(struct vector));
+    for (size_t i = 0; i < count; i++) {
+        json_t *item = json_array_get(json, i);
+        if (field->type == TEXTS && json_is_string(item))
+            ((const char **)items)[i] = arena_strdup(arena, json_string_value(item));
+        else if (field->type == TEXTS || !object_from_json(arena, field->members, item, items + i * size, error))
+            return false;
+    }
+    return json_is_array(json);
+}
+
+static bool field_from_json(struct arena *arena, const struct field *field, json_t *json, void *at, struct error *error)
+{
+    json_int_t number = json_integer_value(json);
+    switch (field->type) {
+    case TEXT:
+        *(const char **)at = arena_strdup(arena, json_string_value(json));
+        return json_is_string(json);
+    case INT:
+    case INT_OR_NULL:
+        *(int *)at = (int)number;
+        return json_is_integer(json) && number >= -1 && number < INT_MAX / 2;
+    case INT64:
+        *(int64_t *)at = number;
+        return json_is_integer(json) && number >= 0 && number < 1LL << 48;
+    case FLAG:
+        *(bool *)at = json_is_true(json);
+        return json_is_boolean(json);
+    case HEX:
+        *(uint64_t *)at = json_is_string(json) ? strtoull(json_string_value(json), NULL, 16) : 0;
+        return json_is_string(json);
+    case OBJECT:
+        return object_from_json(arena, field->members, json, at, error);
+    case OBJECT_POINTER:
+        *(char **)at = arena_alloc(arena, field->size);
+        return object_from_json(arena, field->members, json, *(char **)at, error);
+    default:
+        return vector_from_json(arena, field, json, at, error);
+    }
+}
+
+static bool object_from_json(struct arena *arena, const struct field *fields, json_t *json, char *object,
+                             struct error *error)
+{
+    for (const struct field *field = fields; field->name; field++) {
+        json_t *value = json_object_get(json, field->name);
+        if (value && !json_is_null(value) && !field_from_json(arena, field, value, object + field->offset, error))
+            return error->message[0]
+                       ? false
+                       : error_set(error, "is damaged: \"%s\" holds the wrong sort of value", field->name);
+    }
+    return json_is_object(json);
+}
+
+static bool report_from_json(json_t *json, struct report *report, struct error *error)
+{
+    json_int_t schema = json_integer_value(json_object_get(json, "schema"));
+    if (schema > REPORT_SCHEMA)
+        return error_set(error, "has schema %lld, from a newer Faultline; this one reads up to %d", schema,
+                         REPORT_SCHEMA);
+    if (schema < 1 || !json_is_string(json_object_get(json, "kind")))
+        return error_set(error, "is not a Faultline report");
+    error->message[0] = '\0';
+    if (!object_from_json(report->arena, report_fields, json, (char *)report, error))
+        return false;
+    if ((size_t)report->culprit_index >= report_frames(report)->count)
+        report->culprit_index = -1;
+    return true;
+}
+
+struct report *report_parse(struct arena *arena, const char *text, size_t size, struct error *error)
+{
+    json_error_t problem;
+    size_t mark = text_starts(text, "\xef\xbb\xbf") ? 3 : 0;
+    json_t *json = json_loadb(text + mark, size - mark, 0, &problem);
+    if (!json) {
+        bool is_cut = json_error_code(&problem) == json_error_premature_end_of_input;
+        error_set(error, "is %s (line %d: %s)", is_cut ? "cut short" : "not JSON", problem.line, problem.text);
+        return NULL;
+    }
+    struct report *report = report_create(arena);
+    bool succeeded = report_from_json(json, report, error);
+    json_decref(json);
+    return succeeded ? report : NULL;
+}
+
+struct report *report_load(struct arena *arena, const char *path, struct error *error)
+{
+    struct buffer content = buffer_in(arena);
+    if (!file_read(path, REPORT_FILE_MAX, &content, error))
+        return NULL;
+    struct error cause;
+    struct report *report = report_parse(arena, content.text, content.length, &cause);
+    if (!report)
+        error_set(error, "%s: %s", path, cause.message);
+    return report;
+}

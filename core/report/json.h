@@ -1,0 +1,22 @@
+// The saved form of a report.
+#pragma once
+
+#include "core/base/buffer.h"
+#include "core/base/error.h"
+#include "core/report/report.h"
+
+#include <jansson.h>
+
+enum { REPORT_FILE_MAX = 256 << 20 };
+
+json_t *report_to_json(const struct report *report);
+// JSON null for NULL.
+json_t *frame_to_json(struct arena *arena, const struct frame *frame);
+// JSON null for NULL. Bytes that are not UTF-8 become \xNN.
+json_t *json_text(struct arena *arena, const char *text);
+// Appends `json` and a newline, and releases it.
+void json_finish(json_t *json, size_t flags, struct buffer *out);
+
+// Unknown fields are ignored. NULL on failure.
+struct report *report_parse(struct arena *arena, const char *text, size_t size, struct error *error);
+struct report *report_load(struct arena *arena, const char *path, struct error *error);

@@ -1,0 +1,185 @@
+#include "core/report/report.h"
+
+#include "core/base/path.h"
+#include "core/base/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <time.h>
+
+enum { TEST_LABEL_MAX = 80 };
+
+struct report *report_create(struct arena *arena)
+{
+    struct report report = {.arena = arena, .schema = REPORT_SCHEMA, .count = 1, .culprit_index = -1};
+    report.evidence.mapped_file_size = -1;
+    return arena_copy(arena, &report, sizeof report);
+}
+
+struct thread *report_thread(struct report *report)
+{
+    FOR_EACH (thread, &report->threads)
+        if (thread->crashed)
+            return thread;
+    return VECTOR_PUSH(report->arena, &report->threads, {.crashed = true});
+}
+
+const struct frames *report_frames(const struct report *report)
+{
+    static const struct frames none;
+    FOR_EACH (thread, &report->threads)
+        if (thread->crashed)
+            return &thread->frames;
+    return &none;
+}
+
+struct origin *report_origin(const struct report *report, const char *role)
+{
+    FOR_EACH (origin, &report->origins)
+        if (text_equal(origin->role, role))
+            return origin;
+    return NULL;
+}
+
+void report_note(struct report *report, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    strings_add_once(report->arena, &report->notes, arena_vprintf(report->arena, format, arguments));
+    va_end(arguments);
+}
+
+void report_detail(struct report *report, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    VECTOR_PUSH(report->arena, &report->details, arena_vprintf(report->arena, format, arguments));
+    va_end(arguments);
+}
+
+void report_set_time_now(struct report *report)
+{
+    char text[32];
+    struct tm parts;
+    strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){time(NULL)}, &parts));
+    report->time = arena_strdup(report->arena, text);
+}
+
+const char *report_program_name(const struct report *report)
+{
+    if (report->process.executable)
+        return path_name(report->process.executable);
+    return report->process.argv.count ? path_name(report->process.argv.items[0]) : "a program";
+}
+
+const char *report_test_label(const struct report *report)
+{
+    if (report->test)
+        return report->test;
+    struct strings words = {0};
+    const struct strings *argv = &report->process.argv;
+    VECTOR_PUSH(report->arena, &words, argv->count ? path_name(argv->items[0]) : report_program_name(report));
+    for (size_t i = 1; i < argv->count; i++)
+        VECTOR_PUSH(report->arena, &words, argv->items[i]);
+    return text_shorten(report->arena, strings_join(report->arena, &words, " "), TEST_LABEL_MAX);
+}
+
+const char *report_culprit_text(const struct report *report)
+{
+    if (!report->culprit || !report->source)
+        return NULL;
+    size_t index = (size_t)report->culprit->line - (size_t)report->source->first_line;
+    return index < report->source->lines.count ? report->source->lines.items[index] : NULL;
+}
+
+void report_each_stack(struct report *report, void (*visit)(struct frames *, struct origin *, void *), void *argument)
+{
+    FOR_EACH (thread, &report->threads)
+        visit(&thread->frames, NULL, argument);
+    FOR_EACH (origin, &report->origins) {
+        visit(&origin->frames, origin, argument);
+        visit(&origin->push_frames, NULL, argument);
+        FOR_EACH (context, &origin->contexts)
+            visit(&context->frames, origin, argument);
+    }
+}
+
+struct frame *frames_first_user(const struct frames *frames)
+{
+    FOR_EACH (frame, frames)
+        if (frame->user)
+            return frame;
+    return NULL;
+}
+
+const struct frame *frames_find(const struct frames *frames, size_t limit, const char *functions)
+{
+    for (size_t i = 0; i < frames->count && i < limit; i++)
+        if (text_among(frames->items[i].function, functions))
+            return &frames->items[i];
+    return NULL;
+}
+
+int64_t frame_weight(const struct frame *frame)
+{
+    return frame->repeats > 1 && frame->repeats < INT32_MAX ? frame->repeats : 1;
+}
+
+bool frame_same_place(const struct frame *left, const struct frame *right)
+{
+    if (!left->file || !right->file)
+        return left->offset == right->offset && left->address == right->address &&
+               text_equal(left->module, right->module) && text_equal(left->function, right->function);
+    return left->line == right->line && text_equal(left->function, right->function) &&
+           text_equal(left->file, right->file);
+}
+
+const char *frame_place(struct arena *arena, const struct frame *frame, const char *folder)
+{
+    if (frame->file && frame->line > 0)
+        return arena_printf(arena, "%s:%d", path_relative(folder, frame->file), frame->line);
+    if (frame->file)
+        return path_relative(folder, frame->file);
+    if (frame->module && frame->offset)
+        return arena_printf(arena, "%s+%#" PRIx64, path_name(frame->module), frame->offset);
+    return frame->module ? path_name(frame->module) : arena_printf(arena, "0x%" PRIx64, frame->address);
+}
+
+const char *name_without_arguments(struct arena *arena, const char *name)
+{
+    char *plain = arena_alloc(arena, strlen(name) + 1), *end = plain;
+    int depth = 0;
+    for (const char *at = name; *at; at++) {
+        bool opens =
+            *at == '<' && (depth || (at > name && !text_ends(plain, "operator") && !text_ends(plain, "operator<")));
+        if (!opens && !depth)
+            *end++ = *at;
+        depth += opens - (depth && *at == '>');
+    }
+    return plain;
+}
+
+const char *frames_callee(const struct frames *frames, size_t index)
+{
+    if (index == 0 || index >= frames->count || frames->items[index].interrupted)
+        return NULL;
+    return frames->items[index].callee ? frames->items[index].callee : frames->items[index - 1].function;
+}
+
+size_t frames_recursion_end(const struct frames *frames, size_t index)
+{
+    // Deep recursions arrive folded, so a repeat is never far off.
+    enum { LOOKAHEAD = 256 };
+    size_t end = index;
+    for (size_t i = index; i < frames->count && (i == index || i < end); i++) {
+        const struct frame *frame = &frames->items[i];
+        if (frame->repeats > 1) {
+            size_t next = i + 1;
+            end = next < frames->count && frames->items[next].repeats > 1 ? next + 1 : (next > end ? next : end);
+        }
+        for (size_t j = end > i ? end : i + 1; frame->user && j < frames->count && j < i + LOOKAHEAD; j++)
+            if (frame_same_place(frame, &frames->items[j]))
+                end = j + 1;
+    }
+    return end;
+}

@@ -1,0 +1,142 @@
+// The report: producers fill it, passes enrich it, renderers only read it. docs/report-format.md describes the fields.
+// Every string may be NULL, and may hold any bytes.
+#pragma once
+
+#include "core/base/vector.h"
+#include "core/report/evidence.h"
+
+#include <stdint.h>
+
+enum { REPORT_SCHEMA = 1 };
+
+// One call. An inlined call shares its module, address and offset with the frame after it.
+struct frame {
+    const char *function, *file;
+    int line, column;
+    int function_line, function_offset; // the offset is set only where there is no line
+    const char *module, *build_id;
+    uint64_t address; // the instruction, or for a caller its return address
+    uint64_t offset;  // in the module's file, of a byte of that instruction or of the call
+    bool inlined, user;
+    bool tail_call;   // inferred: it left no return address
+    bool interrupted; // a signal arrived here, and the frames above are its handler
+    int64_t repeats;  // how often a deep recursion holds this frame, which is listed once; else 0
+    const char *callee;
+    const char *generated_file;
+    int generated_line;
+
+    // Not saved.
+    size_t depth;                // counts physical frames from the innermost
+    int64_t built_ns;            // when the module's file was written; 0 if unknown
+    bool is_located;             // path and source maps have been applied
+    const char *embedded_source; // the text of `file`, where a source map carries it
+};
+
+struct frames VECTOR_OF(struct frame);
+
+struct excerpt {
+    int first_line;
+    struct strings lines;
+    int mark_column, mark_length; // in bytes of the culprit's line, from 1
+    bool is_stale;                // not saved: a note says so
+    struct strings before;        // not saved: the lines above the culprit, back to the end of the previous function
+};
+
+struct thread {
+    int tid;
+    const char *name;
+    bool crashed;
+    const char *cut_short; // why the stack ends early
+    const char *waits_for;
+    int mutex_owner; // tid of the thread that holds the mutex that this one waits for
+    struct frames frames;
+};
+
+struct context {
+    const char *text;
+    struct frame *culprit;
+    struct frames frames;
+};
+
+struct origin {
+    const char *role, *name, *scope;
+    struct frame *culprit;
+    struct frames frames;
+    struct excerpt *source;
+    struct contexts VECTOR_OF(struct context) contexts;
+    bool is_pushed; // in force on the thread, rather than named by a tag in the message
+
+    // Not saved.
+    struct frames push_frames;
+    struct strings filters, source_maps;
+    const char *input_of;
+};
+
+struct value {
+    const char *name, *text;
+    const char *state; // known, optimized-out, unreadable, uninitialized, perhaps-uninitialized or masked
+    bool argument;
+};
+
+struct report_signal {
+    const char *name, *code, *address;
+};
+
+struct report_process {
+    int pid;
+    const char *executable, *cwd, *start_directory;
+    struct strings argv;
+};
+
+struct report {
+    struct arena *arena;
+    int schema;
+    const char *kind, *title, *summary, *expression, *message, *fingerprint;
+    const char *exception_type, *test, *time;
+    const char *expected; // why this is no failure
+    int64_t count;
+    struct report_signal *signal;
+    struct report_process process;
+    struct frame *culprit;
+    int culprit_index; // among the crashed thread's frames, or -1
+    struct excerpt *source;
+    struct strings details;
+    struct values VECTOR_OF(struct value) values;
+    struct threads VECTOR_OF(struct thread) threads;
+    struct origins VECTOR_OF(struct origin) origins;
+    struct strings hints, notes;
+    struct evidence evidence;
+};
+
+// It lives as long as the arena.
+struct report *report_create(struct arena *arena);
+// The thread that the report is about. Makes an empty one if there is none.
+struct thread *report_thread(struct report *report);
+const struct frames *report_frames(const struct report *report);
+struct origin *report_origin(const struct report *report, const char *role);
+PRINTF_LIKE(2) void report_note(struct report *report, const char *format, ...);
+PRINTF_LIKE(2) void report_detail(struct report *report, const char *format, ...);
+void report_set_time_now(struct report *report);
+const char *report_program_name(const struct report *report);
+// The test's name, else the command line in short.
+const char *report_test_label(const struct report *report);
+// The line of the excerpt that the culprit is on, or NULL.
+const char *report_culprit_text(const struct report *report);
+
+// Visits each stack: threads, origins and their contexts. `origin` is NULL for a thread.
+void report_each_stack(struct report *report, void (*visit)(struct frames *, struct origin *, void *), void *argument);
+
+struct frame *frames_first_user(const struct frames *frames);
+// The innermost frame of one of these space-separated functions, among the first `limit`.
+const struct frame *frames_find(const struct frames *frames, size_t limit, const char *functions);
+// How many real frames it stands for.
+int64_t frame_weight(const struct frame *frame);
+bool frame_same_place(const struct frame *left, const struct frame *right);
+// "src/x.c:12", or "libx.so+0x1234" without a source file. Paths below `folder` are relative.
+const char *frame_place(struct arena *arena, const struct frame *frame, const char *folder);
+// "std::vector<int>::at" becomes "std::vector::at".
+const char *name_without_arguments(struct arena *arena, const char *name);
+// The function that was called from frames->items[index], as its caller wrote it, or NULL.
+const char *frames_callee(const struct frames *frames, size_t index);
+// The extent of the recursion that starts at `index`: one past its last frame, or `index` if there is none.
+size_t frames_recursion_end(const struct frames *frames, size_t index);

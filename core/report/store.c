@@ -1,0 +1,154 @@
+#include "core/report/store.h"
+
+#include "core/base/file.h"
+#include "core/base/path.h"
+#include "core/base/text.h"
+#include "core/report/json.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { LOCK_TRIES = 500, LOCK_PAUSE_US = 2000 };
+
+// Someone else's link, in a folder that others may write to.
+static bool path_has_planted_link(struct arena *arena, const char *path)
+{
+    for (const char *end = path; *end;) {
+        end = strchrnul(end + 1, '/');
+        const char *part = arena_strndup(arena, path, (size_t)(end - path));
+        struct stat link, parent;
+        if (lstat(part, &link) == 0 && S_ISLNK(link.st_mode) && link.st_uid != geteuid() && link.st_uid != 0 &&
+            stat(path_folder(arena, part), &parent) == 0 && (parent.st_mode & (S_IWOTH | S_IWGRP)))
+            return true;
+    }
+    return false;
+}
+
+static int folder_open(struct arena *arena, const char *path, struct error *error)
+{
+    if (path_has_planted_link(arena, path)) {
+        error_set(error, "%s: leads through another user's symbolic link", path);
+        return -1;
+    }
+    int folder = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0) {
+        folder_create(path);
+        folder = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    }
+    if (folder < 0)
+        error_set(error, "%s: %s", path, strerror(errno));
+    descriptor_defer_close(arena, folder);
+    return folder;
+}
+
+int64_t store_read_count(int descriptor)
+{
+    char text[32] = "", *end;
+    long long count = pread(descriptor, text, sizeof text - 1, 0) > 0 ? strtoll(text, &end, 10) : -1;
+    return count > 0 && count < 1LL << 48 && *end == '\n' ? count : -1;
+}
+
+static bool tally_increase(struct arena *arena, int folder, const char *name)
+{
+    int descriptor = openat(folder, name, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    descriptor_defer_close(arena, descriptor);
+    struct stat file;
+    if (descriptor < 0 || fstat(descriptor, &file) != 0 || file.st_uid != geteuid() || file.st_nlink != 1)
+        return false;
+    int tries = 0;
+    while (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && tries++ < LOCK_TRIES)
+        usleep(LOCK_PAUSE_US);
+    int64_t count = tries < LOCK_TRIES ? store_read_count(descriptor) : -1;
+    const char *text = arena_printf(arena, "%" PRId64 "\n", count + 1);
+    return count > 0 && pwrite(descriptor, text, strlen(text), 0) > 0;
+}
+
+// Returns whether the cause has reached its cap, and was counted instead.
+static bool overflow_count(struct arena *arena, int folder, const char *path, const char *fingerprint, int cap)
+{
+    struct strings tallies = {0};
+    int kept = 0;
+    DIR *listing = opendir(path);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        kept += text_starts(entry->d_name, fingerprint) && text_ends(entry->d_name, ".json");
+        if (text_starts(entry->d_name, fingerprint) && text_ends(entry->d_name, ".count"))
+            VECTOR_PUSH(arena, &tallies, arena_strdup(arena, entry->d_name));
+    }
+    if (listing)
+        closedir(listing);
+    if (kept < cap || !kept)
+        return false;
+    FOR_EACH (name, &tallies)
+        if (tally_increase(arena, folder, *name))
+            return true;
+    struct buffer one = buffer_in(arena);
+    buffer_add(&one, "1\n");
+    return file_write_whole(folder, arena_printf(arena, "%s-%s.count", fingerprint, random_name(arena)), &one);
+}
+
+static bool report_write(struct arena *arena, const struct report *report, int folder, const char *name)
+{
+    struct buffer text = buffer_in(arena);
+    json_finish(report_to_json(report), JSON_COMPACT, &text);
+    return file_write_whole(folder, name, &text);
+}
+
+const char *store_save(const struct report *report, const char *path, int cap, struct error *error)
+{
+    SCOPED_ARENA(arena);
+    int folder = folder_open(arena, path, error);
+    if (folder < 0)
+        return NULL;
+    // Expected deaths must not use up the places of real ones at the same line, nor be counted with them.
+    const char *cause = arena_printf(arena, "%s%s", report->expected ? "expected-" : "", report->fingerprint);
+    if (overflow_count(arena, folder, path, cause, cap))
+        return "";
+    const char *name = arena_printf(arena, "%s-%lld-%s.json", cause, (long long)time(NULL), random_name(arena));
+    if (report_write(arena, report, folder, name))
+        return path_join(report->arena, path, name);
+    error_set(error, "%s: %s", path, strerror(errno));
+    return NULL;
+}
+
+bool store_recount(const char *path, int64_t count)
+{
+    SCOPED_ARENA(arena);
+    struct error error;
+    struct report *report = report_load(arena, path, &error);
+    int folder = report ? folder_open(arena, path_folder(arena, path), &error) : -1;
+    if (folder < 0)
+        return false;
+    report->count = count;
+    return report_write(arena, report, folder, path_name(path));
+}
+
+static bool is_own_folder(const char *path, bool must_be_closed)
+{
+    struct stat folder;
+    return (must_be_closed ? lstat(path, &folder) : stat(path, &folder)) == 0 && S_ISDIR(folder.st_mode) &&
+           folder.st_uid == geteuid() && !(must_be_closed && (folder.st_mode & (S_IRWXG | S_IRWXO)));
+}
+
+const char *store_private_folder(struct arena *arena)
+{
+    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
+    // After setuid, HOME is still that of the earlier user.
+    if (!text_starts(state, "/"))
+        state = text_starts(home, "/") && is_own_folder(home, false) ? path_join(arena, home, ".local/state") : NULL;
+    const char *choices[] = {state ? path_join(arena, state, "faultline") : NULL,
+                             arena_printf(arena, "/tmp/faultline-%u", geteuid())};
+    for (size_t i = 0; i < COUNT_OF(choices); i++) {
+        if (choices[i])
+            folder_create(choices[i]);
+        if (choices[i] && is_own_folder(choices[i], true))
+            return choices[i];
+    }
+    return NULL;
+}

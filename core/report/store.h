@@ -1,0 +1,17 @@
+// Folders of saved reports.
+//
+// A report is FINGERPRINT-TIME-RANDOM.json. Past the cap for its cause, reports are only counted, in
+// FINGERPRINT-RANDOM.count. No two machines make the same name, so folders merge by copying.
+#pragma once
+
+#include "core/base/error.h"
+#include "core/report/report.h"
+
+// Makes the folder if need be. Returns the report's path, "" if it was only counted, or NULL on failure.
+const char *store_save(const struct report *report, const char *folder, int cap, struct error *error);
+// Sets the count of a report that store_save has written.
+bool store_recount(const char *path, int64_t count);
+// A folder that only this user can read, for reports with nowhere else to go. NULL if there is none.
+const char *store_private_folder(struct arena *arena);
+// The number in a .count file, or -1.
+int64_t store_read_count(int descriptor);

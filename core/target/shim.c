@@ -1,0 +1,194 @@
+#include "core/target/shim.h"
+
+#include "core/base/file.h"
+#include "core/base/path.h"
+#include "core/base/text.h"
+#include "preload/wire/records.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAPS_MAX = 256 << 20, HELD_THREADS_MAX = 1 << 16, ARGUMENTS_MAX = 64 << 10 };
+
+bool shim_receive_event(int socket, struct wire_event *event, struct error *error)
+{
+    ssize_t size = recv(socket, event, sizeof *event, MSG_TRUNC);
+    if (size == 0)
+        return error_set(error, "%s", "");
+    if (size != sizeof *event || event->magic != WIRE_MAGIC)
+        return error_set(error, "this command is for libfaultline.so to start, and its input is not from there");
+    if (event->version != WIRE_VERSION || event->type < WIRE_EVENT_CRASH || event->type > WIRE_EVENT_EXPORT)
+        return error_set(error, "libfaultline.so and the reporter come from different versions");
+    return true;
+}
+
+// `descriptor` receives the one that comes with the reply, or -1.
+static bool exchange(int socket, struct wire_request request, struct iovec text, struct iovec answer, int *descriptor)
+{
+    // The guard's alarm must not abandon a request half way, or its reply would answer the next one.
+    sigset_t alarm, before;
+    sigemptyset(&alarm);
+    sigaddset(&alarm, SIGALRM);
+    sigprocmask(SIG_BLOCK, &alarm, &before);
+
+    struct wire_reply reply = {0};
+    struct iovec out[] = {{&request, sizeof request}, text}, in[] = {{&reply, sizeof reply}, answer};
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
+    struct msghdr message = {.msg_iov = in, .msg_iovlen = 2, .msg_control = control, .msg_controllen = sizeof control};
+    bool succeeded = sendmsg(socket, &(struct msghdr){.msg_iov = out, .msg_iovlen = 2}, MSG_NOSIGNAL) >= 0 &&
+                     request.type != WIRE_DONE &&
+                     recvmsg(socket, &message, MSG_CMSG_CLOEXEC) == (ssize_t)(sizeof reply + answer.iov_len) &&
+                     reply.succeeded;
+    if (descriptor && succeeded && CMSG_FIRSTHDR(&message))
+        memcpy(descriptor, CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof *descriptor);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return succeeded;
+}
+
+bool shim_tell(int socket, enum wire_request_type type, uint64_t number, const char *text)
+{
+    size_t left = text ? strlen(text) : 0;
+    do {
+        size_t size = left < WIRE_TEXT_MAX ? left : WIRE_TEXT_MAX;
+        if (!exchange(socket, (struct wire_request){.type = type, .number = number}, (struct iovec){(void *)text, size},
+                      (struct iovec){0}, NULL))
+            return false;
+        left -= size;
+        text = left ? text + size : NULL;
+    } while (left && type != WIRE_DRAFT);
+    return true;
+}
+
+static int socket_of(const struct target *target)
+{
+    return (int)(intptr_t)target->state;
+}
+
+static bool shim_read(struct target *target, uint64_t address, void *buffer, size_t size)
+{
+    return exchange(socket_of(target), (struct wire_request){WIRE_READ, (uint32_t)size, address}, (struct iovec){0},
+                    (struct iovec){buffer, size}, NULL);
+}
+
+// The shim opens its own /proc files: we may be denied, or see another PID namespace.
+static int shim_open(struct target *target, enum wire_request_type type, uint64_t number, const char *path)
+{
+    int descriptor = -1;
+    exchange(socket_of(target), (struct wire_request){.type = type, .number = number},
+             (struct iovec){(void *)path, strlen(path)}, (struct iovec){0}, &descriptor);
+    return descriptor;
+}
+
+static int shim_open_mapping(struct target *target, const struct mapping *mapping)
+{
+    struct error ignored;
+    int descriptor = mapping->deleted ? -1 : file_open(mapping->path, &ignored);
+    if (descriptor < 0 && text_equal(mapping->path, target->executable))
+        descriptor = shim_open(target, WIRE_OPEN, 0, "/proc/self/exe");
+    if (descriptor < 0)
+        descriptor = shim_open(
+            target, WIRE_OPEN, 0,
+            arena_printf(target->arena, "/proc/self/map_files/%" PRIx64 "-%" PRIx64, mapping->start, mapping->end));
+    return descriptor < 0 ? shim_open(target, WIRE_OPEN_INODE, mapping->inode, "") : descriptor;
+}
+
+struct target *shim_target_create(struct arena *arena, int socket)
+{
+    static const struct target_backend backend = {shim_read, shim_open_mapping};
+    return target_create(arena, &backend, (void *)(intptr_t)socket);
+}
+
+static void executable_find(struct target *target)
+{
+    int descriptor = shim_open(target, WIRE_OPEN, 0, "/proc/self/exe");
+    struct stat file;
+    if (descriptor < 0)
+        return;
+    if (fstat(descriptor, &file) == 0) {
+        FOR_EACH (mapping, &target->mappings)
+            if (!target->executable && mapping->inode == file.st_ino)
+                target->executable = mapping->path;
+    }
+    // On an overlay file system, older kernels show another inode in the mappings.
+    char path[PATH_MAX] = "";
+    if (!target->executable &&
+        readlink(arena_printf(target->arena, "/proc/self/fd/%d", descriptor), path, sizeof path - 1) > 0) {
+        path_strip_deleted(path);
+        target->executable = arena_strdup(target->arena, path);
+    }
+    close(descriptor);
+}
+
+void shim_target_read_mappings(struct target *target)
+{
+    struct buffer maps = buffer_in(target->arena);
+    int descriptor = shim_open(target, WIRE_OPEN, 0, "/proc/self/maps");
+    if (descriptor < 0)
+        return;
+    if (descriptor_read(descriptor, MAPS_MAX, &maps))
+        target_set_mappings(target, maps.text);
+    close(descriptor);
+    if (!target->executable)
+        executable_find(target);
+}
+
+void target_read_process_record(struct target *target, uint64_t address)
+{
+    struct wire_process process;
+    if (!target_read(target, address, &process, sizeof process) || process.magic != WIRE_MAGIC ||
+        process.version != WIRE_VERSION)
+        return;
+    target->process_record = address;
+    const char *start = target_string(target, target->arena, process.start_directory, PATH_MAX);
+    if (text_starts(start, "/"))
+        target->start_directory = start;
+    size_t size = process.arguments_size < ARGUMENTS_MAX ? process.arguments_size : 0;
+    char *arguments = arena_alloc(target->arena, size);
+    if (size && target_read(target, process.arguments, arguments, size))
+        target_set_argv(target, arguments, size);
+}
+
+static void held_threads_read(struct target *target, uint64_t address)
+{
+    struct wire_held_thread held;
+    uint64_t words[MCONTEXT_WORDS];
+    for (int count = 0; count < HELD_THREADS_MAX && target_read(target, address, &held, sizeof held); count++) {
+        if (target_read(target, held.registers, words, sizeof words))
+            VECTOR_PUSH(target->arena, &target->threads,
+                        {held.tid, arena_strndup(target->arena, held.name, sizeof held.name),
+                         registers_from_mcontext(words), held.thread_pointer, -1});
+        address = held.next;
+    }
+}
+
+static int thread_compare(const void *left, const void *right)
+{
+    return COMPARE(((const struct target_thread *)left)->tid, ((const struct target_thread *)right)->tid);
+}
+
+void shim_target_update(struct target *target, const struct wire_event *event)
+{
+    struct arena *arena = target->arena;
+    target_forget_memory(target);
+    if (!target->process_record) {
+        target->cwd = path_current_directory(arena); // inherited from the program
+        target_read_process_record(target, event->process);
+    }
+    target->pid = event->pid;
+    target->is_live = true;
+    target->is_private = event->flags & (WIRE_UNDUMPABLE | WIRE_SECURE);
+    memcpy(&target->signal, event->siginfo, sizeof target->signal);
+    target->page_fault = mcontext_page_fault(event->registers);
+    target->threads.count = 0;
+    VECTOR_PUSH(arena, &target->threads,
+                {event->tid, arena_strndup(arena, event->thread_name, sizeof event->thread_name),
+                 registers_from_mcontext(event->registers), event->thread_pointer, -1});
+    held_threads_read(target, event->held_threads);
+    qsort(target->threads.items + 1, target->threads.count - 1, sizeof *target->threads.items, thread_compare);
+}

@@ -1,0 +1,18 @@
+// The reporter's end of the socket to the shim.
+#pragma once
+
+#include "core/base/error.h"
+#include "core/target/target.h"
+#include "preload/wire/protocol.h"
+
+// False at the end of the conversation, with an empty message, or for a record that is not a valid event.
+MUST_CHECK bool shim_receive_event(int socket, struct wire_event *event, struct error *error);
+// Sends a request that has a number or a text, in pieces if need be. Returns the shim's verdict.
+bool shim_tell(int socket, enum wire_request_type type, uint64_t number, const char *text);
+
+struct target *shim_target_create(struct arena *arena, int socket);
+// Points the target at this event.
+void shim_target_update(struct target *target, const struct wire_event *event);
+void shim_target_read_mappings(struct target *target);
+// Takes the command line and starting directory from the shim's record, wherever the target's memory comes from.
+void target_read_process_record(struct target *target, uint64_t address);

@@ -1,0 +1,150 @@
+#include "core/target/target.h"
+
+#include "core/base/buffer.h"
+#include "core/base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { CACHE_PAGES = 1024, READ_AHEAD_PAGES = 16 };
+
+struct page_cache {
+    uint64_t pages[CACHE_PAGES]; // the page's number plus one; 0 if the slot is empty
+    uint64_t next_in_sequence;
+    size_t run;
+    uint8_t bytes[CACHE_PAGES][PAGE_BYTES];
+};
+
+struct target *target_create(struct arena *arena, const struct target_backend *backend, void *state)
+{
+    struct target target = {
+        .arena = arena, .backend = backend, .state = state, .cache = ARENA_NEW(arena, struct page_cache)};
+    return arena_copy(arena, &target, sizeof target);
+}
+
+static const uint8_t *page_fetch(struct target *target, uint64_t page)
+{
+    struct page_cache *cache = target->cache;
+    size_t slot = page % CACHE_PAGES;
+    if (cache->pages[slot] == page + 1)
+        return cache->bytes[slot];
+    // A deep stack or a long list is read in order, so the reads grow while the misses run on.
+    size_t count = page == cache->next_in_sequence && cache->run < READ_AHEAD_PAGES ? cache->run * 2 : cache->run;
+    if (page != cache->next_in_sequence || !count || slot + count > CACHE_PAGES)
+        count = 1;
+    memset(&cache->pages[slot], 0, count * sizeof *cache->pages);
+    if (count > 1 && !target->backend->read(target, page * PAGE_BYTES, cache->bytes[slot], count * PAGE_BYTES))
+        count = 1, cache->run = 0;
+    if (count == 1 && !target->backend->read(target, page * PAGE_BYTES, cache->bytes[slot], PAGE_BYTES))
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        cache->pages[slot + i] = page + i + 1;
+    cache->next_in_sequence = page + count;
+    cache->run = count;
+    return cache->bytes[slot];
+}
+
+bool target_read(struct target *target, uint64_t address, void *buffer, size_t size)
+{
+    if (address < PAGE_BYTES || address + size < address)
+        return false;
+    for (uint8_t *to = buffer; size;) {
+        const uint8_t *page = page_fetch(target, address / PAGE_BYTES);
+        if (!page)
+            return false;
+        size_t start = address % PAGE_BYTES, part = size < PAGE_BYTES - start ? size : PAGE_BYTES - start;
+        to = mempcpy(to, page + start, part);
+        address += part;
+        size -= part;
+    }
+    return true;
+}
+
+uint64_t target_word(struct target *target, uint64_t address)
+{
+    uint64_t word;
+    return target_read(target, address, &word, sizeof word) ? word : 0;
+}
+
+char *target_string(struct target *target, struct arena *arena, uint64_t address, size_t limit)
+{
+    struct buffer text = buffer_in(arena);
+    while (text.length < limit) {
+        uint64_t at = address + text.length;
+        const char *page = at < PAGE_BYTES ? NULL : (const char *)page_fetch(target, at / PAGE_BYTES);
+        if (!page)
+            return text.length ? text.text : NULL;
+        size_t room = PAGE_BYTES - at % PAGE_BYTES;
+        room = room < limit - text.length ? room : limit - text.length;
+        size_t length = strnlen(page + at % PAGE_BYTES, room);
+        buffer_add_bytes(&text, page + at % PAGE_BYTES, length);
+        if (length < room)
+            break;
+    }
+    return text.text;
+}
+
+void target_forget_memory(struct target *target)
+{
+    memset(target->cache->pages, 0, sizeof target->cache->pages);
+}
+
+static int mapping_holds(const void *address, const void *item)
+{
+    const struct mapping *mapping = item;
+    return *(const uint64_t *)address < mapping->start ? -1 : *(const uint64_t *)address >= mapping->end;
+}
+
+const struct mapping *target_mapping(const struct target *target, uint64_t address)
+{
+    const struct mappings *mappings = &target->mappings;
+    return mappings->count ? bsearch(&address, mappings->items, mappings->count, sizeof *mappings->items, mapping_holds)
+                           : NULL;
+}
+
+bool path_strip_deleted(char *path)
+{
+    static const char mark[] = " (deleted)";
+    if (!text_ends(path, mark))
+        return false;
+    path[strlen(path) - strlen(mark)] = '\0';
+    return true;
+}
+
+// "start-end rwxp offset device inode   path"
+static bool mapping_parse(struct arena *arena, char *line, struct mapping *mapping)
+{
+    mapping->start = strtoull(line, &line, 16);
+    if (*line != '-')
+        return false;
+    mapping->end = strtoull(line + 1, &line, 16);
+    if (strnlen(line, 6) < 6)
+        return false;
+    mapping->readable = line[1] == 'r';
+    mapping->writable = line[2] == 'w';
+    mapping->executable = line[3] == 'x';
+    mapping->offset = strtoull(line + 5, &line, 16);
+    line += strspn(line, " ");
+    mapping->inode = strtoull(strchrnul(line, ' '), &line, 10);
+    line += strspn(line, " ");
+    mapping->deleted = path_strip_deleted(line);
+    mapping->path = *line ? text_replace(arena, line, "\\012", "\n") : NULL;
+    return true;
+}
+
+void target_set_mappings(struct target *target, char *maps)
+{
+    target->mappings.count = 0;
+    for (char *line; (line = strsep(&maps, "\n"));) {
+        struct mapping mapping;
+        if (mapping_parse(target->arena, line, &mapping))
+            VECTOR_PUSH(target->arena, &target->mappings, mapping);
+    }
+}
+
+void target_set_argv(struct target *target, const char *arguments, size_t size)
+{
+    target->argv.count = 0;
+    for (size_t at = 0; at < size; at += strnlen(arguments + at, size - at) + 1)
+        VECTOR_PUSH(target->arena, &target->argv, arena_strndup(target->arena, arguments + at, size - at));
+}

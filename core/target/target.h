@@ -1,0 +1,64 @@
+// A process to look at: its memory, mappings and threads, whether they come from the shim, ptrace or a core file.
+#pragma once
+
+#include "core/arch/registers.h"
+#include "core/base/vector.h"
+
+#include <signal.h>
+
+struct mapping {
+    uint64_t start, end, offset, inode;
+    bool readable, writable, executable, deleted;
+    const char *path; // NULL if anonymous; "[stack]" and the like for the kernel's
+};
+
+struct target_thread {
+    int tid;
+    const char *name;
+    struct registers registers;
+    uint64_t thread_pointer;
+    int64_t system_call; // the one that it waits in; -1 for none or unknown
+};
+
+struct target;
+
+struct target_backend {
+    // Fills all of `buffer` or fails. Never called across a page boundary, except to read ahead.
+    bool (*read)(struct target *target, uint64_t address, void *buffer, size_t size);
+    // A descriptor for the mapping's file, or -1.
+    int (*open)(struct target *target, const struct mapping *mapping);
+};
+
+struct target {
+    struct arena *arena;
+    const struct target_backend *backend;
+    void *state; // the back end's
+    struct page_cache *cache;
+
+    int pid;
+    const char *executable, *cwd, *start_directory;
+    struct strings argv;
+    bool is_private; // no memory contents may be reported
+    bool is_live;    // rather than a core file
+    uint64_t process_record;
+    struct mappings VECTOR_OF(struct mapping) mappings;            // sorted
+    struct target_threads VECTOR_OF(struct target_thread) threads; // the one that the event is about comes first
+    siginfo_t signal;                                              // si_signo is 0 if there is none
+    enum page_fault page_fault;
+};
+
+struct target *target_create(struct arena *arena, const struct target_backend *backend, void *state);
+// Fills all of `buffer` or fails. Any address is safe to pass.
+MUST_CHECK bool target_read(struct target *target, uint64_t address, void *buffer, size_t size);
+// 0 if unreadable.
+uint64_t target_word(struct target *target, uint64_t address);
+// At most `limit` bytes of a C string; NULL if not even one can be read.
+char *target_string(struct target *target, struct arena *arena, uint64_t address, size_t limit);
+// For memory that may have changed.
+void target_forget_memory(struct target *target);
+const struct mapping *target_mapping(const struct target *target, uint64_t address);
+// Replaces the mappings with those in the text of a /proc/PID/maps.
+void target_set_mappings(struct target *target, char *maps);
+void target_set_argv(struct target *target, const char *arguments, size_t size);
+// Drops the kernel's " (deleted)", and says whether it was there.
+bool path_strip_deleted(char *path);
