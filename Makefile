@@ -17,11 +17,12 @@ CORE_OBJECTS := $(call objects,config core/*)
 LIBRARY_OBJECTS := $(filter-out %/cli/main.c.o,$(CORE_OBJECTS))
 CRASH_OBJECTS := $(call objects,preload/crash)
 SHIM_OBJECTS := $(CRASH_OBJECTS) $(call objects,preload/record preload/hooks)
-LOOKUP_OBJECTS := $(addprefix $(BUILD)/obj/preload/crash/,symbol.c.o bytes.c.o)
+LOOKUP_OBJECTS := $(addprefix $(BUILD)/obj/preload/crash/,symbol.c.o bytes.c.o sys.c.o)
 
 PROGRAMS := bin/faultline bin/faultline-exec
-LIBRARIES := lib/libfaultline.so
-DATA :=
+LIBRARIES := lib/libfaultline.so lib/libfaultline-errors.so lib/libfaultline-heap.so
+DATA := include/faultline.h lib/pkgconfig/faultline.pc share/man/man1/faultline.1 share/man/man1/faultline-exec.1 \
+	share/man/man5/faultline.conf.5 share/bash-completion/completions/faultline share/zsh/site-functions/_faultline
 
 .PHONY: all deps demo install uninstall clean
 .DELETE_ON_ERROR:
@@ -37,6 +38,7 @@ $(BUILD)/obj/%.o: %
 
 $(BUILD)/obj/config/settings.c.o: $(wildcard config/defaults/*)
 
+$(BUILD)/obj/core/render/html.c.o: core/render/page.html
 $(BUILD)/obj/core/cli/help.c.o: $(wildcard docs/man/*)
 $(BUILD)/obj/core/arch/registers.c.o: $(BUILD)/obj/system_calls.inc
 
@@ -55,6 +57,31 @@ $(BUILD)/lib/libfaultline.so: $(SHIM_OBJECTS) preload/exports.map preload/crash/
 	@mkdir -p $(@D)
 	preload/crash/check-imports $(CRASH_OBJECTS)
 	$(PRELOAD_LINK) -Wl,-z,initfirst,-z,nodelete,--version-script=preload/exports.map -o $@ $(SHIM_OBJECTS)
+
+OPT_IN_LINK = $(PRELOAD_LINK) -Wl,-rpath,'$$ORIGIN',--version-script=$(filter %.map,$^) -o $@ $(filter-out %.map,$^)
+
+$(BUILD)/lib/libfaultline-errors.so: $(call objects,preload/errors) $(LOOKUP_OBJECTS) $(BUILD)/lib/libfaultline.so preload/errors/exports.map
+	$(OPT_IN_LINK)
+
+$(BUILD)/lib/libfaultline-heap.so: $(call objects,preload/heap) $(LOOKUP_OBJECTS) $(BUILD)/lib/libfaultline.so preload/exports.map
+	$(OPT_IN_LINK)
+
+$(BUILD)/include/faultline.h: preload/include/faultline.h
+	install -D -m 644 $< $@
+
+$(BUILD)/lib/pkgconfig/faultline.pc: preload/include/faultline.pc.in Makefile
+	@mkdir -p $(@D)
+	sed 's/@VERSION@/$(VERSION)/' $< >$@
+
+GENERATE = mkdir -p $(@D) && $(BUILD)/bin/faultline generate
+$(BUILD)/share/man/man1/%.1: $(BUILD)/bin/faultline
+	$(GENERATE) man1 >$@
+$(BUILD)/share/man/man5/%.5: $(BUILD)/bin/faultline
+	$(GENERATE) man5 >$@
+$(BUILD)/share/bash-completion/completions/faultline: $(BUILD)/bin/faultline
+	$(GENERATE) bash >$@
+$(BUILD)/share/zsh/site-functions/_faultline: $(BUILD)/bin/faultline
+	$(GENERATE) zsh >$@
 
 # CI runs as root; a person usually has sudo.
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)

@@ -6,6 +6,10 @@
 #define WIRE_MAGIC 0x454e494c544c5546 // "FULTLINE"
 #define WIRE_VERSION 1
 #define WIRE_REPORTER_COMMAND "serve-shim"
+// Set by `faultline run`: where reports go instead of standard error.
+#define RUN_FOLDER_VARIABLE "FAULTLINE_RUN_FOLDER"
+// Set when it watches for hangs: a folder with a file for each suspect's pid, which an ordinary exit removes.
+#define RUN_SUSPECTS_VARIABLE "FAULTLINE_RUN_SUSPECTS"
 
 enum {
     WIRE_READ_MAX = 64 << 10,

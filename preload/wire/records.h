@@ -21,12 +21,13 @@ struct wire_process {
     uint32_t version, arguments_size;
     uint64_t arguments; // NUL-separated, as they were at load
     uint64_t start_directory;
-    uint64_t environment;   // address of `environ`
-    int64_t thread_offset;  // from a thread pointer to its wire_thread
-    uint64_t throws;        // WIRE_THROW_SLOTS of wire_throw
-    uint64_t objects;       // a wire_object_table
-    uint64_t exclusions;    // wire_link chain of framework paths
-    uint64_t heap;          // a wire_heap
+    uint64_t environment;  // address of `environ`
+    int64_t thread_offset; // from a thread pointer to its wire_thread
+    uint64_t throws;       // WIRE_THROW_SLOTS of wire_throw
+    uint64_t objects;      // a wire_object_table
+    uint64_t exclusions;   // wire_link chain of framework paths
+    uint64_t heap;         // a wire_heap
+    uint64_t sanitizer_findings;
     uint64_t modules_epoch; // changes when a library is unloaded
 };
 
@@ -81,7 +82,7 @@ struct wire_throw {
 struct wire_object {
     uint64_t bucket_next, newer, older;
     uint64_t origin;
-    uint32_t text_size, input_count;
+    uint64_t text_size;
 };
 
 struct wire_object_table {
@@ -132,6 +133,7 @@ struct wire_error {
     uint64_t failed_path;
     int32_t error_number; // 0 if none applies
     int32_t exit_status;  // 0 if the program goes on
-    uint32_t is_last;     // the cap is reached with this one
-    uint32_t unused;
+    // The identities of the causes that this process has reported. The answer is three parts, a line each:
+    // 1 if the cap is reached, else 0; the identity of this cause, in hex; and a receipt for a recount.
+    uint64_t known_causes, known_cause_count;
 };

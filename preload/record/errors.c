@@ -1,0 +1,128 @@
+// Only the reporter knows which line is the user's. So each new stack costs one reporter, which names its cause;
+// stacks of one cause then share a count, and a known stack costs a table lookup.
+#include "preload/record/errors.h"
+
+#include "preload/crash/signals.h"
+#include "preload/crash/startup.h"
+#include "preload/record/ask.h"
+#include "preload/record/lock.h"
+
+#include <string.h>
+
+enum { STACKS_MAX = 256, STACK_DEPTH = 32, RECEIPT_BYTES = 4096 };
+
+struct cause {
+    uint64_t count, count_reported;
+    char receipt[RECEIPT_BYTES];
+};
+
+struct error_log {
+    long pid;
+    bool is_full;
+    size_t stack_count, cause_count;
+    struct {
+        uint64_t key;
+        struct cause *cause;
+    } stacks[STACKS_MAX];
+    uint64_t identities[STACKS_MAX];
+    struct cause causes[STACKS_MAX];
+};
+
+static struct lock lock;
+static struct error_log *error_log;
+
+// A forked child starts with none.
+static struct error_log *log_of_this_process(void)
+{
+    struct error_log *log = __atomic_load_n(&error_log, __ATOMIC_ACQUIRE);
+    return log && log->pid == SYS(getpid) ? log : NULL;
+}
+
+static uint64_t stack_key(const struct wire_error *error, struct call_site site)
+{
+    uint64_t addresses[STACK_DEPTH],
+        key = thread_record.push ? ((const struct wire_push *)thread_record.push)->origin : 0;
+    for (size_t count = stack_capture(site, addresses, STACK_DEPTH); count;)
+        key = (key ^ addresses[--count]) * 0x9e3779b97f4a7c15 + 1;
+    // Tags name other places of the user's, which make it another error.
+    bool is_in_tag = false;
+    for (const char *at = (const char *)error->message; at && *at; at++) {
+        is_in_tag = is_in_tag ? *at != '}' : at[0] == '{' && at[1] == '{';
+        key = is_in_tag ? (key ^ (uint8_t)*at) * 0x100000001b3 : key;
+    }
+    return key;
+}
+
+static bool known_stack_count(struct error_log *log, uint64_t key)
+{
+    for (size_t i = 0; log && i < __atomic_load_n(&log->stack_count, __ATOMIC_ACQUIRE); i++) {
+        if (log->stacks[i].key == key) {
+            __atomic_add_fetch(&log->stacks[i].cause->count, 1, __ATOMIC_RELAXED);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void new_stack_report(struct error_log *log, uint64_t key, struct wire_error *error, struct call_site site)
+{
+    struct cause *cause = &log->causes[log->cause_count];
+    error->known_causes = (uint64_t)log->identities;
+    error->known_cause_count = log->cause_count;
+    char answer[RECEIPT_BYTES];
+    if (!ask_for_report(&(struct question){WIRE_EVENT_ERROR, site, (uint64_t)error, 0, answer, sizeof answer})) {
+        log->is_full = true;
+        return;
+    }
+    const char *at = answer;
+    log->is_full = number_parse(&at, 10) || log->stack_count == STACKS_MAX - 1;
+    at += *at != '\0';
+    uint64_t identity = number_parse(&at, 16);
+    size_t index = 0;
+    while (index < log->cause_count && log->identities[index] != identity)
+        index++;
+    if (index == log->cause_count) {
+        log->identities[log->cause_count++] = identity;
+        cause->count_reported = 1;
+        line_add(&LINE_IN(cause->receipt), at + (*at != '\0'));
+    }
+    __atomic_add_fetch(&log->causes[index].count, 1, __ATOMIC_RELAXED);
+    log->stacks[log->stack_count].key = key;
+    log->stacks[log->stack_count].cause = &log->causes[index];
+    __atomic_add_fetch(&log->stack_count, 1, __ATOMIC_RELEASE);
+}
+
+void error_report(struct wire_error error, struct call_site site)
+{
+    if (!startup.enabled || signal_in_vfork_child())
+        return;
+    uint64_t key = stack_key(&error, site);
+    struct error_log *log = log_of_this_process();
+    if (known_stack_count(log, key) || (log && log->is_full))
+        return;
+    uint64_t mask = lock_take(&lock);
+    log = log_of_this_process();
+    if (!log && (log = sys_map(sizeof *log))) {
+        log->pid = SYS(getpid);
+        __atomic_store_n(&error_log, log, __ATOMIC_RELEASE);
+    }
+    if (log && !known_stack_count(log, key) && !log->is_full)
+        new_stack_report(log, key, &error, site);
+    lock_release(&lock, mask);
+}
+
+__attribute__((destructor)) void error_counts_flush(void)
+{
+    struct error_log *log = error_log ? log_of_this_process() : NULL;
+    if (!log)
+        return;
+    uint64_t mask = lock_take(&lock);
+    for (struct cause *cause = log->causes; cause < log->causes + log->cause_count; cause++) {
+        if (cause->count > cause->count_reported) {
+            cause->count_reported = cause->count;
+            ask_for_report(&(struct question){
+                .type = WIRE_EVENT_RECOUNT, .subject = (uint64_t)cause->receipt, .number = cause->count});
+        }
+    }
+    lock_release(&lock, mask);
+}

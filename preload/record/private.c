@@ -1,0 +1,13 @@
+#include "preload/record/private.h"
+
+#include "preload/crash/startup.h"
+#include "preload/record/errors.h"
+#include "preload/record/intern.h"
+
+static bool is_wanted(const char *variable)
+{
+    return startup.enabled && startup_switch(variable, true);
+}
+
+EXPORT const struct shim_services faultline_private_services = {&process_record, is_wanted, intern_stack, error_report,
+                                                                error_counts_flush};

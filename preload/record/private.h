@@ -1,0 +1,19 @@
+// What libfaultline.so offers its opt-in libraries. They are built and installed with it, so this is no stable
+// interface.
+#pragma once
+
+#include "preload/record/capture.h"
+#include "preload/wire/records.h"
+
+#include <stdbool.h>
+
+struct shim_services {
+    struct wire_process *process;
+    // False if Faultline, or this library by its variable, is turned off.
+    bool (*is_wanted)(const char *variable);
+    uint64_t (*intern_stack)(struct call_site site, size_t depth);
+    void (*error_report)(struct wire_error error, struct call_site site);
+    void (*error_counts_flush)(void);
+};
+
+extern const struct shim_services faultline_private_services;
