@@ -8,6 +8,8 @@
 void analyze_frames(struct report *report, const struct settings *settings);
 // Where a source file that the debug info names is on this machine, as far as can be told.
 const char *source_locate(const struct settings *settings, struct arena *arena, const char *file, const char *module);
+// For a live process: finds a deadlock, and makes the report about the thread that says most. Needs analyze_frames.
+void analyze_waits(struct report *report);
 // Chooses the culprit, and reads its source. Needs analyze_frames.
 void analyze_culprit(struct report *report, const struct settings *settings);
 // Sets the kind, title, summary and details from the evidence.

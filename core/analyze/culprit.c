@@ -30,14 +30,6 @@ static bool push_is_inside(const struct origin *origin, const struct frame *inne
     return !innermost || (at_push ? frame_same_place(at_push, innermost) : innermost->depth >= WIRE_STACK_MAX);
 }
 
-static struct frame *frame_at_place(const struct frames *frames, const struct frame *place)
-{
-    FOR_EACH (frame, frames)
-        if (frame->user && frame_same_place(frame, place))
-            return frame;
-    return NULL;
-}
-
 static struct frame *culprit_choose(const struct report *report)
 {
     const struct frames *frames = report_frames(report);
@@ -47,7 +39,7 @@ static struct frame *culprit_choose(const struct report *report)
         return NULL;
     const struct origin *thrown = report_origin(report, "thrown");
     if (thrown && thrown->culprit && (evidence->is_terminating || text_equal(report->kind, "uncaught-exception")))
-        return frame_at_place(frames, thrown->culprit) ? frame_at_place(frames, thrown->culprit) : thrown->culprit;
+        return frames_at_place(frames, thrown->culprit) ? frames_at_place(frames, thrown->culprit) : thrown->culprit;
     bool is_recursion = evidence->is_stack_exhausted ? evidence->largest_frame < evidence->stack_used / 2
                                                      : text_equal(report->kind, "stack-overflow");
     if (is_recursion && recursive_call(frames))

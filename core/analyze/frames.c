@@ -88,8 +88,11 @@ static void stack_classify(struct frames *frames, struct origin *origin, void *a
         last->user = false;
 }
 
-static bool origins_have_user_frame(const struct report *report)
+static bool user_frame_is_elsewhere(const struct report *report)
 {
+    FOR_EACH (thread, &report->threads)
+        if (report->evidence.event == EVENT_HANG && frames_first_user(&thread->frames))
+            return true;
     FOR_EACH (origin, &report->origins)
         if ((origin->is_pushed || text_equal(origin->role, "thrown")) && frames_first_user(&origin->frames))
             return true;
@@ -127,7 +130,7 @@ void analyze_frames(struct report *report, const struct settings *settings)
 {
     struct classifier classifier = {report, settings, {.report = report, .settings = settings}, {0}};
     report_each_stack(report, stack_classify, &classifier);
-    if (!frames_first_user(report_frames(report)) && !origins_have_user_frame(report))
+    if (!frames_first_user(report_frames(report)) && !user_frame_is_elsewhere(report))
         stand_in_mark(report, settings);
     FOR_EACH (origin, &report->origins) {
         origin->culprit = frames_first_user(&origin->frames);

@@ -1,6 +1,8 @@
 #include "core/arch/registers.h"
 
+#include <errno.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <sys/ucontext.h>
 #include <sys/user.h>
 
@@ -37,6 +39,18 @@ struct registers registers_from_user_regs(const uint64_t words[USER_REGS_WORDS],
     return (struct registers){{user.rax, user.rdx, user.rcx, user.rbx, user.rsi, user.rdi, user.rbp, user.rsp, user.r8,
                                user.r9, user.r10, user.r11, user.r12, user.r13, user.r14, user.r15, user.rip},
                               REGISTERS_ALL};
+}
+
+bool user_regs_restart_call(uint64_t words[USER_REGS_WORDS])
+{
+    enum { RESTART_UNLESS_HANDLED = 514 }; // the kernel's ERESTARTNOHAND
+    uint64_t *result = &words[offsetof(struct user_regs_struct, rax) / sizeof *words];
+    int64_t call = (int64_t)words[offsetof(struct user_regs_struct, orig_rax) / sizeof *words];
+    // close has already released its descriptor.
+    if (call < 0 || call == SYS_close || (int64_t)*result != -EINTR)
+        return false;
+    *result = (uint64_t)-RESTART_UNLESS_HANDLED;
+    return true;
 }
 
 bool address_is_canonical(uint64_t address)

@@ -52,6 +52,9 @@ enum page_fault mcontext_page_fault(const uint64_t words[MCONTEXT_WORDS]);
 // As ptrace and core files give them.
 struct registers registers_from_user_regs(const uint64_t words[USER_REGS_WORDS], uint64_t *thread_pointer,
                                           int64_t *system_call);
+// A ptrace stop makes epoll_wait and a few other calls fail with EINTR. Edits the registers so that the kernel
+// restarts the call instead, and returns whether that was needed.
+bool user_regs_restart_call(uint64_t words[USER_REGS_WORDS]);
 bool address_is_canonical(uint64_t address);
 // Whether these bytes are the trampoline that a signal handler returns to.
 enum { SIGNAL_RETURN_SIZE = 9 };

@@ -6,6 +6,13 @@
 #include <signal.h>
 #include <sys/time.h>
 
+// The checked build leaves faults to the sanitizers, so that tests see them.
+#ifdef ARENA_CHECKED
+static const int handled[] = {SIGALRM};
+#else
+static const int handled[] = {SIGALRM, SIGSEGV, SIGBUS, SIGFPE, SIGABRT};
+#endif
+
 static sigjmp_buf *volatile innermost;
 static volatile sig_atomic_t is_late;
 
@@ -28,25 +35,20 @@ static void handlers_install(void)
         return;
     is_installed = true;
     sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
-    // The checked build leaves faults to the sanitizers, so that tests see them.
-#ifdef ARENA_CHECKED
-    static const int numbers[] = {SIGALRM};
-#else
-    static const int numbers[] = {SIGALRM, SIGSEGV, SIGBUS, SIGFPE, SIGABRT};
-#endif
-    sigset_t handled;
-    sigemptyset(&handled);
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+    for (size_t i = 0; i < COUNT_OF(handled); i++) {
         struct sigaction action = {.sa_handler = on_trouble, .sa_flags = SA_ONSTACK | SA_NODEFER | SA_RESTART};
-        sigaction(numbers[i], &action, NULL);
-        sigaddset(&handled, numbers[i]);
+        sigaction(handled[i], &action, NULL);
     }
-    sigprocmask(SIG_UNBLOCK, &handled, NULL);
 }
 
 void guard_set_deadline(long milliseconds)
 {
     handlers_install();
+    sigset_t wanted;
+    sigemptyset(&wanted);
+    for (size_t i = 0; i < COUNT_OF(handled); i++)
+        sigaddset(&wanted, handled[i]);
+    sigprocmask(SIG_UNBLOCK, &wanted, NULL);
     is_late = false;
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {milliseconds / 1000, milliseconds % 1000 * 1000}}, NULL);
 }

@@ -36,5 +36,3 @@ int command_serve_shim(void);
 
 // LD_PRELOAD with the libraries that the settings call for, in front of what it already has. NULL if they are missing.
 const char *preload_list(const struct settings *settings);
-
-#define RUN_FOLDER_VARIABLE "FAULTLINE_RUN_FOLDER"

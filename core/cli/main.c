@@ -110,7 +110,7 @@ int main(int count, char **words)
     }
     if (command_find(first))
         return command_start(command_find(first), count - 1, words + 1);
-    if ((strchr(first, '/') || *first == '-') && command_find("run"))
+    if ((strchr(first, '/') || *first == '-'))
         return command_start(command_find("run"), count, words);
 
     const char *names[16];

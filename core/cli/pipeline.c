@@ -3,6 +3,8 @@
 #include "core/analyze/analyze.h"
 #include "core/analyze/rules.h"
 #include "core/base/guard.h"
+#include "core/collect/records.h"
+#include "core/target/shim.h"
 
 struct debug_search *debug_search_from(const struct settings *settings)
 {
@@ -18,6 +20,11 @@ struct line_policy line_policy_from(const struct settings *settings)
 struct inspection inspection_open(struct target *target, const struct settings *settings)
 {
     struct space *space = space_create(target, debug_search_from(settings));
+    // A core or a traced process has the shim's records too, if it ran with the shim.
+    if (!target->process_record)
+        target_read_process_record(target, space_export(space, "libfaultline.so", WIRE_PROCESS_SYMBOL));
+    if (!target->start_directory)
+        target->start_directory = settings->start_directory;
     return (struct inspection){settings, target, space, stepper_create(space)};
 }
 
@@ -91,6 +98,25 @@ void pipeline_complete(struct collector *collector, const struct settings *setti
     conclusions_draw(report, settings);
     FOR_EACH (problem, &settings->problems)
         report_note(report, "%s", *problem);
+}
+
+struct report *pipeline_inspect_live(struct target *target, const struct settings *settings, double seconds)
+{
+    struct report *report = report_create(target->arena);
+    struct inspection inspection = inspection_open(target, settings);
+    struct collector collector = collector_for(&inspection, report);
+    report->evidence.event = EVENT_HANG;
+    report->evidence.hang_seconds = seconds;
+    report_set_time_now(report);
+    step_run(&collector, collect_crash, "the main thread");
+    step_run(&collector, collect_other_threads, "the other threads");
+    step_run(&collector, collect_locks, "mutexes");
+    step_run(&collector, collect_exclusions, "exclusions");
+    step_run(&collector, collect_test, "the test's name");
+    analyze_frames(report, settings);
+    analyze_waits(report);
+    pipeline_analyze(report, settings);
+    return report;
 }
 
 void pipeline_analyze(struct report *report, const struct settings *settings)

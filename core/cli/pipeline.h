@@ -21,5 +21,7 @@ struct collector collector_for(const struct inspection *inspection, struct repor
 void pipeline_find_culprit(struct collector *collector, const struct settings *settings);
 // The rest, each step guarded.
 void pipeline_complete(struct collector *collector, const struct settings *settings);
+// A whole report on a process that has not crashed. `seconds` is its age, or 0.
+struct report *pipeline_inspect_live(struct target *target, const struct settings *settings, double seconds);
 // For a report whose frames come from a log or a file.
 void pipeline_analyze(struct report *report, const struct settings *settings);

@@ -1,16 +1,26 @@
 // Crashes, errors and sanitizer findings: makes the report, and gets it to someone.
 #include "core/base/path.h"
 #include "core/base/text.h"
-#include "core/cli/commands.h"
 #include "core/cli/serve.h"
+#include "core/collect/library.h"
+#include "core/collect/records.h"
+#include "core/logparse/log.h"
 #include "core/render/text.h"
 #include "core/report/store.h"
-#include "preload/wire/records.h"
 
+#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
-enum { MESSAGE_MAX = 16 << 10, RUN_FOLDER_CAP = 1000, RECEIPT_MAX = 3 * PATH_MAX };
+enum {
+    MESSAGE_MAX = 16 << 10,
+    FINDING_MAX = 1 << 20,
+    RUN_FOLDER_CAP = 1000,
+    KNOWN_CAUSES_MAX = 1024,
+    RECEIPT_MAX = 3 * PATH_MAX
+};
 
 static const char *report_text(const struct conversation *conversation, const struct report *report)
 {
@@ -23,27 +33,21 @@ static const char *report_text(const struct conversation *conversation, const st
     return text.text;
 }
 
-static bool error_read(struct target *target, uint64_t address, struct report *report)
+static void error_describe(struct target *target, struct wire_error error, struct report *report)
 {
-    struct wire_error error;
-    if (!target_read(target, address, &error, sizeof error))
-        return false;
     struct evidence *evidence = &report->evidence;
     const char *function = target_string(target, report->arena, error.function, WIRE_NAME_MAX);
     evidence->event = EVENT_ERROR;
     evidence->error_function = function ? function : "error";
     evidence->error_number = error.error_number;
     evidence->exit_status = error.exit_status;
-    if (error.is_last)
-        report_note(report, "This process has reached max-errors, so its further errors are not reported.");
     if (target->is_private)
-        return true;
+        return;
     const char *message = target_string(target, report->arena, error.message, MESSAGE_MAX);
     report->message = message && *message ? text_trim(report->arena, message) : NULL;
     evidence->failed_path = target_string(target, report->arena, error.failed_path, PATH_MAX);
     evidence->failed_call =
         evidence->failed_path ? target_string(target, report->arena, error.failed_call, WIRE_NAME_MAX) : NULL;
-    return true;
 }
 
 // Returns the receipt for a later recount: where it was printed about, or nothing, then the files, a line each.
@@ -53,11 +57,12 @@ static const char *report_deliver(const struct conversation *conversation, struc
     struct arena *arena = conversation->arena;
     const char *run_folder = getenv(RUN_FOLDER_VARIABLE), *kept = NULL, *for_run = NULL, *place = "";
     struct error error;
-    if (run_folder && report->expected)
+    if (run_folder && report->expected && report->evidence.event == EVENT_ERROR)
         return "";
-    if (settings->report_dir && !(kept = store_save(report, settings->report_dir, settings->max_reports, &error)))
+    if (settings->report_dir && !(run_folder && report->expected) &&
+        !(kept = store_save(report, settings->report_dir, settings->max_reports, &error)))
         report_note(report, "The report could not be saved: %s.", error.message);
-    if (run_folder)
+    if (run_folder && access(run_folder, W_OK) == 0) // a daemon may outlive the run
         for_run = store_save(report, run_folder, RUN_FOLDER_CAP, &error);
     if (!for_run && shim_tell(conversation->socket, WIRE_PRINT, 0, report_text(conversation, report)))
         place = report->culprit ? frame_place(arena, report->culprit, report->process.start_directory)
@@ -67,23 +72,107 @@ static const char *report_deliver(const struct conversation *conversation, struc
     return arena_printf(arena, "%s\n%s\n%s", text_printable(arena, place), kept ? kept : "", for_run ? for_run : "");
 }
 
+// Two errors at one line are still two if their tags name different places.
+static uint64_t error_identity(const struct report *report)
+{
+    uint64_t identity = hash_text(HASH_START, report->fingerprint);
+    FOR_EACH (origin, &report->origins)
+        if (text_equal(origin->role, "defined") && origin->culprit)
+            identity = hash_text(identity, frame_place(report->arena, origin->culprit, NULL));
+    return identity;
+}
+
+static void error_deliver(const struct conversation *conversation, struct report *report,
+                          const struct wire_error *error)
+{
+    uint64_t identity = error_identity(report), cap = (uint64_t)conversation->inspection.settings->max_errors;
+    bool is_new = cap > 0;
+    for (uint64_t i = 0; i < error->known_cause_count && i < KNOWN_CAUSES_MAX; i++)
+        is_new &= target_word(conversation->inspection.target, error->known_causes + i * WORD_SIZE) != identity;
+    bool is_last = error->known_cause_count + is_new >= cap;
+    if (is_last)
+        report_note(report, "This process has reached max-errors, so its errors at other places are not reported.");
+    const char *receipt = is_new ? report_deliver(conversation, report) : "";
+    shim_tell(conversation->socket, WIRE_ANSWER, 0,
+              arena_printf(report->arena, "%d\n%" PRIx64 "\n%s", is_last, identity, receipt));
+}
+
+// With abort_on_error, a sanitizer ends the program over a finding that has had its report.
+static bool is_sanitizers_abort(struct target *target, const struct report *report)
+{
+    const struct frames *frames = report_frames(report);
+    const struct frame *abort = frames_find(frames, frames->count, "abort");
+    if (!abort || abort == frames->items + frames->count - 1 || !records_process(target).sanitizer_findings)
+        return false;
+    return text_starts(abort[1].function, "__sanitizer") || text_contains(abort[1].module, "san.so");
+}
+
+static void finding_keep(struct report *found, bool includes_line, void *slot)
+{
+    (void)includes_line;
+    if (!*(struct report **)slot)
+        *(struct report **)slot = found;
+}
+
+// The sanitizer's text goes through the parser for logs, so both give the same report.
+static bool finding_report(struct conversation *conversation, struct collector *collector)
+{
+    const struct settings *settings = conversation->inspection.settings;
+    struct arena *arena = conversation->arena;
+    const char *text = target_string(collector->target, arena, conversation->event.subject, FINDING_MAX);
+    struct report *report = NULL, *live = collector->report;
+    struct log_parser *parser = log_parser_create(arena, true, finding_keep, &report);
+    struct strings lines = strings_split(arena, text ? text : "", '\n');
+    FOR_EACH (line, &lines)
+        log_parser_feed(parser, *line, strlen(*line));
+    log_parser_flush(parser);
+    if (!report)
+        return true;
+    live->evidence.event = EVENT_DIAGNOSED;
+    collect_crash(collector);
+    collect_test(collector);
+    report->process = live->process;
+    report->test = live->test;
+    report->expected = live->expected;
+    // UBSan prints one place and no stack, but is still running on the stack in question.
+    if (text_starts(report->title, "UndefinedBehavior") && report_frames(report)->count <= 1 &&
+        report_frames(live)->count > 1)
+        report->threads = live->threads;
+    report_set_time_now(report);
+    library_resolve(library_create(arena, debug_search_from(settings), &settings->binaries), report,
+                    line_policy_from(settings));
+    pipeline_analyze(report, settings);
+    report_deliver(conversation, report);
+    return true;
+}
+
 bool serve_report(struct conversation *conversation)
 {
     const struct wire_event *event = &conversation->event;
     const struct settings *settings = conversation->inspection.settings;
     struct report *report = report_create(conversation->arena);
     struct collector collector = collector_for(&conversation->inspection, report);
+    struct wire_error error = {0};
     report->evidence.hides_source = event->flags & WIRE_SECURE;
-    if (event->type == WIRE_EVENT_ERROR && !error_read(collector.target, event->subject, report))
-        return false;
+    if (event->type == WIRE_EVENT_ERROR) {
+        if (!target_read(collector.target, event->subject, &error, sizeof error))
+            return false;
+        error_describe(collector.target, error, report);
+    }
+    if (event->type == WIRE_EVENT_SANITIZER)
+        return finding_report(conversation, &collector);
     pipeline_find_culprit(&collector, settings);
-    if (!getenv(RUN_FOLDER_VARIABLE) || event->type == WIRE_EVENT_CRASH)
+    if (event->type == WIRE_EVENT_CRASH && is_sanitizers_abort(collector.target, report))
+        return true;
+    if (event->type == WIRE_EVENT_CRASH && getenv(RUN_SUSPECTS_VARIABLE)) // a slow process that crashes has not hung
+        unlink(arena_printf(report->arena, "%s/%d", getenv(RUN_SUSPECTS_VARIABLE), event->pid));
+    if (event->type == WIRE_EVENT_CRASH)
         shim_tell(conversation->socket, WIRE_DRAFT, 0, report_text(conversation, report));
     pipeline_complete(&collector, settings);
-    const char *receipt = report_deliver(conversation, report);
     if (event->type == WIRE_EVENT_ERROR)
-        shim_tell(conversation->socket, WIRE_ANSWER, 0,
-                  arena_printf(conversation->arena, "%d\n%s", settings->max_errors, receipt));
+        error_deliver(conversation, report, &error);
+    else
+        report_deliver(conversation, report);
     return true;
 }
 
@@ -94,12 +183,12 @@ bool serve_recount(struct conversation *conversation)
         target_string(conversation->inspection.target, arena, conversation->event.subject, RECEIPT_MAX);
     struct strings lines = strings_split(arena, receipt ? receipt : "", '\n');
     int64_t count = (int64_t)(conversation->event.number % (1ULL << 48));
-    for (size_t i = 2; i < lines.count; i++)
+    for (size_t i = 1; i < lines.count; i++)
         if (*lines.items[i])
             store_recount(lines.items[i], count);
-    if (lines.count > 1 && *lines.items[1])
+    if (*lines.items[0])
         shim_tell(conversation->socket, WIRE_PRINT, 0,
-                  arena_printf(arena, "faultline: the error at %s happened %s\n", text_printable(arena, lines.items[1]),
+                  arena_printf(arena, "faultline: the error at %s happened %s\n", text_printable(arena, lines.items[0]),
                                text_count(arena, (uint64_t)count, "time")));
     return true;
 }

@@ -1,8 +1,8 @@
 // faultline show
 #include "core/cli/commands.h"
-#include "core/render/text.h"
+#include "core/cli/output.h"
+#include "core/cli/saved.h"
 #include "core/report/json.h"
-#include <unistd.h>
 
 int command_show(struct invocation *invocation)
 {
@@ -12,10 +12,8 @@ int command_show(struct invocation *invocation)
         complain("%s", error.message);
         return EXIT_USAGE;
     }
-    struct buffer out = buffer_in(invocation->arena);
-    render_text(report,
-                (struct text_style){settings_want_color(invocation->settings, isatty(STDOUT_FILENO)),
-                                    invocation->settings->frames == FRAMES_ALL},
-                &out);
-    return fputs(out.text, stdout) < 0 ? EXIT_USAGE : 0;
+    struct library *library = saved_library(invocation->settings);
+    if (library)
+        saved_resolve(report, library, invocation->settings);
+    return output_report(invocation->settings, report) ? 0 : EXIT_USAGE;
 }

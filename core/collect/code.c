@@ -92,7 +92,7 @@ static bool is_in_function(struct collector *collector, uint64_t address, uint64
     return function && part && text_starts(text_after(part->name, function->name), ".cold");
 }
 
-static bool is_hook(struct collector *collector, uint64_t address)
+bool code_is_ours(struct collector *collector, uint64_t address)
 {
     const struct mapping *mapping = target_mapping(collector->target, address);
     return mapping && mapping->path && text_starts(path_name(mapping->path), "libfaultline");
@@ -114,7 +114,7 @@ static const struct instruction *exit_jump(struct collector *collector, uint64_t
         struct destination destination = code_destination(collector, jump);
         any = jump, any_count++;
         if (destination.address &&
-            (is_from_hook ? is_hook(collector, destination.address)
+            (is_from_hook ? code_is_ours(collector, destination.address)
                           : is_in_function(collector, raw_frame_address(inner), destination.address)))
             direct = jump, direct_count++;
         if (!target && !destination.symbol)

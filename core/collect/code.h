@@ -5,6 +5,8 @@
 #include "core/collect/collect.h"
 
 bool code_instruction_at(struct collector *collector, uint64_t address, struct instruction *instruction);
+// Whether the address lies in one of Faultline's libraries.
+bool code_is_ours(struct collector *collector, uint64_t address);
 // The function, or the part of it, that holds `address`. Empty if its extent is unknown.
 struct instructions code_function_at(struct collector *collector, uint64_t address);
 

@@ -183,6 +183,18 @@ void collect_crash(struct collector *collector)
         abort_message_read(collector);
 }
 
+// In a core, the threads that the shim held are still inside its signal handler.
+static void hold_frames_drop(struct collector *collector, struct raw_frames *frames)
+{
+    for (size_t i = 0; i + 1 < frames->count && code_is_ours(collector, raw_frame_address(&frames->items[i])); i++) {
+        if (frames->items[i + 1].signal_frame) {
+            *frames = (struct raw_frames){frames->items + i + 1, frames->count - i - 1, 0};
+            frames->items[0].signal_frame = 0;
+            return;
+        }
+    }
+}
+
 void collect_other_threads(struct collector *collector)
 {
     struct target *target = collector->target;
@@ -192,6 +204,7 @@ void collect_other_threads(struct collector *collector)
         SCOPED_ARENA(scratch);
         const struct target_thread *thread = &target->threads.items[i];
         struct raw_stack stack = stack_unwind(scratch, collector->stepper, target, &thread->registers, true);
+        hold_frames_drop(collector, &stack.frames);
         struct buffer key = buffer_in(scratch);
         FOR_EACH (frame, &stack.frames)
             buffer_printf(&key, "%" PRIx64 "*%" PRIx64 " ", raw_frame_address(frame), (uint64_t)frame->repeats);

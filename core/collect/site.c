@@ -45,16 +45,28 @@ static bool frame_address_of(const struct site *site, const struct operand *oper
            operand_address(&base, &site->registers, address);
 }
 
+// An address that is taken only for the call that is still running has not been written through yet.
+static bool is_argument_setup(const struct site *site, const struct instruction *instruction)
+{
+    enum { SETUP_MAX = 12 };
+    const struct instruction *at = instruction;
+    while (at < site->instruction && at < instruction + SETUP_MAX &&
+           (at->operation == OPERATION_MOVE || at->operation == OPERATION_ADDRESS) &&
+           at->operands[0].type == OPERAND_REGISTER)
+        at++;
+    return at == site->instruction && at->operation == OPERATION_CALL;
+}
+
 static bool instruction_may_set(const struct site *site, const struct instruction *instruction, uint64_t start,
                                 uint64_t size)
 {
     for (int i = 0; i < 2; i++) {
         const struct operand *operand = &instruction->operands[i];
         bool is_store = operand->type == OPERAND_MEMORY && operand->is_written;
-        bool takes_address =
-            i == 1 && (instruction->operation == OPERATION_ADDRESS ||
-                       (instruction->operation == OPERATION_MOVE && operand->type == OPERAND_REGISTER &&
-                        instruction->operands[0].base != REGISTER_FP));
+        bool takes_address = i == 1 && !is_argument_setup(site, instruction) &&
+                             (instruction->operation == OPERATION_ADDRESS ||
+                              (instruction->operation == OPERATION_MOVE && operand->type == OPERAND_REGISTER &&
+                               instruction->operands[0].base != REGISTER_FP));
         uint64_t address;
         if ((is_store || takes_address) && frame_address_of(site, operand, &address) &&
             (address - start < size || (is_store && start - address < operand->size)))

@@ -38,6 +38,8 @@ static struct value value_read(const struct site *site, Dwarf_Die *variable, con
         value.state = "uninitialized";
     else if ((value.text = object_format(arena, site->machine.target, &object, secrets)))
         value.state = initialisation == INITIALISED ? "known" : "perhaps-uninitialized";
+    else if (!value.argument && (int)die_number(variable, DW_AT_decl_line, 0) == site->place->line)
+        value.state = "uninitialized";
     else
         value.state =
             object.location.type == LOCATION_OPTIMIZED_OUT || object.location.missing ? "optimized-out" : "unreadable";

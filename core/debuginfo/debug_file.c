@@ -109,7 +109,7 @@ static const char *server_fetch(struct arena *arena, const struct debug_search *
     return NULL;
 }
 
-static const char *local_by_build_id(struct arena *arena, const struct debug_search *search, const char *build_id)
+const char *debug_file_by_build_id(struct arena *arena, const struct debug_search *search, const char *build_id)
 {
     if (!build_id || strlen(build_id) < 4 || build_id[strspn(build_id, "0123456789abcdef")])
         return NULL;
@@ -122,12 +122,6 @@ static const char *local_by_build_id(struct arena *arena, const struct debug_sea
                            ? build_id_path(arena, arena_printf(arena, "%s" SYSTEM_FOLDER, search->sysroot), build_id)
                            : NULL;
     return path ? path : build_id_path(arena, SYSTEM_FOLDER, build_id);
-}
-
-const char *debug_file_by_build_id(struct arena *arena, const struct debug_search *search, const char *build_id)
-{
-    const char *path = local_by_build_id(arena, search, build_id);
-    return path || !search->server || !build_id ? path : server_fetch(arena, search, build_id);
 }
 
 static bool checksum_matches(Elf *elf, GElf_Word checksum)
@@ -180,7 +174,7 @@ static Elf *debuglink_follow(struct module *module)
 
 Elf *debug_file_find(struct module *module)
 {
-    Elf *elf = candidate_open(module, local_by_build_id(module->arena, module->search, module->build_id), 0);
+    Elf *elf = candidate_open(module, debug_file_by_build_id(module->arena, module->search, module->build_id), 0);
     if (!elf)
         elf = debuglink_follow(module);
     if (!elf && module->search->server && module->build_id)

@@ -76,6 +76,13 @@ struct module *module_open(struct arena *arena, const char *path, int descriptor
     } else if (module->elf && fstat(descriptor, &file) == 0) {
         module->built = file.st_mtim;
     }
+    // An unstripped copy among the debug files serves for the file itself.
+    const char *copy = !module->elf && search->folders.count ? debug_file_by_build_id(arena, search, build_id) : NULL;
+    Elf *elf = copy ? elf_open(arena, file_open(copy, &(struct error){""})) : NULL;
+    if (elf_section_named(elf, ".text") && text_equal(elf_build_id(arena, elf), build_id)) {
+        module->elf = elf;
+        module->problem = NULL;
+    }
     return module;
 }
 

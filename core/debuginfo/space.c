@@ -103,7 +103,7 @@ static void image_load(struct space *space, const struct mapping *code, struct i
     int descriptor = is_vdso ? kernel_image_open(target, code) : target->backend->open(target, code);
     image->module =
         module_open(target->arena, is_vdso ? "linux-vdso.so.1" : code->path, descriptor, build_id, space->search);
-    if (descriptor < 0 && !is_vdso)
+    if (descriptor < 0 && !is_vdso && !image->module->elf)
         image->module->problem = arena_printf(target->arena, "%s %s, so it gives no names.", code->path,
                                               code->deleted ? "was deleted or replaced" : "could not be opened");
     VECTOR_PUSH(target->arena, &space->images, image);

@@ -213,7 +213,15 @@ static int json_piece_add(const char *bytes, size_t size, void *out)
 
 void json_finish(json_t *json, size_t flags, struct buffer *out)
 {
+    size_t start = out->length;
     json_dump_callback(json, json_piece_add, out, flags);
+    // Both can occur only inside strings. A CI runner takes the first for a command, wherever it stands in a line.
+    if (strstr(out->text + start, "##[") || strchr(out->text + start, '\x7f')) {
+        const char *safe = text_replace(out->arena, text_replace(out->arena, out->text + start, "##[", "#\\u0023["),
+                                        "\x7f", "\\u007f");
+        buffer_cut(out, start);
+        buffer_add(out, safe);
+    }
     buffer_add(out, "\n");
     json_decref(json);
 }
@@ -291,6 +299,9 @@ static bool report_from_json(json_t *json, struct report *report, struct error *
     error->message[0] = '\0';
     if (!object_from_json(report->arena, report_fields, json, (char *)report, error))
         return false;
+    if (!report->fingerprint || strlen(report->fingerprint) != 16 ||
+        report->fingerprint[strspn(report->fingerprint, "0123456789abcdef")])
+        return error_set(error, "is damaged: its fingerprint is not 16 hex digits");
     if ((size_t)report->culprit_index >= report_frames(report)->count)
         report->culprit_index = -1;
     return true;

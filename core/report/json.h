@@ -8,6 +8,8 @@
 #include <jansson.h>
 
 enum { REPORT_FILE_MAX = 256 << 20 };
+// Indented, and ASCII so that no control character reaches a terminal.
+#define JSON_FOR_PEOPLE (JSON_INDENT(2) | JSON_ENSURE_ASCII)
 
 json_t *report_to_json(const struct report *report);
 // JSON null for NULL.

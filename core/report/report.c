@@ -120,6 +120,14 @@ const struct frame *frames_find(const struct frames *frames, size_t limit, const
     return NULL;
 }
 
+struct frame *frames_at_place(const struct frames *frames, const struct frame *place)
+{
+    FOR_EACH (frame, frames)
+        if (frame->user && frame_same_place(frame, place))
+            return frame;
+    return NULL;
+}
+
 int64_t frame_weight(const struct frame *frame)
 {
     return frame->repeats > 1 && frame->repeats < INT32_MAX ? frame->repeats : 1;

@@ -9,6 +9,9 @@
 
 enum { REPORT_SCHEMA = 1 };
 
+// What a log's number counts from. It is the module's own address once the frame is resolved.
+enum offset_base { OFFSET_ADDRESS, OFFSET_IN_FILE, OFFSET_IN_CODE_SEGMENT, OFFSET_IN_FUNCTION };
+
 // One call. An inlined call shares its module, address and offset with the frame after it.
 struct frame {
     const char *function, *file;
@@ -26,6 +29,7 @@ struct frame {
     int generated_line;
 
     // Not saved.
+    enum offset_base offset_base;
     size_t depth;                // counts physical frames from the innermost
     int64_t built_ns;            // when the module's file was written; 0 if unknown
     bool is_located;             // path and source maps have been applied
@@ -50,6 +54,8 @@ struct thread {
     const char *waits_for;
     int mutex_owner; // tid of the thread that holds the mutex that this one waits for
     struct frames frames;
+    const char *system_call; // the one that it waits in; not saved
+    bool is_deadlocked;      // not saved
 };
 
 struct context {
@@ -129,6 +135,8 @@ void report_each_stack(struct report *report, void (*visit)(struct frames *, str
 struct frame *frames_first_user(const struct frames *frames);
 // The innermost frame of one of these space-separated functions, among the first `limit`.
 const struct frame *frames_find(const struct frames *frames, size_t limit, const char *functions);
+// The innermost user frame at the same place, or NULL.
+struct frame *frames_at_place(const struct frames *frames, const struct frame *place);
 // How many real frames it stands for.
 int64_t frame_weight(const struct frame *frame);
 bool frame_same_place(const struct frame *left, const struct frame *right);

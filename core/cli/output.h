@@ -1,0 +1,12 @@
+// Writing a result where and how the settings say. Each complains and returns false if it cannot.
+#pragma once
+
+#include "config/settings.h"
+#include "core/render/causes.h"
+
+struct causes causes_start(const struct settings *settings);
+struct text_style text_style_for(const struct settings *settings, int descriptor);
+bool output_causes(const struct settings *settings, const struct causes *causes);
+bool output_report(const struct settings *settings, struct report *report);
+// Into report-dir, if that is set.
+bool output_save(const struct settings *settings, const struct report *report);

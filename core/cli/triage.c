@@ -1,0 +1,31 @@
+// faultline triage
+#include "core/cli/commands.h"
+#include "core/cli/output.h"
+#include "core/cli/saved.h"
+#include "core/report/known.h"
+
+#include <unistd.h>
+
+int command_triage(struct invocation *invocation)
+{
+    const struct settings *settings = invocation->settings;
+    struct causes causes = causes_start(settings);
+    struct gathering gathering = {.settings = settings,
+                                  .causes = &causes,
+                                  .library = saved_library(settings),
+                                  .shows_progress = isatty(STDERR_FILENO)};
+    for (char **path = invocation->operands; *path; path++)
+        if (!gather_path(&gathering, *path))
+            return EXIT_USAGE;
+    gather_finish(&gathering);
+    struct error error;
+    if (settings->write_known ? !known_extend(&causes, settings->write_known, &error)
+                              : settings->known && !known_read(&causes, settings->known, &error)) {
+        complain("%s", error.message);
+        return EXIT_USAGE;
+    }
+    causes_finish(&causes);
+    if (!output_causes(settings, &causes) || (gathering.skipped && !gathering.read))
+        return EXIT_USAGE;
+    return causes_count_new(&causes) ? EXIT_NEW_CAUSE : 0;
+}

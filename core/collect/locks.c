@@ -1,0 +1,29 @@
+// What each thread waits in. A glibc mutex records its owner's tid.
+#include "core/collect/collect.h"
+
+#include <inttypes.h>
+#include <sys/syscall.h>
+
+enum { MUTEX_OWNER_OFFSET = 8, LOCK_FRAMES_MAX = 6 };
+
+void collect_locks(struct collector *collector)
+{
+    struct threads *threads = &collector->report->threads;
+    for (size_t i = 0; i < threads->count; i++) {
+        struct thread *thread = &threads->items[i];
+        const struct target_thread *state = &collector->target->threads.items[i];
+        uint64_t mutex = state->registers.values[REGISTER_FIRST_ARGUMENT];
+        int owner = 0;
+        thread->system_call =
+            state->system_call == SYS_restart_syscall ? "a system call" : system_call_name(state->system_call);
+        // A timed lock ends by itself, so it is no part of a deadlock.
+        if (state->system_call != SYS_futex ||
+            !frames_find(&thread->frames, LOCK_FRAMES_MAX,
+                         "pthread_mutex_lock __pthread_mutex_lock ___pthread_mutex_lock __pthread_mutex_lock_full") ||
+            !target_read(collector->target, mutex + MUTEX_OWNER_OFFSET, &owner, sizeof owner) || owner <= 0)
+            continue;
+        thread->mutex_owner = owner;
+        thread->waits_for =
+            arena_printf(collector->arena, "the mutex at 0x%" PRIx64 ", which thread %d holds", mutex, owner);
+    }
+}

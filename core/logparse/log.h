@@ -1,0 +1,24 @@
+// Finds stack traces in a text log, line by line, in bounded memory.
+#pragma once
+
+#include "core/report/report.h"
+
+enum { LOG_LINE_MAX = 16 << 10 };
+
+// `includes_line` says whether the line being fed is still part of the trace.
+typedef void log_listener(struct report *report, bool includes_line, void *argument);
+
+struct log_parser;
+
+// Unless `keeps_reports`, a report is freed when the listener returns.
+struct log_parser *log_parser_create(struct arena *arena, bool keeps_reports, log_listener *listener, void *argument);
+// Takes a line as it is, with any prefix, colour codes and line ending.
+void log_parser_feed(struct log_parser *parser, const char *line, size_t size);
+// Ends the trace in progress.
+void log_parser_flush(struct log_parser *parser);
+// While it is idle, only lines that log_find_cue points into need be fed.
+bool log_parser_is_idle(const struct log_parser *parser);
+
+// The first place that may belong to the start of a trace, or `end`. It reads up to LOG_CUE_PADDING bytes past `end`.
+enum { LOG_CUE_PADDING = 48 };
+const char *log_find_cue(const char *text, const char *end);

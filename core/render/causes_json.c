@@ -1,0 +1,21 @@
+#include "core/render/causes.h"
+#include "core/report/json.h"
+
+void render_causes_json(const struct causes *causes, struct buffer *out)
+{
+    struct arena *arena = causes->arena;
+    json_t *groups = json_array();
+    FOR_EACH (entry, &causes->list) {
+        const struct cause *cause = *entry;
+        const struct report *report = cause->example;
+        json_t *tests = json_array();
+        FOR_EACH (test, &cause->tests)
+            json_array_append_new(tests, json_text(arena, test->label));
+        json_array_append_new(
+            groups, json_pack("{so so so so sI so sb}", "fingerprint", json_text(arena, report->fingerprint), "kind",
+                              json_text(arena, report->kind), "summary", json_text(arena, report->summary), "culprit",
+                              frame_to_json(arena, report->culprit), "count", (json_int_t)cause->count, "tests", tests,
+                              "known", cause->known));
+    }
+    json_finish(json_pack("{si so}", "schema", REPORT_SCHEMA, "groups", groups), JSON_FOR_PEOPLE, out);
+}

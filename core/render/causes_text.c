@@ -1,0 +1,88 @@
+#include "core/base/file.h"
+#include "core/base/path.h"
+#include "core/base/text.h"
+#include "core/render/causes.h"
+#include "core/render/printer.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { TESTS_SHOWN = 5, FULL_REPORTS_MAX = 50 };
+
+const char *shell_quote(struct arena *arena, const char *word)
+{
+    if (*word && !word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+-=./,@")])
+        return word;
+    if (text_equal(text_printable(arena, word), word))
+        return arena_printf(arena, "'%s'", text_replace(arena, word, "'", "'\\''"));
+    struct buffer quoted = buffer_in(arena);
+    for (const char *at = word; *at; at++)
+        buffer_printf(&quoted, (is_identifier_byte(*at) && *at > 0) || *at == ' ' ? "%c" : "\\x%02x", (uint8_t)*at);
+    return arena_printf(arena, "$'%s'", quoted.text);
+}
+
+static void rerun_print(struct printer *printer, const char *folder)
+{
+    struct arena *arena = printer->arena;
+    const struct report *report = printer->report;
+    const struct report_process *process = &report->process;
+    if (!process->argv.count)
+        return;
+    struct strings words = {0};
+    if (process->start_directory && !text_equal(process->start_directory, folder))
+        VECTOR_PUSH(arena, &words, arena_printf(arena, "cd %s &&", shell_quote(arena, process->start_directory)));
+    VECTOR_PUSH(arena, &words, "faultline run");
+    if (text_among(report->kind, "error hang deadlock"))
+        VECTOR_PUSH(arena, &words, text_equal(report->kind, "error") ? "--errors" : "--timeout 10");
+    VECTOR_PUSH(arena, &words, "--");
+    // argv[0] is only what the parent said; a login shell's, for one, names no file.
+    bool names_file = process->argv.items[0][0] != '-' || !process->executable;
+    FOR_EACH (argument, &process->argv)
+        VECTOR_PUSH(
+            arena, &words,
+            shell_quote(arena, argument == process->argv.items && !names_file ? process->executable : *argument));
+    print_gap(printer);
+    print(printer, DIM, "Rerun: ");
+    print(printer, PLAIN, "%s", strings_join(arena, &words, " "));
+    print_end_line(printer);
+}
+
+// Paths are made relative to where the reader is, not to where the program started.
+static void cause_print(const struct cause *cause, const char *folder, struct text_style style, struct buffer *out)
+{
+    SCOPED_ARENA(arena);
+    struct report shown = *cause->example;
+    if (folder && shown.culprit && path_below(folder, shown.culprit->file))
+        shown.process.start_directory = folder;
+    else if (folder && shown.culprit && shown.culprit->file && file_exists(shown.culprit->file))
+        shown.process.start_directory = NULL;
+    render_text(&shown, style, out);
+    rerun_print(&(struct printer){cause->example, style, arena, out, NULL}, folder);
+}
+
+const char *cause_text(struct arena *arena, const struct cause *cause)
+{
+    struct buffer text = buffer_in(arena);
+    cause_print(cause, NULL, (struct text_style){0}, &text);
+    return text.text;
+}
+
+void render_causes_text(const struct causes *causes, struct text_style style, struct buffer *out)
+{
+    SCOPED_ARENA(arena);
+    struct printer printer = {NULL, style, arena, out, NULL};
+    const char *here = path_current_directory(arena);
+    for (size_t i = 0; i < causes->list.count && i < FULL_REPORTS_MAX && !causes->list.items[i]->known; i++) {
+        cause_print(causes->list.items[i], here, style, out);
+        print_gap(&printer);
+    }
+    print(&printer, BOLD, "faultline: %s", causes_tally(causes));
+    print_end_line(&printer);
+    FOR_EACH (entry, &causes->list) {
+        const struct cause *cause = *entry;
+        print(&printer, cause->known ? DIM : BOLD, "%" PRId64 "x %s", cause->count, cause_place(causes, cause));
+        print(&printer, PLAIN, " %s: %s%s", cause_summary(cause), cause_test_list(arena, cause, TESTS_SHOWN),
+              cause->known ? " (known)" : "");
+        print_end_line(&printer);
+    }
+}

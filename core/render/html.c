@@ -1,0 +1,98 @@
+// One page that needs no other file.
+#include "core/base/embed.h"
+#include "core/base/text.h"
+#include "core/render/causes.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { OPEN_CAUSES = 3, TESTS_SHOWN = 100 };
+
+EMBED_TEXT(html_page, "core/render/page.html");
+
+static const char *escape(struct arena *arena, const char *text)
+{
+    return markup_escape(arena, text_printable(arena, text_replace(arena, text ? text : "", "\t", "    ")));
+}
+
+static void source_add(struct arena *arena, const struct report *report, struct buffer *out)
+{
+    const char *marked = report_culprit_text(report);
+    if (!marked)
+        return;
+    buffer_add(out, "<pre>");
+    for (size_t i = 0; i < report->source->lines.count; i++) {
+        const char *line = report->source->lines.items[i];
+        size_t start =
+            strnlen(line, line == marked && report->source->mark_column > 0 ? (size_t)report->source->mark_column - 1
+                                                                            : strlen(line));
+        size_t length =
+            strnlen(line + start, report->source->mark_length > 0 ? (size_t)report->source->mark_length : 0);
+        buffer_printf(out, "<span class=\"dim\">%5d | </span>%s", report->source->first_line + (int)i,
+                      escape(arena, arena_strndup(arena, line, start)));
+        if (length)
+            buffer_printf(out, "<mark>%s</mark>", escape(arena, arena_strndup(arena, line + start, length)));
+        buffer_printf(out, "%s\n", escape(arena, line + start + length));
+    }
+    buffer_add(out, "</pre>\n");
+}
+
+static void frame_add(struct arena *arena, const struct causes *causes, const struct frame *frame, struct buffer *out)
+{
+    buffer_printf(out, "<div>%s <span class=\"dim\">%s", escape(arena, frame->function ? frame->function : "??"),
+                  escape(arena, frame_place(arena, frame, causes->root)));
+    if (frame_weight(frame) > 1)
+        buffer_printf(out, " (%s)", text_count(arena, (uint64_t)frame_weight(frame), "time"));
+    buffer_printf(out, "%s</span></div>\n", frame->inlined ? " (inlined)" : "");
+}
+
+static void frames_add(struct arena *arena, const struct causes *causes, const struct frames *frames,
+                       struct buffer *out)
+{
+    buffer_add(out, "<div class=\"frames\">\n");
+    for (size_t start = 0, end; start < frames->count; start = end) {
+        int64_t hidden = 0;
+        for (end = start; end < frames->count && frames->items[end].user == frames->items[start].user; end++)
+            hidden += frames->items[end].user ? 0 : frame_weight(&frames->items[end]);
+        if (hidden)
+            buffer_printf(out, "<details class=\"hidden-frames\"><summary>%s</summary>\n",
+                          text_count(arena, (uint64_t)hidden, "framework frame"));
+        for (size_t i = start; i < end; i++)
+            frame_add(arena, causes, &frames->items[i], out);
+        buffer_add(out, hidden ? "</details>\n" : "");
+    }
+    buffer_add(out, "</div>\n");
+}
+
+static void cause_add(const struct causes *causes, const struct cause *cause, bool is_open, struct buffer *out)
+{
+    SCOPED_ARENA(arena);
+    const struct report *report = cause->example;
+    buffer_printf(out,
+                  "<details class=\"cause%s\"%s><summary><span class=\"count\">%" PRId64
+                  "×</span> <code>%s</code> <b>%s</b>%s</summary>\n",
+                  cause->known ? " known" : "", is_open ? " open" : "", cause->count,
+                  escape(arena, cause_place(causes, cause)), escape(arena, cause_summary(cause)),
+                  cause->known ? " (known)" : "");
+    buffer_printf(out, "<p class=\"dim\">%s · %s · in %s</p>\n", escape(arena, report->kind), report->fingerprint,
+                  escape(arena, cause_test_list(arena, cause, TESTS_SHOWN)));
+    FOR_EACH (detail, &report->details)
+        buffer_printf(out, "<p>%s</p>\n", escape(arena, *detail));
+    source_add(arena, report, out);
+    frames_add(arena, causes, report_frames(report), out);
+    FOR_EACH (hint, &report->hints)
+        buffer_printf(out, "<p>Hint: %s</p>\n", escape(arena, *hint));
+    buffer_printf(out, "<details><summary class=\"dim\">Whole report</summary><pre>%s</pre></details>\n</details>\n",
+                  markup_escape(arena, cause_text(arena, cause)));
+}
+
+void render_html(const struct causes *causes, struct buffer *out)
+{
+    static const char slot[] = "@CAUSES@";
+    const char *page = text_replace(causes->arena, html_page, "@TALLY@", causes_tally(causes));
+    const char *middle = strstr(page, slot);
+    buffer_add_bytes(out, page, (size_t)(middle - page));
+    for (size_t i = 0; i < causes->list.count; i++)
+        cause_add(causes, causes->list.items[i], i < OPEN_CAUSES && !causes->list.items[i]->known, out);
+    buffer_add(out, middle + strlen(slot));
+}

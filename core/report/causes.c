@@ -1,0 +1,155 @@
+#include "core/report/causes.h"
+
+#include "core/base/file.h"
+#include "core/base/path.h"
+#include "core/base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { TESTS_MAX = 100, SUMMARY_MAX = 200 };
+
+struct cause *causes_find(struct causes *causes, const char *fingerprint)
+{
+    return *table_text_slot(causes->arena, &causes->by_fingerprint, fingerprint);
+}
+
+static void test_add(struct arena *arena, struct cause *cause, const struct report *report, int64_t time_ns)
+{
+    const char *label = report_test_label(report);
+    FOR_EACH (test, &cause->tests) {
+        if (strcmp(test->label, label) == 0) {
+            test->time_ns = time_ns < test->time_ns ? time_ns : test->time_ns;
+            return;
+        }
+    }
+    cause->has_more_tests = cause->tests.count == TESTS_MAX;
+    if (!cause->has_more_tests)
+        VECTOR_PUSH(arena, &cause->tests, {arena_strdup(arena, label), time_ns, !report->test});
+}
+
+void causes_add(struct causes *causes, struct report *report, int64_t time_ns)
+{
+    void **slot = table_text_slot(causes->arena, &causes->by_fingerprint, report->fingerprint);
+    if (!*slot)
+        *slot = *VECTOR_PUSH(causes->arena, &causes->list,
+                             arena_copy(causes->arena, &(struct cause){.example = report}, sizeof(struct cause)));
+    struct cause *cause = *slot;
+    cause->count++;
+    causes->failures++;
+    test_add(causes->arena, cause, report, time_ns);
+}
+
+static int cause_compare(const void *left_item, const void *right_item)
+{
+    const struct cause *left = *(struct cause *const *)left_item, *right = *(struct cause *const *)right_item;
+    const struct frame *a = left->example->culprit, *b = right->example->culprit;
+    int order = left->known != right->known ? COMPARE(left->known, right->known) : COMPARE(right->count, left->count);
+    if (!order)
+        order = strcmp(a && a->file ? a->file : "", b && b->file ? b->file : "");
+    if (!order)
+        order = COMPARE(a ? a->line : 0, b ? b->line : 0);
+    return order ? order : strcmp(left->example->fingerprint, right->example->fingerprint);
+}
+
+static int test_compare(const void *left_item, const void *right_item)
+{
+    const struct failed_test *left = left_item, *right = right_item;
+    return left->time_ns != right->time_ns ? COMPARE(left->time_ns, right->time_ns) : strcmp(left->label, right->label);
+}
+
+// Where one program was run several times with one word each, that word is the test's name.
+static void shared_program_drop(struct causes *causes)
+{
+    const char *first = NULL;
+    bool varies = false;
+    FOR_EACH (cause, &causes->list) {
+        FOR_EACH (test, &(*cause)->tests) {
+            if (!test->is_command)
+                continue;
+            const char *space = strchr(test->label, ' ');
+            first = first ? first : test->label;
+            if (!space || strchr(space + 1, ' ') || !is_identifier_byte(space[1]) ||
+                strncmp(first, test->label, (size_t)(space - test->label) + 1) != 0)
+                return;
+            varies |= strcmp(first, test->label) != 0;
+        }
+    }
+    FOR_EACH (cause, &causes->list)
+        FOR_EACH (test, &(*cause)->tests)
+            if (varies && test->is_command)
+                test->label += strcspn(test->label, " ") + 1;
+}
+
+void causes_finish(struct causes *causes)
+{
+    VECTOR_SORT(&causes->list, cause_compare);
+    FOR_EACH (cause, &causes->list)
+        VECTOR_SORT(&(*cause)->tests, test_compare);
+    shared_program_drop(causes);
+}
+
+size_t causes_count_new(const struct causes *causes)
+{
+    size_t count = 0;
+    FOR_EACH (cause, &causes->list)
+        count += !(*cause)->known;
+    return count;
+}
+
+const char *causes_relative(const struct causes *causes, const struct report *report, const char *file)
+{
+    if (*path_relative(causes->root, file) != '/')
+        return path_relative(causes->root, file);
+    // It was built in another checkout: take the longest ending that exists in this one.
+    for (const char *tail = file; causes->root && (tail = strchr(tail, '/')); tail++)
+        if (file_exists(path_join(causes->arena, causes->root, tail + 1)) && !text_equal(causes->root, "/"))
+            return tail + 1;
+    return path_relative(report->process.start_directory, file);
+}
+
+const char *cause_file(const struct causes *causes, const struct cause *cause)
+{
+    const struct frame *culprit = cause->example->culprit;
+    return culprit && culprit->file ? causes_relative(causes, cause->example, culprit->file) : NULL;
+}
+
+const char *cause_place(const struct causes *causes, const struct cause *cause)
+{
+    const struct frame *culprit = cause->example->culprit;
+    const char *file = cause_file(causes, cause);
+    if (file)
+        return arena_printf(causes->arena, "%s:%d", *file == '/' ? path_name(file) : file, culprit->line);
+    if (culprit && culprit->function)
+        return culprit->function;
+    return culprit ? frame_place(causes->arena, culprit, NULL) : report_program_name(cause->example);
+}
+
+const char *cause_summary(const struct cause *cause)
+{
+    const struct report *report = cause->example;
+    return text_shorten(report->arena, report->summary && *report->summary ? report->summary : report->kind,
+                        SUMMARY_MAX);
+}
+
+const char *cause_test_list(struct arena *arena, const struct cause *cause, size_t limit)
+{
+    struct strings labels = {0};
+    for (size_t i = 0; i < cause->tests.count && i < limit; i++)
+        VECTOR_PUSH(arena, &labels, cause->tests.items[i].label);
+    const char *list = strings_join(arena, &labels, ", ");
+    if (cause->has_more_tests)
+        return arena_printf(arena, "%s and many more", list);
+    return labels.count < cause->tests.count
+               ? arena_printf(arena, "%s and %zu more", list, cause->tests.count - labels.count)
+               : list;
+}
+
+const char *causes_tally(const struct causes *causes)
+{
+    struct arena *arena = causes->arena;
+    size_t known = causes->list.count - causes_count_new(causes);
+    return arena_printf(arena, "%s, %s%s", text_count(arena, (uint64_t)causes->failures, "failure"),
+                        text_count(arena, causes->list.count, "cause"),
+                        known ? arena_printf(arena, " (%zu known)", known) : "");
+}

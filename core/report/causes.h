@@ -1,0 +1,47 @@
+// Reports grouped by fingerprint.
+#pragma once
+
+#include "core/base/table.h"
+#include "core/report/report.h"
+
+struct failed_test {
+    const char *label;
+    int64_t time_ns;
+    bool is_command; // the label is a command line
+};
+
+struct cause {
+    struct report *example;
+    int64_t count;
+    bool known;
+    struct failed_tests VECTOR_OF(struct failed_test) tests; // each once
+    bool has_more_tests;
+};
+
+struct causes {
+    struct arena *arena;
+    struct cause_list VECTOR_OF(struct cause *) list;
+    struct table by_fingerprint;
+    int64_t failures;
+    const char *root; // the repository, or the current directory; paths in results are relative to it
+};
+
+// NULL if no report has had this fingerprint yet.
+struct cause *causes_find(struct causes *causes, const char *fingerprint);
+// Counts a report. If it is the first of its cause it is kept, and must last as long as the causes.
+void causes_add(struct causes *causes, struct report *report, int64_t time_ns);
+// Orders causes by count, and tests by time.
+void causes_finish(struct causes *causes);
+size_t causes_count_new(const struct causes *causes);
+
+// "store.cpp:13", or the program's name without a culprit.
+const char *cause_place(const struct causes *causes, const struct cause *cause);
+// A source file of the report, from the root if it can be found there.
+const char *causes_relative(const struct causes *causes, const struct report *report, const char *file);
+// The culprit's file from the root, or NULL.
+const char *cause_file(const struct causes *causes, const struct cause *cause);
+const char *cause_summary(const struct cause *cause);
+// "a, b, c and 4 more"
+const char *cause_test_list(struct arena *arena, const struct cause *cause, size_t limit);
+// "7 failures, 4 causes"
+const char *causes_tally(const struct causes *causes);

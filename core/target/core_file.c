@@ -1,0 +1,263 @@
+#include "core/target/core_file.h"
+
+#include "core/base/file.h"
+#include "core/base/table.h"
+#include "core/base/text.h"
+
+#include <elf.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/procfs.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { SEGMENTS_MAX = 1 << 20, NOTE_MAX = 64 << 20, NOTES_MAX = 1 << 20, FILE_SEGMENTS_MAX = 64, OPEN_FILES_MAX = 512 };
+
+struct core {
+    struct core_request request;
+    int descriptor;
+    uint64_t entry, kernel_image;
+    struct segments VECTOR_OF(Elf64_Phdr) loads; // sorted
+    struct mappings files;
+    struct table descriptors_by_path; // plus two
+};
+
+static bool bytes_read(int descriptor, uint64_t offset, void *buffer, size_t size)
+{
+    return offset <= INT64_MAX - size && pread(descriptor, buffer, size, (off_t)offset) == (ssize_t)size;
+}
+
+static int core_open_mapping(struct target *target, const struct mapping *mapping)
+{
+    const struct core_request *request = &((struct core *)target->state)->request;
+    struct error ignored;
+    if (request->program && text_equal(mapping->path, target->executable))
+        return file_open(request->program, &ignored);
+    int descriptor = request->sysroot
+                         ? file_open(arena_printf(target->arena, "%s%s", request->sysroot, mapping->path), &ignored)
+                         : -1;
+    return descriptor >= 0 ? descriptor : file_open(mapping->path, &ignored);
+}
+
+static int mapped_file(struct target *target, const struct mapping *mapping)
+{
+    struct core *core = target->state;
+    void **slot = table_text_slot(target->arena, &core->descriptors_by_path, mapping->path);
+    if (!*slot) {
+        int descriptor = core->descriptors_by_path.count <= OPEN_FILES_MAX ? core_open_mapping(target, mapping) : -1;
+        descriptor_defer_close(target->arena, descriptor);
+        *slot = (void *)(intptr_t)(descriptor + 2);
+    }
+    return (int)(intptr_t)*slot - 2;
+}
+
+static int segment_holds(const void *address, const void *item)
+{
+    const Elf64_Phdr *segment = item;
+    return *(const uint64_t *)address < segment->p_vaddr
+               ? -1
+               : *(const uint64_t *)address - segment->p_vaddr >= segment->p_memsz;
+}
+
+static const Elf64_Phdr *segment_at(const struct core *core, uint64_t address)
+{
+    return core->loads.count
+               ? bsearch(&address, core->loads.items, core->loads.count, sizeof(Elf64_Phdr), segment_holds)
+               : NULL;
+}
+
+static bool core_read(struct target *target, uint64_t address, void *buffer, size_t size)
+{
+    const struct core *core = target->state;
+    const Elf64_Phdr *segment = segment_at(core, address);
+    if (segment && address - segment->p_vaddr < segment->p_filesz)
+        return address - segment->p_vaddr + size <= segment->p_filesz &&
+               bytes_read(core->descriptor, segment->p_offset + address - segment->p_vaddr, buffer, size);
+    // A core leaves out what is unchanged from a file.
+    const struct mapping *mapping = target_mapping(target, address);
+    if (!mapping || !text_starts(mapping->path, "/") || mapping->writable || !mapping->readable || size > PAGE_BYTES)
+        return false;
+    memset(buffer, 0, size);
+    return pread(mapped_file(target, mapping), buffer, size,
+                 (off_t)((mapping->offset + address - mapping->start) & INT64_MAX)) > 0;
+}
+
+static void file_note_read(struct target *target, struct core *core, const char *note, size_t size)
+{
+    uint64_t head[2], entry[3];
+    if (size < sizeof head)
+        return;
+    memcpy(head, note, sizeof head);
+    if (head[0] > (size - sizeof head) / sizeof entry)
+        return;
+    const char *name = note + sizeof head + head[0] * sizeof entry;
+    for (uint64_t i = 0; i < head[0] && name < note + size; i++, name += strlen(name) + 1) {
+        memcpy(entry, note + sizeof head + i * sizeof entry, sizeof entry);
+        char *path = arena_strdup(target->arena, name);
+        bool is_deleted = path_strip_deleted(path);
+        VECTOR_PUSH(target->arena, &core->files,
+                    {entry[0], entry[1], entry[2] * head[1], .readable = true, .deleted = is_deleted, .path = path});
+    }
+}
+
+static void thread_note_read(struct target *target, const char *note)
+{
+    struct elf_prstatus status;
+    uint64_t words[USER_REGS_WORDS];
+    memcpy(&status, note, sizeof status);
+    memcpy(words, status.pr_reg, sizeof words);
+    struct target_thread thread = {.tid = status.pr_pid};
+    thread.registers = registers_from_user_regs(words, &thread.thread_pointer, &thread.system_call);
+    if (!target->threads.count && !target->signal.si_signo)
+        target->signal.si_signo = status.pr_cursig;
+    VECTOR_PUSH(target->arena, &target->threads, thread);
+}
+
+// `note` ends in an extra NUL.
+static void note_read(struct target *target, struct core *core, uint32_t type, const char *note, size_t size)
+{
+    struct elf_prpsinfo process;
+    if (type == NT_PRSTATUS && size >= sizeof(struct elf_prstatus)) {
+        thread_note_read(target, note);
+    } else if (type == NT_SIGINFO && size >= sizeof target->signal && target->threads.count <= 1) {
+        memcpy(&target->signal, note, sizeof target->signal);
+    } else if (type == NT_PRPSINFO && size >= sizeof process) {
+        memcpy(&process, note, sizeof process);
+        target->pid = process.pr_pid;
+        target->argv = strings_split(
+            target->arena,
+            text_trim(target->arena, arena_strndup(target->arena, process.pr_psargs, sizeof process.pr_psargs)), ' ');
+    } else if (type == NT_FILE) {
+        file_note_read(target, core, note, size);
+    }
+    Elf64_auxv_t value;
+    for (size_t at = 0; type == NT_AUXV && at + sizeof value <= size; at += sizeof value) {
+        memcpy(&value, note + at, sizeof value);
+        core->entry = value.a_type == AT_ENTRY ? value.a_un.a_val : core->entry;
+        core->kernel_image = value.a_type == AT_SYSINFO_EHDR ? value.a_un.a_val : core->kernel_image;
+    }
+}
+
+static void notes_read(struct target *target, struct core *core, const Elf64_Phdr *segment, uint64_t file_size)
+{
+    Elf64_Nhdr header;
+    for (uint64_t at = 0, count = 0; count++ < NOTES_MAX && at + sizeof header <= segment->p_filesz &&
+                                     bytes_read(core->descriptor, segment->p_offset + at, &header, sizeof header);) {
+        uint64_t content = at + sizeof header + ((header.n_namesz + 3ULL) & ~3ULL);
+        uint32_t type = header.n_type;
+        at = content + ((header.n_descsz + 3ULL) & ~3ULL);
+        if (header.n_descsz > NOTE_MAX || header.n_descsz > file_size ||
+            (type != NT_PRSTATUS && type != NT_SIGINFO && type != NT_PRPSINFO && type != NT_FILE && type != NT_AUXV))
+            continue;
+        SCOPED_ARENA(scratch);
+        char *note = arena_alloc(scratch, header.n_descsz + 1);
+        if (bytes_read(core->descriptor, segment->p_offset + content, note, header.n_descsz))
+            note_read(target, core, type, note, header.n_descsz);
+    }
+}
+
+// gcore writes no segment for a mapping that is unchanged, so its permissions have to come from its file.
+static bool file_has_code_at(int descriptor, uint64_t offset)
+{
+    Elf64_Ehdr file;
+    Elf64_Phdr segment;
+    if (!bytes_read(descriptor, 0, &file, sizeof file) || memcmp(file.e_ident, ELFMAG, SELFMAG) != 0)
+        return descriptor < 0 && offset;
+    for (size_t i = 0; i < file.e_phnum && i < FILE_SEGMENTS_MAX &&
+                       bytes_read(descriptor, file.e_phoff + i * sizeof segment, &segment, sizeof segment);
+         i++)
+        if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) &&
+            offset == (segment.p_offset & -(uint64_t)PAGE_BYTES))
+            return true;
+    return false;
+}
+
+static int mapping_compare(const void *left, const void *right)
+{
+    return COMPARE(((const struct mapping *)left)->start, ((const struct mapping *)right)->start);
+}
+
+static int segment_compare(const void *left, const void *right)
+{
+    return COMPARE(((const Elf64_Phdr *)left)->p_vaddr, ((const Elf64_Phdr *)right)->p_vaddr);
+}
+
+static void permissions_set(struct mapping *mapping, const Elf64_Phdr *segment)
+{
+    mapping->readable = segment->p_flags & PF_R;
+    mapping->writable = segment->p_flags & PF_W;
+    mapping->executable = segment->p_flags & PF_X;
+}
+
+static void mappings_build(struct target *target, struct core *core)
+{
+    VECTOR_SORT(&core->loads, segment_compare);
+    VECTOR_SORT(&core->files, mapping_compare);
+    target->mappings = core->files;
+    const struct mapping *program = target_mapping(target, core->entry);
+    target->executable = program ? program->path : NULL;
+    struct mappings all = {0};
+    FOR_EACH (file, &core->files) {
+        if (segment_at(core, file->start))
+            permissions_set(file, segment_at(core, file->start));
+        else
+            file->executable = file == program || file_has_code_at(mapped_file(target, file), file->offset);
+        VECTOR_PUSH(target->arena, &all, *file);
+    }
+    FOR_EACH (segment, &core->loads)
+        if (!target_mapping(target, segment->p_vaddr))
+            permissions_set(VECTOR_PUSH(target->arena, &all,
+                                        {segment->p_vaddr, segment->p_vaddr + segment->p_memsz,
+                                         .path = segment->p_vaddr == core->kernel_image ? "[vdso]" : NULL}),
+                            segment);
+    VECTOR_SORT(&all, mapping_compare);
+    target->mappings = all;
+}
+
+static bool header_read(int descriptor, const char *path, Elf64_Ehdr *header, struct error *error)
+{
+    if (!bytes_read(descriptor, 0, header, sizeof *header) || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0)
+        return error_set(error, "%s: is not a core file; if it is compressed, unpack it first", path);
+    if (header->e_type != ET_CORE)
+        return error_set(error, "%s: is a program or library, not a core file", path);
+    if (header->e_ident[EI_CLASS] != ELFCLASS64 || header->e_machine != EM_X86_64)
+        return error_set(error, "%s: is not from an x86-64 process", path);
+    return true;
+}
+
+struct target *core_file_open(struct arena *arena, const struct core_request *request, uint64_t *missing_bytes,
+                              struct error *error)
+{
+    static const struct target_backend backend = {core_read, core_open_mapping};
+    struct core *core = arena_copy(
+        arena, &(struct core){.request = *request, .descriptor = file_open(request->path, error)}, sizeof *core);
+    struct target *target = target_create(arena, &backend, core);
+    descriptor_defer_close(arena, core->descriptor);
+    Elf64_Ehdr header;
+    Elf64_Shdr first_section;
+    struct stat file;
+    if (core->descriptor < 0 || !header_read(core->descriptor, request->path, &header, error) ||
+        fstat(core->descriptor, &file) != 0)
+        return NULL;
+    uint64_t count = header.e_phnum, end = 0;
+    if (count == PN_XNUM && bytes_read(core->descriptor, header.e_shoff, &first_section, sizeof first_section))
+        count = first_section.sh_info;
+    Elf64_Phdr segment;
+    for (uint64_t i = 0, notes = 0;
+         i < count && i < SEGMENTS_MAX &&
+         bytes_read(core->descriptor, header.e_phoff + i * sizeof segment, &segment, sizeof segment);
+         i++) {
+        if (segment.p_type == PT_LOAD)
+            VECTOR_PUSH(arena, &core->loads, segment);
+        else if (segment.p_type == PT_NOTE && notes++ < 2)
+            notes_read(target, core, &segment, (uint64_t)file.st_size);
+        end = segment.p_offset + segment.p_filesz > end ? segment.p_offset + segment.p_filesz : end;
+    }
+    *missing_bytes = end > (uint64_t)file.st_size ? end - (uint64_t)file.st_size : 0;
+    if (!target->threads.count) {
+        error_set(error, "%s: is cut short or damaged, and has lost its threads' registers", request->path);
+        return NULL;
+    }
+    mappings_build(target, core);
+    return target;
+}

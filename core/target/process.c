@@ -1,0 +1,190 @@
+#include "core/target/process.h"
+
+#include "core/base/file.h"
+#include "core/base/table.h"
+#include "core/base/text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ptrace.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { PROC_FILE_MAX = 256 << 20, ROUNDS_MAX = 8, STOP_PAUSE_US = 200, STOP_TRIES = 5000 };
+
+struct tracee {
+    int tid, pending_signal;
+};
+
+struct tracing {
+    int memory, tries_left;
+    struct VECTOR_OF(struct tracee) tracees;
+};
+
+struct buffer proc_read(struct arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int descriptor = open(arena_vprintf(arena, format, arguments), O_RDONLY | O_CLOEXEC);
+    va_end(arguments);
+    struct buffer content = buffer_in(arena);
+    if (descriptor >= 0 && !descriptor_read(descriptor, PROC_FILE_MAX, &content))
+        buffer_cut(&content, 0);
+    if (descriptor >= 0)
+        close(descriptor);
+    return content;
+}
+
+int ptrace_scope(void)
+{
+    SCOPED_ARENA(arena);
+    return (int)strtol(proc_read(arena, "/proc/sys/kernel/yama/ptrace_scope").text, NULL, 10);
+}
+
+static const char *link_read(struct arena *arena, const char *link)
+{
+    char path[PATH_MAX] = "";
+    if (readlink(link, path, sizeof path - 1) <= 0)
+        return NULL;
+    path_strip_deleted(path);
+    return arena_strdup(arena, path);
+}
+
+static bool process_read(struct target *target, uint64_t address, void *buffer, size_t size)
+{
+    return pread(((struct tracing *)target->state)->memory, buffer, size, (off_t)address) == (ssize_t)size;
+}
+
+static int process_open(struct target *target, const struct mapping *mapping)
+{
+    struct arena *arena = target->arena;
+    struct error ignored;
+    int tid = target->threads.items[0].tid;
+    if (text_equal(mapping->path, target->executable))
+        return file_open(arena_printf(arena, "/proc/%d/exe", tid), &ignored);
+    if (!mapping->deleted) // through its own root, which may be a container's
+        return file_open(arena_printf(arena, "/proc/%d/root%s", tid, mapping->path), &ignored);
+    return file_open(arena_printf(arena, "/proc/%d/map_files/%" PRIx64 "-%" PRIx64, tid, mapping->start, mapping->end),
+                     &ignored);
+}
+
+// Looks before it waits: an exit status is not ours to take.
+static bool stop_await(struct tracing *tracing, struct tracee *tracee)
+{
+    for (; tracing->tries_left > 0; tracing->tries_left--, usleep(STOP_PAUSE_US)) {
+        siginfo_t info = {0};
+        int status = 0;
+        if (waitid(P_PID, (id_t)tracee->tid, &info, WSTOPPED | WEXITED | WNOHANG | WNOWAIT | __WALL) != 0 ||
+            (info.si_pid && info.si_code != CLD_TRAPPED))
+            return false;
+        if (info.si_pid && waitpid(tracee->tid, &status, __WALL | WNOHANG) > 0) {
+            tracee->pending_signal = status >> 16 ? 0 : WSTOPSIG(status);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void thread_add(struct target *target, int tid)
+{
+    uint64_t words[USER_REGS_WORDS];
+    if (ptrace(PTRACE_GETREGS, tid, NULL, words) != 0)
+        return;
+    struct target_thread thread = {
+        .tid = tid, .name = text_trim(target->arena, proc_read(target->arena, "/proc/%d/comm", tid).text)};
+    thread.registers = registers_from_user_regs(words, &thread.thread_pointer, &thread.system_call);
+    VECTOR_PUSH(target->arena, &target->threads, thread);
+    if (user_regs_restart_call(words))
+        ptrace(PTRACE_SETREGS, tid, NULL, words);
+}
+
+// Returns how many threads are new, or -1 with errno set if none could be seized.
+static int threads_stop(struct target *target, struct table *seen)
+{
+    struct tracing *tracing = target->state;
+    size_t first = tracing->tracees.count;
+    int cause = ESRCH;
+    DIR *tasks = opendir(arena_printf(target->arena, "/proc/%d/task", target->pid));
+    for (const struct dirent *entry; tasks && (entry = readdir(tasks));) {
+        int tid = (int)strtol(entry->d_name, NULL, 10);
+        void **slot = table_slot(target->arena, seen, (uint64_t)tid);
+        if (!tid || *slot)
+            continue;
+        *slot = target;
+        if (ptrace(PTRACE_SEIZE, tid, NULL, NULL) == 0 && ptrace(PTRACE_INTERRUPT, tid, NULL, NULL) == 0)
+            VECTOR_PUSH(target->arena, &tracing->tracees, {tid, 0});
+        else
+            cause = errno;
+    }
+    if (tasks)
+        closedir(tasks);
+    for (size_t i = first; i < tracing->tracees.count; i++)
+        if (stop_await(tracing, &tracing->tracees.items[i]))
+            thread_add(target, tracing->tracees.items[i].tid);
+    errno = tracing->tracees.count ? ETIMEDOUT : cause;
+    return target->threads.count ? (int)(tracing->tracees.count - first) : -1;
+}
+
+void process_release(struct target *target)
+{
+    struct tracing *tracing = target->state;
+    FOR_EACH (tracee, &tracing->tracees)
+        ptrace(PTRACE_DETACH, tracee->tid, NULL, (void *)(intptr_t)tracee->pending_signal);
+    tracing->tracees.count = 0;
+}
+
+static void process_release_deferred(void *target)
+{
+    process_release(target);
+}
+
+static void refusal_explain(struct arena *arena, int pid, int cause, struct error *error)
+{
+    const char *tracer = strstr(proc_read(arena, "/proc/%d/status", pid).text, "TracerPid:");
+    long tracer_pid = tracer ? strtol(tracer + strlen("TracerPid:"), NULL, 10) : 0;
+    if (cause == ESRCH)
+        error_set(error, "there is no process %d", pid);
+    else if (cause == ETIMEDOUT)
+        error_set(error, "process %d did not stop; it may be waiting for a disk", pid);
+    else if (tracer_pid)
+        error_set(error, "process %d is already traced by process %ld", pid, tracer_pid);
+    else
+        error_set(error, "ptrace of process %d is not permitted%s", pid,
+                  ptrace_scope() ? " (see kernel.yama.ptrace_scope)" : "");
+}
+
+struct target *process_attach(struct arena *arena, int pid, struct error *error)
+{
+    static const struct target_backend backend = {process_read, process_open};
+    struct tracing *tracing = arena_copy(arena, &(struct tracing){.tries_left = STOP_TRIES}, sizeof *tracing);
+    struct target *target = target_create(arena, &backend, tracing);
+    struct table seen = {0};
+    target->pid = pid;
+    target->is_live = true;
+    arena_defer(arena, process_release_deferred, target);
+    for (int round = 0, added = 1; added && round < ROUNDS_MAX; round++) {
+        if ((added = threads_stop(target, &seen)) < 0) {
+            refusal_explain(arena, pid, errno, error);
+            return NULL;
+        }
+    }
+    int tid = target->threads.items[0].tid; // the main thread may have exited
+    tracing->memory = open(arena_printf(arena, "/proc/%d/mem", tid), O_RDONLY | O_CLOEXEC);
+    descriptor_defer_close(arena, tracing->memory);
+    target_set_mappings(target, proc_read(arena, "/proc/%d/maps", tid).text);
+    struct buffer arguments = proc_read(arena, "/proc/%d/cmdline", tid);
+    target_set_argv(target, arguments.text, arguments.length);
+    target->executable = link_read(arena, arena_printf(arena, "/proc/%d/exe", tid));
+    target->cwd = link_read(arena, arena_printf(arena, "/proc/%d/cwd", tid));
+    // The kernel gives an undumpable process's files to root.
+    struct stat folder, memory;
+    target->is_private = stat(arena_printf(arena, "/proc/%d", tid), &folder) == 0 &&
+                         fstat(tracing->memory, &memory) == 0 && folder.st_uid != memory.st_uid;
+    return target;
+}
