@@ -103,5 +103,5 @@ uninstall:
 clean:
 	rm -rf $(BUILD)
 
--include tests/tests.mk
+include $(wildcard tests/*.mk tests/*/*.mk docs/*.mk)
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)

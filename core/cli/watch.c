@@ -24,6 +24,7 @@ struct suspect {
     uint64_t start_ticks;
     double next_look;
     bool has_shim, was_ended_by_us;
+    bool is_left_alone; // each look would put off its own timeout, perhaps for ever
     char *saved_report; // as JSON, so that the modules can be closed; NULL for a parent that merely waits
 };
 
@@ -73,6 +74,11 @@ static void suspect_look(struct watch *watch, struct suspect *suspect, const str
 {
     SCOPED_ARENA(arena);
     struct error error;
+    if (process->has_children && process_only_waits(process->pid)) {
+        free(suspect->saved_report);
+        suspect->saved_report = NULL;
+        return;
+    }
     struct target *target = process_attach(arena, suspect->pid, &error);
     if (!target) {
         if (!watch->has_complained && text_contains(error.message, "permitted"))
@@ -83,6 +89,7 @@ static void suspect_look(struct watch *watch, struct suspect *suspect, const str
     struct report *report = pipeline_inspect_live(target, watch->settings, (double)(int)(process->age * 10) / 10);
     guard_set_deadline(0);
     process_release(target);
+    suspect->is_left_alone = process_had_call_restarted(target);
     suspect->has_shim = target->process_record;
     free(suspect->saved_report);
     bool merely_waits = process->has_children && report->evidence.system_call && !report->evidence.deadlocked_threads &&
@@ -124,7 +131,7 @@ void watch_poll(struct watch *watch)
     struct descendants tree = tree_list(arena);
     FOR_EACH (process, &tree) {
         struct suspect *suspect = process->age >= period ? suspect_for(watch, process) : NULL;
-        if (suspect && process->age >= suspect->next_look) {
+        if (suspect && !suspect->is_left_alone && process->age >= suspect->next_look) {
             suspect_look(watch, suspect, process);
             suspect->next_look = process->age + (period > 1 ? period : 1);
         }

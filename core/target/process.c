@@ -4,6 +4,7 @@
 #include "core/base/table.h"
 #include "core/base/text.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -13,6 +14,7 @@
 #include <string.h>
 #include <sys/ptrace.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -24,6 +26,7 @@ struct tracee {
 
 struct tracing {
     int memory, tries_left;
+    bool has_restarted_call;
     struct VECTOR_OF(struct tracee) tracees;
 };
 
@@ -100,8 +103,8 @@ static void thread_add(struct target *target, int tid)
         .tid = tid, .name = text_trim(target->arena, proc_read(target->arena, "/proc/%d/comm", tid).text)};
     thread.registers = registers_from_user_regs(words, &thread.thread_pointer, &thread.system_call);
     VECTOR_PUSH(target->arena, &target->threads, thread);
-    if (user_regs_restart_call(words))
-        ptrace(PTRACE_SETREGS, tid, NULL, words);
+    if (user_regs_restart_call(words) && ptrace(PTRACE_SETREGS, tid, NULL, words) == 0)
+        ((struct tracing *)target->state)->has_restarted_call = true;
 }
 
 // Returns how many threads are new, or -1 with errno set if none could be seized.
@@ -137,6 +140,26 @@ void process_release(struct target *target)
     FOR_EACH (tracee, &tracing->tracees)
         ptrace(PTRACE_DETACH, tracee->tid, NULL, (void *)(intptr_t)tracee->pending_signal);
     tracing->tracees.count = 0;
+}
+
+bool process_had_call_restarted(const struct target *target)
+{
+    return ((const struct tracing *)target->state)->has_restarted_call;
+}
+
+bool process_only_waits(int pid)
+{
+    SCOPED_ARENA(arena);
+    bool only_waits = true;
+    DIR *tasks = opendir(arena_printf(arena, "/proc/%d/task", pid));
+    for (const struct dirent *entry; tasks && (entry = readdir(tasks));) {
+        const char *call =
+            entry->d_name[0] == '.' ? "0" : proc_read(arena, "/proc/%d/task/%s/syscall", pid, entry->d_name).text;
+        only_waits &= isdigit((unsigned char)*call) && strtol(call, NULL, 10) != SYS_futex;
+    }
+    if (tasks)
+        closedir(tasks);
+    return only_waits;
 }
 
 static void process_release_deferred(void *target)

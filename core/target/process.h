@@ -8,6 +8,10 @@
 // It runs on when the arena is destroyed, or at process_release. NULL on failure.
 struct target *process_attach(struct arena *arena, int pid, struct error *error);
 void process_release(struct target *target);
+// Stopping it broke off a call such as epoll_wait, which starts again with its whole timeout.
+bool process_had_call_restarted(const struct target *target);
+// Whether all its threads wait in system calls, and none for a lock. This does not stop it.
+bool process_only_waits(int pid);
 // What /proc/sys/kernel/yama/ptrace_scope holds; 0 without Yama.
 int ptrace_scope(void);
 // A small file of /proc, or "".

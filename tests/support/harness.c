@@ -1,0 +1,207 @@
+#include "tests/support/harness.h"
+
+#include "core/base/file.h"
+#include "core/base/path.h"
+#include "core/report/json.h"
+
+#include <fcntl.h>
+#include <glob.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { COMMAND_SECONDS = 120, FILE_MAX = 256 << 20 };
+
+static struct arena *arena;
+static char scratch[] = "/tmp/faultline-test.XXXXXX";
+
+struct arena *test_arena(void)
+{
+    return arena ? arena : (arena = arena_create());
+}
+
+#define FORMATTED(pattern)                                                                                             \
+    ({                                                                                                                 \
+        va_list arguments;                                                                                             \
+        va_start(arguments, pattern);                                                                                  \
+        char *formatted = arena_vprintf(test_arena(), pattern, arguments);                                             \
+        va_end(arguments);                                                                                             \
+        formatted;                                                                                                     \
+    })
+
+char *format(const char *pattern, ...)
+{
+    return FORMATTED(pattern);
+}
+
+static void environment_clear(void)
+{
+    for (size_t i = 0; environ[i];) {
+        const char *name = arena_strndup(test_arena(), environ[i], strcspn(environ[i], "="));
+        bool is_unwanted = text_starts(name, "FAULTLINE_") || text_starts(name, "GITHUB_") ||
+                           text_starts(name, "DEBUGINFOD_") || text_starts(name, "BXFI_") ||
+                           text_among(name, "NO_COLOR LD_PRELOAD MAKEFLAGS MAKELEVEL MFLAGS CC CFLAGS");
+        i += !is_unwanted || unsetenv(name) != 0;
+    }
+}
+
+void harness_enter(void)
+{
+    const char *root = getenv("ROOT"), *build = getenv("BUILD");
+    cr_assert(root && build, "run the tests with `make test`");
+    // Open to all, because some programs drop their privileges.
+    cr_assert(mkdtemp(scratch) && chmod(scratch, 0755) == 0 && chdir(scratch) == 0);
+    environment_clear();
+    setenv("PROGRAMS", format("%s/tests/programs", root), 1);
+    setenv("SHIM", format("%s/lib/libfaultline.so", build), 1);
+    setenv("PATH", format("%s/bin:%s", build, getenv("PATH")), 1);
+    setenv("CPATH", format("%s/include", build), 1);
+    setenv("XDG_CONFIG_HOME", format("%s/.config", scratch), 1);
+    setenv("XDG_STATE_HOME", format("%s/.state", scratch), 1);
+    setenv("XDG_CACHE_HOME", format("%s/.cache", scratch), 1);
+    setenv("PWD", scratch, 1);
+    struct rlimit cores;
+    getrlimit(RLIMIT_CORE, &cores);
+    cores.rlim_cur = 0;
+    setrlimit(RLIMIT_CORE, &cores);
+}
+
+void harness_leave(void)
+{
+    sh("cd / && chmod -R u+rwx %s; rm -rf %s", scratch, scratch);
+    arena_destroy(arena);
+    arena = NULL;
+}
+
+static void command_exec(const char *command, int out, int err)
+{
+    setsid();
+    dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+    dup2(out, STDOUT_FILENO);
+    dup2(err, STDERR_FILENO);
+    closefrom(STDERR_FILENO + 1);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    for (int number = 1; number < NSIG; number++)
+        signal(number, SIG_DFL);
+    execlp("bash", "bash", "-c", command, NULL);
+    _exit(127);
+}
+
+static struct outcome command_run(const char *command)
+{
+    int out[2], err[2];
+    cr_assert(pipe(out) == 0 && pipe(err) == 0);
+    pid_t child = fork();
+    if (child == 0)
+        command_exec(command, out[1], err[1]);
+    close(out[1]);
+    close(err[1]);
+    struct pollfd streams[] = {{out[0], POLLIN, 0}, {err[0], POLLIN, 0}};
+    struct buffer texts[] = {buffer_in(test_arena()), buffer_in(test_arena())};
+    time_t deadline = time(NULL) + COMMAND_SECONDS;
+    while ((streams[0].fd >= 0 || streams[1].fd >= 0) && time(NULL) < deadline && poll(streams, 2, 1000) >= 0) {
+        for (int i = 0; i < 2; i++) {
+            char block[4096];
+            ssize_t size = streams[i].revents ? read(streams[i].fd, block, sizeof block) : -1;
+            if (size > 0)
+                buffer_add_bytes(&texts[i], block, (size_t)size);
+            else if (streams[i].revents)
+                streams[i].fd = -1;
+        }
+    }
+    bool has_hung = streams[0].fd >= 0 || streams[1].fd >= 0;
+    if (has_hung)
+        kill(-child, SIGKILL);
+    close(out[0]);
+    close(err[0]);
+    int status = 0;
+    waitpid(child, &status, 0);
+    cr_assert_not(has_hung, "hung: %s\n%s", command, texts[1].text);
+    return (struct outcome){WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status), texts[0].text,
+                            texts[1].text};
+}
+
+struct outcome sh(const char *pattern, ...)
+{
+    return command_run(FORMATTED(pattern));
+}
+
+const char *must(const char *pattern, ...)
+{
+    const char *command = FORMATTED(pattern);
+    struct outcome outcome = command_run(command);
+    cr_assert_eq(outcome.status, 0, "status %d: %s\n%s%s", outcome.status, command, outcome.out, outcome.err);
+    return outcome.out;
+}
+
+void write_file(const char *path, const char *text)
+{
+    folder_create(path_folder(test_arena(), path));
+    FILE *file = fopen(path, "w");
+    cr_assert(file && fputs(text, file) >= 0 && fclose(file) == 0, "cannot write %s", path);
+}
+
+const char *read_file(const char *path)
+{
+    struct buffer content = buffer_in(test_arena());
+    struct error error;
+    cr_assert(file_read(path, FILE_MAX, &content, &error), "%s", error.message);
+    return content.text;
+}
+
+int line_of(const char *path, const char *mark)
+{
+    const char *text = read_file(path), *found = strstr(text, mark);
+    cr_assert_not_null(found, "%s has no %s", path, mark);
+    int line = 1;
+    for (; text < found; text++)
+        line += *text == '\n';
+    return line;
+}
+
+struct reports reports_in(const char *folder)
+{
+    struct reports reports = {0};
+    glob_t found = {0};
+    glob(format("%s/*.json", folder), 0, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        struct error error;
+        cr_assert_not_null(*VECTOR_PUSH(test_arena(), &reports, report_load(test_arena(), found.gl_pathv[i], &error)),
+                           "%s", error.message);
+    }
+    globfree(&found);
+    return reports;
+}
+
+struct shimmed_run shimmed(const char *pattern, ...)
+{
+    const char *command = FORMATTED(pattern);
+    struct shimmed_run run = {
+        .outcome =
+            sh("rm -rf reports; mkdir -m 1777 reports; exec env LD_PRELOAD=$SHIM FAULTLINE_REPORT_DIR=$PWD/reports %s",
+               command)};
+    run.reports = reports_in("reports");
+    run.report = run.reports.count ? run.reports.items[0] : NULL;
+    return run;
+}
+
+uint64_t random_below(uint64_t *state, uint64_t bound)
+{
+    *state = *state * 6364136223846793005ULL + 1442695040888963407ULL;
+    return (*state >> 24) % bound;
+}
+
+void assert_text(const char *text, const char *part, bool is_wanted, const char *file, int line)
+{
+    cr_assert(text && text_contains(text, part) == is_wanted, "%s:%d: expected %s\"%s\" in:\n%s", file, line,
+              is_wanted ? "" : "no ", part, text ? text : "(nothing)");
+}

@@ -1,0 +1,53 @@
+// What the tests share. Each test runs in its own process, in its own scratch folder.
+//
+// Commands run under bash, with this build's `faultline` first on PATH and these variables set:
+// ROOT (the source tree), PROGRAMS (tests/programs), BUILD, and SHIM (libfaultline.so).
+#pragma once
+
+#include "core/base/text.h"
+#include "core/report/report.h"
+
+#include <criterion/criterion.h>
+
+// One value for all: in a parallel run, criterion lets a shorter timeout cancel a longer one.
+#define SUITE(name) TestSuite(name, .init = harness_enter, .fini = harness_leave, .timeout = 180)
+
+void harness_enter(void);
+void harness_leave(void);
+struct arena *test_arena(void);
+PRINTF_LIKE(1) char *format(const char *pattern, ...);
+
+struct outcome {
+    int status; // the exit status, or minus the signal. Start a command with `exec` to see its signal.
+    const char *out, *err;
+};
+
+// Fails the test if the command, or a descendant that holds its output open, outlasts two minutes.
+PRINTF_LIKE(1) struct outcome sh(const char *pattern, ...);
+// Asserts that it exits 0, and returns its standard output.
+PRINTF_LIKE(1) const char *must(const char *pattern, ...);
+// Makes the folders too.
+void write_file(const char *path, const char *text);
+const char *read_file(const char *path);
+// The number of the first line that holds `mark`.
+int line_of(const char *path, const char *mark);
+
+struct reports VECTOR_OF(struct report *);
+// The *.json files of a folder, which need not exist.
+struct reports reports_in(const char *folder);
+
+struct shimmed_run {
+    struct outcome outcome;
+    struct reports reports;
+    struct report *report; // the first, or NULL
+};
+
+// Runs a simple command with the shim and an empty report folder. It may start with VARIABLE=value words.
+PRINTF_LIKE(1) struct shimmed_run shimmed(const char *pattern, ...);
+
+// A seeded generator for property tests: a number below `bound`.
+uint64_t random_below(uint64_t *state, uint64_t bound);
+
+void assert_text(const char *text, const char *part, bool is_wanted, const char *file, int line);
+#define assert_says(text, part) assert_text(text, part, true, __FILE__, __LINE__)
+#define assert_never_says(text, part) assert_text(text, part, false, __FILE__, __LINE__)

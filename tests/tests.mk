@@ -1,0 +1,50 @@
+# Tests and lint. `make test ONLY='config/*'` runs some of the tests.
+UNIT_OBJECTS := $(call objects,tests/support tests/unit tests/unit/*)
+E2E_OBJECTS := $(call objects,tests/support tests/e2e)
+RUN_TESTS = ROOT=$(CURDIR) BUILD=$(abspath $(BUILD)) $(1) $(if $(ONLY),--filter '$(ONLY)')
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -DARENA_CHECKED
+
+.PHONY: test test-unit test-e2e test-sanitized lint lint-format lint-shell lint-layers lint-tidy lint-warnings
+
+$(BUILD)/tests/unit: $(UNIT_OBJECTS) $(LIBRARY_OBJECTS)
+$(BUILD)/tests/e2e: $(E2E_OBJECTS) $(LIBRARY_OBJECTS)
+$(BUILD)/tests/unit $(BUILD)/tests/e2e:
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(CHECKS) $(LDFLAGS) -o $@ $^ $(CORE_LIBS) -lcriterion
+
+test: test-unit test-e2e
+test-unit test-e2e: test-%: all $(BUILD)/tests/%
+	$(call RUN_TESTS,$(BUILD)/tests/$*)
+
+# Core's tests, and real crashes through a reporter, both built with ASan and UBSan.
+# Without abort_on_error, criterion passes a test that leaks.
+test-sanitized:
+	ASAN_OPTIONS=abort_on_error=1 $(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g' CHECKS='$(SANITIZERS)' test-unit
+	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g' CHECKS='$(SANITIZERS)' ONLY='@(explain|report)/*' test-e2e
+
+FIND_CODE = find preload core config tests -type f
+C_FILES = $(shell $(FIND_CODE) \( -name '*.[ch]' -o -name '*.[ch]pp' \))
+SCRIPTS = .ci/run $(shell $(FIND_CODE) -exec grep -lE '^.!.*(/sh|bash)$$' {} +)
+TIDY_STAMPS = $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c %.cpp,$(C_FILES)))
+
+lint: lint-format lint-shell lint-layers lint-warnings lint-tidy
+
+lint-format:
+	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-shell:
+	shellcheck $(SCRIPTS)
+
+lint-layers:
+	tests/support/check-layers
+
+lint-warnings:
+	$(MAKE) BUILD=$(BUILD)/strict-clang CC=clang CFLAGS=-O0 WERROR=-Werror all
+	$(MAKE) BUILD=$(BUILD)/strict-gcc CC=gcc CFLAGS=-O2 WERROR=-Werror all
+
+lint-tidy: $(TIDY_STAMPS)
+
+TIDY_FLAGS = -Ipreload/include $(shell pkg-config --cflags glib-2.0)
+$(BUILD)/tidy/%.ok: % $(filter %.h,$(C_FILES)) .clang-tidy $(BUILD)/obj/system_calls.inc
+	@clang-tidy --quiet $< -- $(if $(filter %.c,$<),$(BASE_FLAGS),-std=c++17) $(TIDY_FLAGS) 2>/dev/null
+	@mkdir -p $(@D) && touch $@
