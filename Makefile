@@ -86,7 +86,13 @@ $(BUILD)/share/zsh/site-functions/_faultline: $(BUILD)/bin/faultline
 # CI runs as root; a person usually has sudo.
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 deps:
-	$(AS_ROOT) tests/support/install-packages build test
+	$(AS_ROOT) tests/support/install-packages build $(if $(filter-out deps demo all install,$(MAKECMDGOALS)),test) \
+		$(filter bench,$(MAKECMDGOALS))
+
+# `make -j deps test` must not start compiling before the packages are there.
+ifneq ($(filter deps,$(MAKECMDGOALS)),)
+$(BUILD)/obj/system_calls.inc $(call objects,config core/* preload/* tests/* tests/unit/*): | deps
+endif
 
 demo: all
 	$(CC) -g -O0 -pthread tests/programs/demo/orders.c -o $(BUILD)/shop
