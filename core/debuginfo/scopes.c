@@ -60,7 +60,7 @@ struct dies die_parents(struct arena *arena, Dwarf_Die *die)
 }
 
 // For functions that have no linkage name: gcc omits it for static ones and lambdas.
-static const char *qualified_name(struct arena *arena, Dwarf_Die *die, const char *name)
+static const char *qualified_name(struct arena *arena, Dwarf_Die *die, const char *name, int depth)
 {
     Dwarf_Die declaration = die_declaration(die);
     struct dies parents = die_parents(arena, &declaration);
@@ -71,6 +71,11 @@ static const char *qualified_name(struct arena *arena, Dwarf_Die *die, const cha
         bool is_class = tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
         if (is_class && (!part || text_starts(part, "._anon")) && text_starts(name, "operator()"))
             part = "{lambda}";
+        // A function's body stands outside its namespace, and only its declaration inside.
+        if (part && tag == DW_TAG_subprogram && depth < REFERENCES_MAX && dwarf_hasattr(parent, DW_AT_specification)) {
+            buffer_cut(&qualified, 0);
+            part = qualified_name(arena, parent, part, depth + 1);
+        }
         if (part && (is_class || tag == DW_TAG_namespace || tag == DW_TAG_subprogram))
             buffer_printf(&qualified, "%s::", part);
     }
@@ -88,7 +93,7 @@ static const char *function_name(struct arena *arena, Dwarf_Die *die)
     Dwarf_Die declaration = die_declaration(die), unit;
     int language = dwarf_diecu(&declaration, &unit, NULL, NULL) ? dwarf_srclang(&unit) : -1;
     bool is_flat = language == DW_LANG_C89 || language == DW_LANG_C99 || language == DW_LANG_C11;
-    return name && !is_flat ? qualified_name(arena, die, name) : name;
+    return name && !is_flat ? qualified_name(arena, die, name, 0) : name;
 }
 
 static const char *source_path(struct arena *arena, struct unit *unit, const char *path)

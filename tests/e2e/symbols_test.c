@@ -76,8 +76,8 @@ Test(symbols, a_debug_file_by_build_id)
 {
     source_write();
     setenv("FAULTLINE_DEBUG_DIR", "debug", 1);
-    assert_resolved("gcc -g -O2 -Wl,--build-id=0xabcdef0123 app.c -o app && mkdir -p debug/.build-id/ab && "
-                    "objcopy --only-keep-debug app debug/.build-id/ab/cdef0123.debug && strip app");
+    assert_resolved("gcc -g -O2 -Wl,--build-id=0xabcdef0123456789 app.c -o app && mkdir -p debug/.build-id/ab && "
+                    "objcopy --only-keep-debug app debug/.build-id/ab/cdef0123456789.debug && strip app");
 }
 
 Test(symbols, a_truncated_or_foreign_debug_file_degrades_to_names)
