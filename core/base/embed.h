@@ -4,4 +4,4 @@
 #define EMBED_TEXT(name, path)                                                                                         \
     __asm__(".pushsection .rodata\n.globl " #name "\n.hidden " #name "\n" #name ": .incbin \"" path                    \
             "\"\n.byte 0\n.popsection");                                                                               \
-    extern const char name[] /* NOLINT(bugprone-macro-parentheses) */
+    extern const char name[]
