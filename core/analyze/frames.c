@@ -60,6 +60,22 @@ static bool frame_is_users(struct classifier *classifier, const struct frame *fr
     return rule ? rule->user : frame->module || frame->file;
 }
 
+// Start-up code that lies in the user's own program, and that no rule can name.
+static void start_up_hide(struct frames *frames)
+{
+    const struct frame *first_user = frames_first_user(frames);
+    for (size_t i = 1; i < frames->count; i++) {
+        struct frame *frame = &frames->items[i], *callee = frame - 1;
+        // In a stripped program the entry point has no name.
+        if (!frame->function && text_starts(callee->function, "__libc_start_main"))
+            frame->user = false;
+        // Rust and googletest supply a main of their own, which only starts their runtime.
+        if (text_equal(frame->function, "main") && !frame->file && !callee->user && first_user && first_user->file &&
+            text_equal(callee->module, frame->module))
+            frame->user = false;
+    }
+}
+
 static void stack_classify(struct frames *frames, struct origin *origin, void *argument)
 {
     struct classifier *classifier = argument;
@@ -82,10 +98,7 @@ static void stack_classify(struct frames *frames, struct origin *origin, void *a
         }
         frame->user = frame_is_users(classifier, frame, &excluded);
     }
-    // In a stripped program the entry point has no name, but it is always below libc's start-up code.
-    struct frame *last = frames->count > 1 ? &frames->items[frames->count - 1] : NULL;
-    if (last && !last->function && text_starts(last[-1].function, "__libc_start_main"))
-        last->user = false;
+    start_up_hide(frames);
 }
 
 static bool user_frame_is_elsewhere(const struct report *report)

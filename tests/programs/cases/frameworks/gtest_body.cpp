@@ -2,6 +2,7 @@
 // flags: $(pkg-config --cflags --libs gtest_main)
 // ends: SIGSEGV
 // reports: 1
+// never: app+0x
 #include <gtest/gtest.h>
 
 #include <memory>
