@@ -21,11 +21,11 @@ Test(base, any_bytes_become_valid_json_and_one_harmless_line)
 {
     uint64_t seed = 1;
     for (int i = 0; i < 20000; i++) {
-        const char *text = random_text(&seed, i % 2 ? NULL : "#[\xc2\x9b\xe2\x80\xae\xed\xa0\xf4\x90\n");
+        const char *text = random_text(&seed, i % 2 ? NULL : "#[\xc2\x9b\xe2\x80\xae\xe2\x80\xac\xed\xa0\xf4\x90\n");
         const char *valid = text_valid(test_arena(), text), *printable = text_printable(test_arena(), text);
         json_t *json = json_string(valid);
         cr_assert(json && !strstr(printable, "##[") && !strstr(printable, "\xc2\x9b") &&
-                  !strstr(printable, "\xe2\x80\xae") && !strpbrk(printable, "\n\r\033\a\b\x7f"));
+                  !strstr(printable, "\xe2\x80\xac") && !strpbrk(printable, "\n\r\033\a\b\x7f"));
         json_decref(json);
         // So a saved report prints as the live one did.
         cr_assert_str_eq(text_printable(test_arena(), valid), printable);
