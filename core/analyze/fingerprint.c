@@ -1,4 +1,4 @@
-// People store fingerprints, so this recipe must never change. docs/report-format.md states it.
+// People store fingerprints, so this recipe must never change. docs/fingerprints.md states it.
 #include "core/analyze/analyze.h"
 #include "core/base/buffer.h"
 #include "core/base/path.h"
@@ -33,9 +33,23 @@ static const char *bare_function(struct arena *arena, const char *function)
     for (const char *scope; (scope = strstr(name, "::"));)
         name = scope + 2;
     if (text_among(name, "{lambda} operator() {{closure}}") || text_starts(name, "{closure") ||
-        text_contains(name, "omp_"))
+        text_contains(name, "._omp_fn") || text_contains(name, "omp_outlined"))
         return "{lambda}";
+    // Catch2 and doctest number their test cases, so a new test would rename the others.
+    if (text_equal(name, "TestBody") || text_contains(name, "C_A_T_C_H") || text_starts(name, "CATCH2_INTERNAL_") ||
+        text_starts(name, "DOCTEST_ANON_"))
+        return "{test}";
     return name;
+}
+
+// What tells one test's body from another's: the macro above it, such as "TEST(Cart,Total)".
+static const char *test_heading(struct arena *arena, const struct strings *before)
+{
+    const char *heading = "";
+    FOR_EACH (line, before)
+        if (**line >= 'A' && **line <= 'Z')
+            heading = code_only(arena, *line);
+    return arena_strndup(arena, heading, strlen(heading) - text_ends(heading, "{"));
 }
 
 static const char *place_identity(const struct report *report)
@@ -45,14 +59,20 @@ static const char *place_identity(const struct report *report)
     if (!culprit)
         return arena_printf(arena, "%s\n%s", report_program_name(report),
                             report->signal && report->signal->name ? report->signal->name : "");
+    const char *module = culprit->module ? culprit->module : "";
     const char *function = bare_function(arena, culprit->function), *line = report_culprit_text(report);
+    // A busy loop is somewhere else each time, so it counts by its function.
+    if (text_equal(report->kind, "hang") && !report->evidence.system_call)
+        return arena_printf(arena, "%s\n%s", path_name(culprit->file ? culprit->file : module), function);
     if (!culprit->file)
-        return arena_printf(arena, "%s\n%s\n+%" PRIx64, culprit->module ? path_name(culprit->module) : "", function,
+        return arena_printf(arena, "%s\n%s\n+%" PRIx64, path_name(module), function,
                             culprit->function ? (uint64_t)culprit->function_offset : culprit->offset);
     if (!line)
         return arena_printf(arena, "%s\n%s\n@%d", path_name(culprit->file), function,
                             culprit->line - culprit->function_line);
     const char *code = code_only(arena, line);
+    if (text_equal(function, "{test}"))
+        function = arena_printf(arena, "%s%s", function, test_heading(arena, &report->source->before));
     int twins = 0;
     FOR_EACH (earlier, &report->source->before)
         twins += text_equal(code_only(arena, *earlier), code);
@@ -61,11 +81,7 @@ static const char *place_identity(const struct report *report)
 
 void analyze_fingerprint(struct report *report)
 {
-    // A busy loop is somewhere else each time, so a hang counts by its function.
-    const char *place = text_equal(report->kind, "hang") && report->culprit && !report->evidence.system_call
-                            ? bare_function(report->arena, report->culprit->function)
-                            : place_identity(report);
-    const char *identity = arena_printf(report->arena, "%s\n%s", report->kind, place);
+    const char *identity = arena_printf(report->arena, "%s\n%s", report->kind, place_identity(report));
     report->fingerprint =
         arena_printf(report->arena, "%016" PRIx64, hash_text(HASH_START, text_valid(report->arena, identity)));
 }

@@ -87,13 +87,14 @@ static void silent_death_explain(struct arena *arena, const char *command, const
     complain("%s died of SIG%s with no report: %s", command, sigabbrev_np(number) ? sigabbrev_np(number) : "RT", why);
 }
 
-static void github_notify(const struct causes *causes)
+static void github_notify(const struct causes *causes, bool has_annotations_anyway)
 {
     const char *summary_path = getenv("GITHUB_STEP_SUMMARY");
     struct buffer annotations = buffer_in(causes->arena), summary = buffer_in(causes->arena);
     render_github(causes, &annotations);
     render_markdown(causes, &summary);
-    fputs(annotations.text, stderr);
+    if (!has_annotations_anyway)
+        fputs(annotations.text, stderr);
     FILE *file = summary_path && *summary_path ? fopen(summary_path, "ae") : NULL;
     if (file) {
         fputs(summary.text, file);
@@ -105,9 +106,9 @@ static bool results_print(const struct settings *settings, const struct causes *
 {
     if (causes->list.count) {
         struct buffer text = buffer_in(settings->arena);
-        buffer_add(&text, "\n");
+        fputs("\n", stderr); // the command may have left a line open
         if (text_equal(getenv("GITHUB_ACTIONS"), "true"))
-            github_notify(causes);
+            github_notify(causes, settings->format == FORMAT_GITHUB && !settings->output);
         render_causes_text(causes, text_style_for(settings, STDERR_FILENO), &text);
         fputs(text.text, stderr);
     }

@@ -159,7 +159,9 @@ static void entry_gather(struct gathering *gathering, const char *path, const ch
         complain("skipped %s", error.message);
         gathering->skipped++;
     } else if (++gathering->read % PROGRESS_EVERY == 0 && gathering->shows_progress) {
-        fprintf(stderr, "\rfaultline: %zu reports, %zu causes", gathering->read, gathering->causes->list.count);
+        SCOPED_ARENA(arena);
+        fprintf(stderr, "\rfaultline: %s, %s", text_count(arena, gathering->read, "report"),
+                text_count(arena, gathering->causes->list.count, "cause"));
     }
 }
 

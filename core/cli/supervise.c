@@ -1,5 +1,7 @@
 #include "core/cli/supervise.h"
 
+#include "core/target/process.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -52,6 +54,9 @@ static bool children_reap(struct ending *ending, struct watch *watch, bool *was_
 {
     bool has_ended = false;
     for (int pid, status; (pid = waitpid(-1, &status, WNOHANG | WUNTRACED | __WALL)) > 0;) {
+        // A thread that was too slow to stop for a look is still ours, and stops now.
+        if (WIFSTOPPED(status) && process_release_late(pid, status))
+            continue;
         if (WIFSTOPPED(status)) {
             // Whoever sent the command alone a SIGSTOP will continue it alone, too.
             if (pid == ending->pid && (WSTOPSIG(status) != SIGSTOP || *was_asked_to_stop))

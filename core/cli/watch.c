@@ -117,6 +117,11 @@ static void statuses_fetch(struct watch *watch)
     FOR_EACH (suspect, &watch->suspects) {
         if (suspect->status == STATUS_UNKNOWN)
             suspect->status = status_from_handle(suspect->handle);
+        // What ends well is no failure, whatever it looked like.
+        if (suspect->status == 0 && !suspect->was_ended_by_us) {
+            free(suspect->saved_report);
+            suspect->saved_report = NULL;
+        }
         if (suspect->handle >= 0 && (suspect->status != STATUS_UNKNOWN || kill(suspect->pid, 0) != 0)) {
             close(suspect->handle);
             suspect->handle = -1;
@@ -161,13 +166,13 @@ void watch_note_exit(struct watch *watch, int pid, int status)
             suspect->status = status;
 }
 
-// A crash has its own report, and an interrupt is the user's doing.
+// A crash has its own report, and an interrupt is the user's doing. Criterion's time limit is a SIGPROF.
 static bool suspect_was_killed(const struct watch *watch, const struct suspect *suspect)
 {
     struct arena *arena = watch->settings->arena;
     int signal = WIFSIGNALED(suspect->status) ? WTERMSIG(suspect->status) : 0;
     if (suspect->status != STATUS_UNKNOWN)
-        return signal == SIGKILL || signal == SIGTERM || signal == SIGALRM;
+        return signal == SIGKILL || signal == SIGTERM || signal == SIGALRM || signal == SIGPROF || signal == SIGXCPU;
     return suspect->has_shim && kill(suspect->pid, 0) != 0 && file_exists(marker_path(arena, watch, suspect->pid));
 }
 

@@ -137,11 +137,12 @@ static const char *pytest_current(struct collector *collector)
     return NULL;
 }
 
-static bool stack_mentions(const struct report *report, const char *prefix)
+// Line tables alone give no namespaces, but they do give files.
+static bool stack_mentions(const struct report *report, const char *prefix, const char *file)
 {
     FOR_EACH (thread, &report->threads)
         FOR_EACH (frame, &thread->frames)
-            if (text_starts(frame->function, prefix))
+            if (text_starts(frame->function, prefix) || (frame->file && text_starts(path_name(frame->file), file)))
                 return true;
     return false;
 }
@@ -151,9 +152,9 @@ void collect_test(struct collector *collector)
     struct report *report = collector->report;
     if (collector->target->is_private)
         return;
-    if (stack_mentions(report, "testing::"))
+    if (stack_mentions(report, "testing::", "gtest"))
         googletest_read(collector);
-    if (stack_mentions(report, "Catch::")) {
+    if (stack_mentions(report, "Catch::", "catch")) {
         uint64_t context = symbol_find(collector, "libCatch2", "_ZN5Catch15IMutableContext14currentContextE");
         context = context ? context : symbol_find(collector, "libCatch2", "_ZN5Catch7Context14currentContextE");
         report->test = catch2_current(collector, target_word(collector->target, context));

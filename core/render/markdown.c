@@ -21,11 +21,12 @@ static const char *cell(struct arena *arena, const char *text)
 {
     struct buffer escaped = buffer_in(arena);
     for (const char *at = text_printable(arena, text); *at; at++) {
+        bool is_mark = strchr("\\`*_[]()!|~$#@", *at);
+        bool starts_link = text_starts(at, ":/") || (*at == '.' && text_ends(escaped.text, "www"));
         if (strchr("<>&", *at))
             buffer_printf(&escaped, "&#%d;", *at);
         else
-            buffer_printf(&escaped, strchr("\\`*_[]()!|~$#@:", *at) && (*at != ':' || at[1] == '/') ? "\\%c" : "%c",
-                          *at);
+            buffer_printf(&escaped, is_mark || starts_link ? "\\%c" : "%c", *at);
     }
     return escaped.text;
 }

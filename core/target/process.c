@@ -77,21 +77,28 @@ static int process_open(struct target *target, const struct mapping *mapping)
                      &ignored);
 }
 
-// Looks before it waits: an exit status is not ours to take.
+// The signal that a stop has kept from the thread, or 0.
+static int signal_held(int status)
+{
+    return status >> 16 ? 0 : WSTOPSIG(status);
+}
+
+// Looks before it waits: an exit status is not ours to take. Every thread gets one try, even if another took them all.
 static bool stop_await(struct tracing *tracing, struct tracee *tracee)
 {
-    for (; tracing->tries_left > 0; tracing->tries_left--, usleep(STOP_PAUSE_US)) {
+    for (;; usleep(STOP_PAUSE_US)) {
         siginfo_t info = {0};
         int status = 0;
         if (waitid(P_PID, (id_t)tracee->tid, &info, WSTOPPED | WEXITED | WNOHANG | WNOWAIT | __WALL) != 0 ||
             (info.si_pid && info.si_code != CLD_TRAPPED))
             return false;
         if (info.si_pid && waitpid(tracee->tid, &status, __WALL | WNOHANG) > 0) {
-            tracee->pending_signal = status >> 16 ? 0 : WSTOPSIG(status);
+            tracee->pending_signal = signal_held(status);
             return true;
         }
+        if (tracing->tries_left-- <= 0)
+            return false;
     }
-    return false;
 }
 
 static void thread_add(struct target *target, int tid)
@@ -134,12 +141,22 @@ static int threads_stop(struct target *target, struct table *seen)
     return target->threads.count ? (int)(tracing->tracees.count - first) : -1;
 }
 
+static bool thread_detach(struct tracee tracee)
+{
+    return ptrace(PTRACE_DETACH, tracee.tid, NULL, (void *)(intptr_t)tracee.pending_signal) == 0;
+}
+
 void process_release(struct target *target)
 {
     struct tracing *tracing = target->state;
     FOR_EACH (tracee, &tracing->tracees)
-        ptrace(PTRACE_DETACH, tracee->tid, NULL, (void *)(intptr_t)tracee->pending_signal);
+        thread_detach(*tracee);
     tracing->tracees.count = 0;
+}
+
+bool process_release_late(int tid, int status)
+{
+    return thread_detach((struct tracee){tid, signal_held(status)});
 }
 
 bool process_had_call_restarted(const struct target *target)

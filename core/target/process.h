@@ -8,6 +8,8 @@
 // It runs on when the arena is destroyed, or at process_release. NULL on failure.
 struct target *process_attach(struct arena *arena, int pid, struct error *error);
 void process_release(struct target *target);
+// For a thread that stopped only after process_release, with its status from waitpid. False if we do not trace it.
+bool process_release_late(int tid, int status);
 // Stopping it broke off a call such as epoll_wait, which starts again with its whole timeout.
 bool process_had_call_restarted(const struct target *target);
 // Whether all its threads wait in system calls, and none for a lock. This does not stop it.

@@ -1,0 +1,147 @@
+// faultline run: what passes through it, and what it says at the end.
+#include "tests/support/harness.h"
+
+#include <poll.h>
+#include <pty.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+SUITE(run);
+
+static void crasher_build(const char *flags)
+{
+    write_file("app.c", "int *volatile nowhere;\nint main(void)\n{\n    return *nowhere;\n}\n");
+    must("gcc -g %s app.c -o app", flags);
+}
+
+Test(run, passes_input_output_and_the_ending_through)
+{
+    struct outcome outcome = sh("echo in | faultline run -- sh -c 'cat; echo err >&2; exit 7'");
+    cr_assert_eq(outcome.status, 7);
+    cr_assert_str_eq(outcome.out, "in\n");
+    cr_assert_str_eq(outcome.err, "err\n");
+    crasher_build("");
+    outcome = sh("exec faultline ./app");
+    cr_assert_eq(outcome.status, -SIGSEGV);
+    assert_says(outcome.err, "\nfaultline: 1 failure, 1 cause\n1x app.c:4 nowhere is NULL: app\n");
+    assert_never_says(outcome.err, "no report");
+}
+
+Test(run, leaves_descriptors_signal_settings_and_other_preloads_alone)
+{
+    const char *probes[] = {"grep -E '^Sig(Blk|Ign)' /proc/self/status", "ls /proc/self/fd"};
+    const char *start = "env --ignore-signal=INT,CHLD --block-signal=USR1";
+    for (size_t i = 0; i < COUNT_OF(probes); i++)
+        cr_assert_str_eq(must("%s faultline run --hang-after 9 %s", start, probes[i]), must("%s %s", start, probes[i]));
+    assert_says(must("LD_PRELOAD=libm.so.6 faultline run printenv LD_PRELOAD"), "libfaultline.so:libm.so.6\n");
+    cr_assert_str_empty(must("mkdir t; TMPDIR=$PWD/t faultline run true; ls -A t"));
+}
+
+Test(run, its_own_failures_follow_env)
+{
+    write_file("plain", "");
+    cr_assert_eq(sh("faultline run ./missing").status, 127);
+    cr_assert_eq(sh("faultline run ./plain").status, 126);
+    cr_assert_eq(sh("faultline run --no-such-flag true").status, 125);
+    cr_assert_eq(sh("faultline run --known missing touch ran").status, 125);
+    cr_assert_neq(access("ran", F_OK), 0);
+}
+
+Test(run, forwards_a_signal_sent_to_it)
+{
+    write_file("job", "trap 'exit 9' TERM; touch ready; while :; do sleep 0.05; done\n");
+    cr_assert_eq(sh("faultline run sh job & until [ -e ready ]; do sleep 0.05; done; kill $!; wait $!").status, 9);
+}
+
+static void terminal_expect(int terminal, const char *typed, const char *wanted)
+{
+    char seen[8192] = "";
+    cr_assert_eq(write(terminal, typed, strlen(typed)), (ssize_t)strlen(typed));
+    for (size_t length = 0; !strstr(seen, wanted); length++)
+        cr_assert(length < sizeof seen - 1 && poll(&(struct pollfd){terminal, POLLIN, 0}, 1, 60000) == 1 &&
+                      read(terminal, seen + length, 1) == 1,
+                  "no \"%s\" in:\n%s", wanted, seen);
+}
+
+Test(run, job_control_works_on_a_terminal)
+{
+    write_file("job", "trap 'echo interrupted; exit 5' INT\n[ -t 0 ] && echo has-terminal\n"
+                      "while read -r line; do echo \"got-$line\"; done\n");
+    int terminal;
+    pid_t shell = forkpty(&terminal, NULL, NULL, NULL);
+    if (shell == 0) {
+        execlp("env", "env", "--default-signal", "PS1=prompt>", "HISTFILE=", "bash", "--norc", "--noediting", "-i",
+               NULL);
+        _exit(127);
+    }
+    terminal_expect(terminal, "", "prompt>");
+    terminal_expect(terminal, "faultline run --hang-after 100 sh job\n", "has-terminal");
+    for (int round = 0; round < 2; round++) {
+        terminal_expect(terminal, "\032", "Stopped");
+        terminal_expect(terminal, "fg\nagain\n", "got-again");
+    }
+    terminal_expect(terminal, "\003", "prompt>");
+    terminal_expect(terminal, "echo status-$?\n", "status-5");
+    close(terminal);
+    waitpid(shell, NULL, 0);
+}
+
+Test(run, a_swallowed_crash_is_reported_and_fails_only_on_request)
+{
+    crasher_build("");
+    const char *script = "sh -c './app 2>captured; true' ";
+    struct outcome outcome = sh("faultline run --report-dir reports %s", script);
+    cr_assert_eq(outcome.status, 0);
+    assert_says(outcome.err, "1x app.c:4");
+    assert_never_says(read_file("captured"), "faultline");
+    cr_assert_eq(sh("faultline run --fail-on-crash %s", script).status, 1);
+    cr_assert_eq(sh("faultline run --fail-on-crash sh -c './app; exit 4'").status, 4);
+    must("faultline triage reports --write-known known && faultline run --fail-on-crash --known known %s", script);
+}
+
+Test(run, explains_a_death_without_a_report)
+{
+    crasher_build("-static");
+    struct outcome outcome = sh("exec faultline run ./app");
+    cr_assert_eq(outcome.status, -SIGSEGV);
+    assert_says(outcome.err, "./app died of SIGSEGV with no report");
+    assert_says(outcome.err, "static");
+    outcome = sh("exec faultline run sh -c 'kill -9 $$'");
+    cr_assert_eq(outcome.status, -SIGKILL);
+    assert_says(outcome.err, "SIGKILL with no report: that signal cannot be caught");
+}
+
+Test(run, system_programs_and_expected_deaths_are_no_causes)
+{
+    assert_never_says(sh("faultline run --errors sh -c 'cat missing; ls missing; exit 3'").err, "faultline");
+    crasher_build("");
+    write_file("Makefile", "check:\n\t./app\n");
+    assert_says(sh("faultline run --errors timeout 100 make check").err, "faultline: 1 failure, 1 cause\n");
+    write_file("faultline.conf", "[options]\nexpect = ap*\n");
+    struct outcome outcome = sh("faultline run --fail-on-crash sh -c './app; true'");
+    cr_assert_eq(outcome.status, 0);
+    assert_never_says(outcome.err, "faultline");
+}
+
+Test(run, a_crash_loop_is_capped_and_counted)
+{
+    crasher_build("");
+    assert_says(sh("faultline run --report-dir r --max-reports 2 sh -c 'for i in 1 2 3 4 5 6 7; do ./app; done'").err,
+                "faultline: 7 failures, 1 cause\n");
+    cr_assert_eq(reports_in("r").count, 2);
+    assert_says(sh("faultline triage r").out, "\n7x app.c:4");
+}
+
+Test(run, under_github_actions_it_annotates_and_adds_to_the_summary)
+{
+    crasher_build("");
+    write_file("summary", "earlier\n");
+    const char *start = "GITHUB_ACTIONS=true GITHUB_WORKSPACE=$PWD GITHUB_STEP_SUMMARY=summary faultline run";
+    assert_says(sh("%s bash -c '{ ./app; } 2>/dev/null; printf open >&2'", start).err,
+                "open\n::error file=app.c,line=4,");
+    assert_says(read_file("summary"), "earlier\n## Faultline: 1 failure, 1 cause\n");
+    cr_assert_str_eq(must("%s --format github ./app 2>&1 | grep -c ^::error", start), "1\n");
+}
