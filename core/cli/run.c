@@ -57,7 +57,7 @@ static const char *run_folder_create(struct arena *arena)
 {
     const char *temporary = getenv("TMPDIR");
     char *outer = arena_printf(arena, "%s/faultline-run.XXXXXX",
-                               text_starts(temporary, "/") && access(temporary, W_OK) == 0 ? temporary : "/tmp");
+                               temporary && *temporary == '/' && access(temporary, W_OK) == 0 ? temporary : "/tmp");
     if (!mkdtemp(outer)) {
         complain("%s: %s", outer, strerror(errno));
         return NULL;

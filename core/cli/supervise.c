@@ -37,6 +37,7 @@ static void command_start(char **command, const sigset_t *mask, struct ending *e
     sighandler_t on_child = signal(SIGCHLD, SIG_DFL); // if it were ignored, the status would be lost
     ending->pid = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
     if (ending->pid == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL); // the one signal that we cannot forward
         signal(SIGCHLD, on_child);
         sigprocmask(SIG_SETMASK, mask, NULL);
         execvp(command[0], command);

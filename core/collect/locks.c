@@ -1,5 +1,7 @@
 // What each thread waits in. A glibc mutex records its owner's tid.
+#include "core/base/table.h"
 #include "core/collect/collect.h"
+#include "core/target/process.h"
 
 #include <inttypes.h>
 #include <sys/syscall.h>
@@ -9,6 +11,10 @@ enum { MUTEX_OWNER_OFFSET = 8, LOCK_FRAMES_MAX = 6 };
 void collect_locks(struct collector *collector)
 {
     struct threads *threads = &collector->report->threads;
+    struct table by_own_id = {0};
+    FOR_EACH (thread, threads)
+        *table_slot(collector->arena, &by_own_id,
+                    (uint64_t)(collector->target->is_live ? process_inner_id(thread->tid) : thread->tid)) = thread;
     for (size_t i = 0; i < threads->count; i++) {
         struct thread *thread = &threads->items[i];
         const struct target_thread *state = &collector->target->threads.items[i];
@@ -22,8 +28,10 @@ void collect_locks(struct collector *collector)
                          "pthread_mutex_lock __pthread_mutex_lock ___pthread_mutex_lock __pthread_mutex_lock_full") ||
             !target_read(collector->target, mutex + MUTEX_OWNER_OFFSET, &owner, sizeof owner) || owner <= 0)
             continue;
-        thread->mutex_owner = owner;
+        const struct thread *holder = *table_slot(collector->arena, &by_own_id, (uint64_t)owner);
+        thread->mutex_owner = holder ? holder->tid : owner;
         thread->waits_for =
-            arena_printf(collector->arena, "the mutex at 0x%" PRIx64 ", which thread %d holds", mutex, owner);
+            arena_printf(collector->arena, "the mutex at 0x%" PRIx64 ", which thread %d holds%s", mutex,
+                         thread->mutex_owner, holder ? "" : " (it has ended, or is in another process)");
     }
 }

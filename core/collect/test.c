@@ -15,6 +15,7 @@ enum {
     STD_STRING_SIZE = 32,
     CRITERION_TEST_DATA = 3 * WORD_SIZE,
     CRITERION_DATA_SIGNAL = 64,
+    CATCH_CONTEXT_SIZE = 6 * WORD_SIZE,
     CATCH_RUN_CONTEXT_REACH = 32 * WORD_SIZE,
 };
 
@@ -100,7 +101,7 @@ static void criterion_read(struct collector *collector)
 static const char *catch2_current(struct collector *collector, uint64_t context)
 {
     struct target *target = collector->target;
-    for (uint64_t slot = context + WORD_SIZE; slot <= context + 4L * WORD_SIZE; slot += WORD_SIZE) {
+    for (uint64_t slot = context + WORD_SIZE; slot < context + CATCH_CONTEXT_SIZE; slot += WORD_SIZE) {
         uint64_t run = target_word(target, slot);
         const char *type = target_string(
             target, collector->arena,

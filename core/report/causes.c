@@ -81,9 +81,14 @@ static void shared_program_drop(struct causes *causes)
                 test->label += strcspn(test->label, " ") + 1;
 }
 
-void causes_finish(struct causes *causes)
+void causes_sort(struct causes *causes)
 {
     VECTOR_SORT(&causes->list, cause_compare);
+}
+
+void causes_finish(struct causes *causes)
+{
+    causes_sort(causes);
     FOR_EACH (cause, &causes->list)
         VECTOR_SORT(&(*cause)->tests, test_compare);
     shared_program_drop(causes);

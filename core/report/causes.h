@@ -30,7 +30,9 @@ struct causes {
 struct cause *causes_find(struct causes *causes, const char *fingerprint);
 // Counts a report. If it is the first of its cause it is kept, and must last as long as the causes.
 void causes_add(struct causes *causes, struct report *report, int64_t time_ns);
-// Orders causes by count, and tests by time.
+// New causes first, then by count.
+void causes_sort(struct causes *causes);
+// Sorts the causes, and their tests by time. Call it once, after the last causes_add.
 void causes_finish(struct causes *causes);
 size_t causes_count_new(const struct causes *causes);
 

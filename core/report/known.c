@@ -46,6 +46,7 @@ bool known_extend(struct causes *causes, const char *path, struct error *error)
     struct buffer content = buffer_in(causes->arena);
     FOR_EACH (cause, &causes->list)
         (*cause)->known = false;
+    causes_sort(causes);
     if (file_exists(path) && !list_parse(causes, path, &content, error))
         return false;
     FILE *file = fopen(path, "ae");

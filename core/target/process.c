@@ -44,6 +44,13 @@ struct buffer proc_read(struct arena *arena, const char *format, ...)
     return content;
 }
 
+int process_inner_id(int tid)
+{
+    SCOPED_ARENA(arena);
+    const char *line = strstr(proc_read(arena, "/proc/%d/status", tid).text, "\nNSpid:\t");
+    return line ? (int)strtol(strrchr(arena_strndup(arena, line + 1, strcspn(line + 1, "\n")), '\t'), NULL, 10) : tid;
+}
+
 int ptrace_scope(void)
 {
     SCOPED_ARENA(arena);
@@ -101,6 +108,14 @@ static bool stop_await(struct tracing *tracing, struct tracee *tracee)
     }
 }
 
+// A call that the stop broke off returns EINTR or one of the kernel's own codes. Any other was over, and no wait.
+static bool call_was_waiting(const struct registers *registers)
+{
+    enum { RESTART_CODE_FIRST = 512, RESTART_CODE_LAST = 516 };
+    uint64_t code = -registers->values[REGISTER_RESULT];
+    return code == EINTR || (code >= RESTART_CODE_FIRST && code <= RESTART_CODE_LAST);
+}
+
 static void thread_add(struct target *target, int tid)
 {
     uint64_t words[USER_REGS_WORDS];
@@ -109,6 +124,8 @@ static void thread_add(struct target *target, int tid)
     struct target_thread thread = {
         .tid = tid, .name = text_trim(target->arena, proc_read(target->arena, "/proc/%d/comm", tid).text)};
     thread.registers = registers_from_user_regs(words, &thread.thread_pointer, &thread.system_call);
+    if (!call_was_waiting(&thread.registers))
+        thread.system_call = -1;
     VECTOR_PUSH(target->arena, &target->threads, thread);
     if (user_regs_restart_call(words) && ptrace(PTRACE_SETREGS, tid, NULL, words) == 0)
         ((struct tracing *)target->state)->has_restarted_call = true;
@@ -186,10 +203,13 @@ static void process_release_deferred(void *target)
 
 static void refusal_explain(struct arena *arena, int pid, int cause, struct error *error)
 {
-    const char *tracer = strstr(proc_read(arena, "/proc/%d/status", pid).text, "TracerPid:");
+    const char *status = proc_read(arena, "/proc/%d/status", pid).text, *tracer = strstr(status, "TracerPid:");
     long tracer_pid = tracer ? strtol(tracer + strlen("TracerPid:"), NULL, 10) : 0;
     if (cause == ESRCH)
         error_set(error, "there is no process %d", pid);
+    else if (!*status || text_contains(status, "\nState:\tX") ||
+             (text_contains(status, "\nState:\tZ") && text_contains(status, "\nThreads:\t1\n")))
+        error_set(error, "process %d has ended", pid);
     else if (cause == ETIMEDOUT)
         error_set(error, "process %d did not stop; it may be waiting for a disk", pid);
     else if (tracer_pid)

@@ -14,6 +14,8 @@ bool process_release_late(int tid, int status);
 bool process_had_call_restarted(const struct target *target);
 // Whether all its threads wait in system calls, and none for a lock. This does not stop it.
 bool process_only_waits(int pid);
+// The id that a thread knows itself by, which in a container is not the one that we see.
+int process_inner_id(int tid);
 // What /proc/sys/kernel/yama/ptrace_scope holds; 0 without Yama.
 int ptrace_scope(void);
 // A small file of /proc, or "".

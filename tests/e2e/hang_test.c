@@ -32,6 +32,22 @@ Test(hang, timeout_reports_and_ends_the_whole_tree)
     cr_assert_neq(sh("grep -s '(stuck) [^Z]' /proc/$(cat pid)/stat").status, 0);
 }
 
+Test(hang, a_mutex_whose_holder_has_ended_is_no_cycle)
+{
+    stuck_build();
+    const char *text = sh("faultline run --timeout 1 ./stuck abandoned").err;
+    assert_says(text, "holds (it has ended, or is in another process)");
+    assert_never_says(text, "deadlock");
+}
+
+Test(hang, a_deadlock_in_a_container_is_found)
+{
+    if (sh("unshare -rpf true").status)
+        cr_skip_test("no pid namespaces");
+    stuck_build();
+    assert_says(sh("faultline run --timeout 2 unshare -rpf ./stuck ring").err, "deadlock, 3 threads");
+}
+
 Test(hang, a_busy_loop_that_its_runner_kills_is_a_cause_and_the_runner_is_none)
 {
     stuck_build();
@@ -39,6 +55,7 @@ Test(hang, a_busy_loop_that_its_runner_kills_is_a_cause_and_the_runner_is_none)
     cr_assert_eq(outcome.status, 3);
     assert_says(outcome.err, "faultline: 1 failure, 1 cause\n");
     cr_assert_str_eq(reports_in("r").items[0]->culprit->function, "spin");
+    assert_says(outcome.err, "in spin: still running after");
 }
 
 Test(hang, what_is_slow_but_ends_by_itself_is_no_failure)
@@ -89,4 +106,9 @@ Test(hang, attach_refuses_what_is_no_process)
         cr_assert_eq(outcome.status, 2);
         assert_says(outcome.err, cases[i][1]);
     }
+    assert_says(sh("sh -c 'sleep 0.5 & echo $! >pid; exec sleep 100' & "
+                   "until grep -qs ') Z' /proc/$(cat pid)/stat; do sleep 0.05; done; "
+                   "faultline attach $(cat pid); kill $!")
+                    .err,
+                "has ended");
 }

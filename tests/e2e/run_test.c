@@ -54,6 +54,10 @@ Test(run, forwards_a_signal_sent_to_it)
 {
     write_file("job", "trap 'exit 9' TERM; touch ready; while :; do sleep 0.05; done\n");
     cr_assert_eq(sh("faultline run sh job & until [ -e ready ]; do sleep 0.05; done; kill $!; wait $!").status, 9);
+    // A survivor would hold the output open.
+    cr_assert_str_empty(sh("faultline run sh -c 'touch begun; sleep 5 >&- 2>&-; echo survived' & "
+                           "until [ -e begun ]; do sleep 0.05; done; kill -9 $!")
+                            .out);
 }
 
 static void terminal_expect(int terminal, const char *typed, const char *wanted)

@@ -1,4 +1,4 @@
-// Ways to take long, chosen by the first argument. Each makes the file "ready" once it is under way.
+// Ways to take long, chosen by the first argument. Some make the file "ready" once they are under way.
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -45,7 +45,7 @@ static void spin(void)
 {
     ready();
     while (forever)
-        forever = 1;
+        forever = getppid();
 }
 
 // Succeeds only if the wait ends with input, and not with EINTR.
@@ -74,6 +74,14 @@ static void *lock_await(void *unused)
     return unused;
 }
 
+static void abandoned_lock_await(void)
+{
+    pthread_t thread;
+    pthread_create(&thread, NULL, lock_await, NULL);
+    pthread_join(thread, NULL);
+    lock_await(NULL);
+}
+
 int main(int count, char **arguments)
 {
     const char *way = count > 1 ? arguments[1] : "";
@@ -83,6 +91,8 @@ int main(int count, char **arguments)
         relock();
     if (strcmp(way, "spin") == 0)
         spin();
+    if (strcmp(way, "abandoned") == 0)
+        abandoned_lock_await();
     if (strcmp(way, "vfork") == 0) {
         pthread_mutex_lock(&locks[0]);
         pthread_create(&(pthread_t){0}, NULL, lock_await, NULL);
