@@ -9,8 +9,10 @@ void diagnose_error(struct report *report)
     const struct evidence *evidence = &report->evidence;
     struct arena *arena = report->arena;
     const char *name = evidence->error_number ? strerrorname_np(evidence->error_number) : NULL, *failure = NULL;
-    if (evidence->failed_call && name)
-        failure = arena_printf(arena, "%s(\"%s\") failed with %s", evidence->failed_call, evidence->failed_path, name);
+    if (evidence->failed_call && name) {
+        const char *path = arena_printf(arena, "\"%s\"", evidence->failed_path);
+        failure = arena_printf(arena, "%s failed with %s", text_replace(arena, evidence->failed_call, "%", path), name);
+    }
     const char *title =
         evidence->exit_status ? arena_printf(arena, "exit status %d", evidence->exit_status) : evidence->error_function;
 
@@ -23,6 +25,7 @@ void diagnose_error(struct report *report)
         report_conclude(report, "error", title, "%s was called", evidence->error_function);
     if (failure && report->message)
         report_detail(report, "%s.", failure);
-    if (failure && evidence->failed_path[0] != '/' && report->process.cwd)
+    // A path that follows a descriptor starts at that descriptor's folder.
+    if (failure && evidence->failed_path[0] != '/' && text_contains(evidence->failed_call, "(%") && report->process.cwd)
         report_detail(report, "The working directory is %s", report->process.cwd);
 }

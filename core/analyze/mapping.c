@@ -6,37 +6,71 @@
 #include "core/base/text.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 enum { CHAIN_MAX = 16 };
 
-// An unusable map is an empty one.
-static const struct source_map *map_load(struct map_cache *cache, const char *path, bool is_optional)
+struct map_file {
+    struct source_map map; // empty if it is unusable
+    const char *problem;
+};
+
+// Kept for the life of the process: an export or a log asks for the same map thousands of times.
+static const struct map_file *map_file_read(const char *path)
 {
-    struct arena *arena = cache->report->arena;
-    void **slot = table_text_slot(arena, &cache->by_path, path);
+    static struct arena *arena;
+    static struct table by_version;
+    arena = arena ? arena : arena_create();
+    SCOPED_ARENA(scratch);
+    struct stat status = {0};
+    stat(path, &status);
+    void **slot = table_text_slot(arena, &by_version,
+                                  arena_printf(arena, "%lu %ld %ld.%ld %s", status.st_ino, status.st_size,
+                                               status.st_ctim.tv_sec, status.st_ctim.tv_nsec, path));
     if (*slot)
         return *slot;
-    struct source_map *map = *slot = ARENA_NEW(arena, struct source_map);
-    if (is_optional && !file_exists(path))
-        return map;
-    SCOPED_ARENA(scratch);
+    struct map_file *file = *slot = ARENA_NEW(arena, struct map_file);
     struct buffer text = buffer_in(scratch);
     struct error error;
     if (!file_read(path, SOURCE_MAP_FILE_MAX, &text, &error)) {
-        report_note(cache->report, "A source map was not used: %s.", error.message);
-    } else if (!source_map_parse(arena, text.text, text.length, path_folder(arena, path), map, &error)) {
-        report_note(cache->report, "The source map %s was not used: %s.", path, error.message);
-        *map = (struct source_map){0};
+        file->problem = arena_printf(arena, "A source map was not used: %s.", error.message);
+    } else if (!source_map_parse(arena, text.text, text.length, path_folder(scratch, path), &file->map, &error)) {
+        *file = (struct map_file){.problem =
+                                      arena_printf(arena, "The source map %s was not used: %s.", path, error.message)};
     }
-    return map;
+    return file;
+}
+
+static const struct source_map *map_load(struct map_cache *cache, const char *path, bool is_optional)
+{
+    static struct map_file none;
+    void **slot = table_text_slot(cache->report->arena, &cache->by_path, path);
+    if (!*slot) {
+        const struct map_file *file = is_optional && !file_exists(path) ? &none : map_file_read(path);
+        if (file->problem)
+            report_note(cache->report, "%s", file->problem);
+        *slot = (void *)&file->map;
+    }
+    return *slot;
+}
+
+// A map that was moved away from its generated file knows it by name alone. One that lies with it fits no namesake.
+static bool map_is_for(struct arena *arena, const struct source_map *map, const char *path, const char *file)
+{
+    const char *named = map->file && *map->file   ? path_join(arena, path_folder(arena, path), map->file)
+                        : text_ends(path, ".map") ? arena_strndup(arena, path, strlen(path) - strlen(".map"))
+                                                  : path;
+    if (!text_equal(path_name(named), path_name(file)))
+        return false;
+    const char *real_named = path_real(arena, named), *real_file = path_real(arena, file);
+    return !real_named || !real_file || text_equal(real_named, real_file);
 }
 
 static const struct source_map *named_map_for(struct map_cache *cache, const struct strings *paths, const char *file)
 {
     FOR_EACH (path, paths) {
         const struct source_map *map = map_load(cache, *path, false);
-        const char *own_name = arena_printf(cache->report->arena, "%s.map", path_name(file));
-        if (map->file ? text_equal(path_name(map->file), path_name(file)) : text_equal(path_name(*path), own_name))
+        if (map_is_for(cache->report->arena, map, *path, file))
             return map;
     }
     return NULL;

@@ -62,6 +62,8 @@ static bool mappings_decode(struct part *part, const char *at, struct error *err
             line++, fields[0] = 0;
         if (*at == ';' || *at == ',')
             at++;
+        else if (part->map->segments.count >= SOURCE_MAP_SEGMENTS_MAX)
+            return error_set(error, "it has more than %d mappings", SOURCE_MAP_SEGMENTS_MAX);
         else if (!segment_decode(part, &at, fields, line))
             return error_set(error, "its mappings are damaged at generated line %d", part->first_line + line + 1);
     }
@@ -114,16 +116,28 @@ static bool parts_read(struct part *part, json_t *json, struct error *error)
         json_t *offset = json_object_get(section, "offset");
         part->first_line = (int)((uint64_t)json_integer_value(json_object_get(offset, "line")) % NUMBER_MAX);
         part->first_column = (int)((uint64_t)json_integer_value(json_object_get(offset, "column")) % NUMBER_MAX);
+        // The section before ends here, even in the middle of a line.
+        VECTOR_PUSH(part->arena, &part->map->segments, {part->first_line, part->first_column, -1, 0, 0, -1});
         if (!part_read(part, json_object_get(section, "map"), error))
             return false;
     }
     return true;
 }
 
+// Among segments at one place, the order is the npm package source-map's, which puts "none" last.
 static int segment_compare(const void *left_item, const void *right_item)
 {
     const struct segment *left = left_item, *right = right_item;
-    return left->line != right->line ? COMPARE(left->line, right->line) : COMPARE(left->column, right->column);
+    const int pairs[][2] = {{left->line, right->line},
+                            {left->column, right->column},
+                            {left->source, right->source},
+                            {left->source_line, right->source_line},
+                            {left->source_column, right->source_column},
+                            {left->name, right->name}};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        if (pairs[i][0] != pairs[i][1])
+            return COMPARE((unsigned)pairs[i][0], (unsigned)pairs[i][1]);
+    return 0;
 }
 
 bool source_map_parse(struct arena *arena, const char *text, size_t size, const char *folder, struct source_map *map,
@@ -132,13 +146,14 @@ bool source_map_parse(struct arena *arena, const char *text, size_t size, const 
     // A byte-order mark, or the line that servers put in front against script inclusion.
     size_t skipped = text_starts(text, "\xef\xbb\xbf") ? 3 : (text_starts(text, ")]}") ? strcspn(text, "\n") : 0);
     json_error_t problem;
-    json_t *json = json_loadb(text + skipped, size - skipped, 0, &problem);
+    json_t *json = json_loadb(text + skipped, size - skipped, JSON_ALLOW_NUL, &problem);
     if (!json)
         return error_set(error, "it is not JSON (line %d: %s)", problem.line, problem.text);
     *map = (struct source_map){0};
     bool succeeded = parts_read(&(struct part){.arena = arena, .map = map, .folder = folder}, json, error);
     json_decref(json);
-    VECTOR_SORT(&map->segments, segment_compare);
+    if (succeeded)
+        VECTOR_SORT(&map->segments, segment_compare);
     return succeeded;
 }
 

@@ -4,7 +4,7 @@
 #include "core/base/error.h"
 #include "core/base/vector.h"
 
-enum { SOURCE_MAP_FILE_MAX = 64 << 20 };
+enum { SOURCE_MAP_FILE_MAX = 64 << 20, SOURCE_MAP_SEGMENTS_MAX = 4000000 };
 
 // Lines and columns count from 0, as in the file. `source` and `name` are -1 where there is none.
 struct segment {

@@ -55,6 +55,8 @@ static void inputs_add(struct collector *collector, const struct named_object *o
 
 void collect_tagged_objects(struct collector *collector, const char *message)
 {
+    if (collector->hides_names) // its contexts would be missing, and be taken for none
+        return;
     struct strings added = {0};
     for (struct tag tag; message && added.count < TAGS_MAX && tag_find(collector->arena, message, &tag);
          message = tag.end) {

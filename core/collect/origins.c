@@ -48,6 +48,8 @@ static const char *scope_text(struct collector *collector, uint64_t address)
     struct links links = chain_read(collector, address, SCOPES_MAX);
     struct buffer text = buffer_in(collector->arena);
     size_t open = 0;
+    if (links.count && links.items[links.count - 1].record.parent)
+        buffer_add(&text, "...");
     for (size_t i = links.count; i-- > 0;) {
         bool is_transform = links.items[i].record.type == WIRE_LINK_TRANSFORM;
         buffer_printf(&text, "%s%s%s", text.length && !open ? "/" : "", links.items[i].text, is_transform ? "(" : "");
@@ -68,7 +70,9 @@ static const char *excluded_file(struct collector *collector, const struct link 
     if (image && policy_wants_lines(&collector->policy, image->module))
         frames_resolve(collector->report, &frames, image->module, true,
                        &(struct frame){.offset = link->record.subject - image->bias});
-    return frames.count ? frames.items[frames.count - 1].file : NULL;
+    // The library may be gone, and another in its place.
+    const char *file = frames.count ? frames.items[frames.count - 1].file : NULL;
+    return file && text_equal(path_name(file), path_name(link->text)) ? file : NULL;
 }
 
 static void paths_read(struct collector *collector, uint64_t address, struct strings *paths)
@@ -82,12 +86,21 @@ static void paths_read(struct collector *collector, uint64_t address, struct str
     }
 }
 
+// The header's own inline function is no frame of anyone's.
+static struct frames callers_read(struct collector *collector, uint64_t stack)
+{
+    struct frames frames = frames_from_record(collector, stack);
+    if (frames.count > 1 && frames.items->file && text_equal(path_name(frames.items->file), "faultline.h"))
+        frames = (struct frames){frames.items + 1, frames.count - 1, 0};
+    return frames;
+}
+
 void records_origin(struct collector *collector, uint64_t address, struct origin *origin)
 {
     struct wire_origin record;
     if (!target_read(collector->target, address, &record, sizeof record))
         return;
-    origin->frames = frames_from_record(collector, record.stack);
+    origin->frames = callers_read(collector, record.stack);
     paths_read(collector, record.chains[WIRE_FILTERS], &origin->filters);
     paths_read(collector, record.chains[WIRE_SOURCE_MAPS], &origin->source_maps);
     if (collector->hides_names)

@@ -9,16 +9,22 @@
 #include <string.h>
 #include <sys/stat.h>
 
-THREAD_LOCAL struct error_thread error_thread;
+THREAD_LOCAL struct failed_call failed_call;
 
-static inline void call_note(const char *name, const char *path, bool has_failed)
+// Removing files is what a program does between its last message and its exit, so it is no new work.
+enum purpose { WORK, CLEAN_UP, CHANGE_DIRECTORY };
+
+static inline void call_note(enum purpose purpose, const char *form, const char *path, bool has_failed)
 {
-    struct failed_call *failed = &error_thread.failed;
-    error_thread.has_fresh_message = false;
+    struct failed_call *failed = &failed_call;
+    if (purpose != CLEAN_UP)
+        faultline_private_services.error_move_on();
+    if (purpose == CHANGE_DIRECTORY && failed->path[0] != '/') // the report would name the wrong directory
+        failed->form = NULL;
     failed->is_latest = has_failed && path && errno != EFAULT;
     if (!failed->is_latest)
         return;
-    failed->name = name;
+    failed->form = form;
     failed->error_number = errno;
     size_t length = 0;
     for (; length < FAILED_PATH_MAX - 1 && path[length]; length++)
@@ -29,44 +35,59 @@ static inline void call_note(const char *name, const char *path, bool has_failed
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): these take types and parameter lists
-#define FILE_CALL_AS(name, shown, type, failure, parameters, arguments)                                                \
+#define FILE_CALL_AS(name, purpose, form, type, failure, parameters, arguments)                                        \
     EXPORT type hook_##name parameters __asm__(#name);                                                                 \
     type hook_##name parameters                                                                                        \
     {                                                                                                                  \
         type result = ((type(*) parameters)NEXT_ADDRESS(#name))arguments;                                              \
-        call_note(shown, path, result == (failure));                                                                   \
+        call_note(purpose, form, path, result == (failure));                                                           \
         return result;                                                                                                 \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 
-#define FILE_CALL(name, ...) FILE_CALL_AS(name, #name, __VA_ARGS__)
-#define WITH_64(name, ...) FILE_CALL(name, __VA_ARGS__) FILE_CALL_AS(name##64, #name, __VA_ARGS__)
+#define FILE_CALL(name, ...) FILE_CALL_AS(name, WORK, #name "(%)", __VA_ARGS__)
+#define WITH_64(name, ...) FILE_CALL(name, __VA_ARGS__) FILE_CALL_AS(name##64, WORK, #name "(%)", __VA_ARGS__)
+// The reporter names the working directory only where the path is the first argument shown.
+#define AT_FORM(name) (folder == AT_FDCWD ? name "(%)" : name "(descriptor, %)")
+#define AT_CALL(name, shown, ...) FILE_CALL_AS(name, WORK, AT_FORM(shown), int, -1, __VA_ARGS__)
 
 // The mode of open is variadic, but arrives in the same register either way.
 WITH_64(open, int, -1, (const char *path, int flags, mode_t mode), (path, flags, mode))
-WITH_64(openat, int, -1, (int folder, const char *path, int flags, mode_t mode), (folder, path, flags, mode))
 WITH_64(creat, int, -1, (const char *path, mode_t mode), (path, mode))
 WITH_64(fopen, FILE *, NULL, (const char *path, const char *mode), (path, mode))
 WITH_64(freopen, FILE *, NULL, (const char *path, const char *mode, FILE *stream), (path, mode, stream))
 WITH_64(stat, int, -1, (const char *path, void *status), (path, status))
 WITH_64(lstat, int, -1, (const char *path, void *status), (path, status))
-WITH_64(fstatat, int, -1, (int folder, const char *path, void *status, int flags), (folder, path, status, flags))
 WITH_64(truncate, int, -1, (const char *path, off_t size), (path, size))
-FILE_CALL_AS(__open_2, "open", int, -1, (const char *path, int flags), (path, flags))
-FILE_CALL_AS(__open64_2, "open", int, -1, (const char *path, int flags), (path, flags))
-FILE_CALL_AS(__openat_2, "openat", int, -1, (int folder, const char *path, int flags), (folder, path, flags))
-FILE_CALL(statx, int, -1, (int folder, const char *path, int flags, unsigned mask, void *status),
-          (folder, path, flags, mask, status))
+FILE_CALL_AS(__open_2, WORK, "open(%)", int, -1, (const char *path, int flags), (path, flags))
+FILE_CALL_AS(__open64_2, WORK, "open(%)", int, -1, (const char *path, int flags), (path, flags))
+AT_CALL(openat, "openat", (int folder, const char *path, int flags, mode_t mode), (folder, path, flags, mode))
+AT_CALL(openat64, "openat", (int folder, const char *path, int flags, mode_t mode), (folder, path, flags, mode))
+AT_CALL(__openat_2, "openat", (int folder, const char *path, int flags), (folder, path, flags))
+AT_CALL(__openat64_2, "openat", (int folder, const char *path, int flags), (folder, path, flags))
+AT_CALL(fstatat, "fstatat", (int folder, const char *path, void *status, int flags), (folder, path, status, flags))
+AT_CALL(fstatat64, "fstatat", (int folder, const char *path, void *status, int flags), (folder, path, status, flags))
+AT_CALL(statx, "statx", (int folder, const char *path, int flags, unsigned mask, void *status),
+        (folder, path, flags, mask, status))
+AT_CALL(faccessat, "faccessat", (int folder, const char *path, int mode, int flags), (folder, path, mode, flags))
+AT_CALL(mkdirat, "mkdirat", (int folder, const char *path, mode_t mode), (folder, path, mode))
 FILE_CALL(access, int, -1, (const char *path, int mode), (path, mode))
-FILE_CALL(faccessat, int, -1, (int folder, const char *path, int mode, int flags), (folder, path, mode, flags))
 FILE_CALL(opendir, DIR *, NULL, (const char *path), (path))
-FILE_CALL(chdir, int, -1, (const char *path), (path))
 FILE_CALL(mkdir, int, -1, (const char *path, mode_t mode), (path, mode))
-FILE_CALL(rmdir, int, -1, (const char *path), (path))
-FILE_CALL(unlink, int, -1, (const char *path), (path))
-FILE_CALL(unlinkat, int, -1, (int folder, const char *path, int flags), (folder, path, flags))
-FILE_CALL(remove, int, -1, (const char *path), (path))
-FILE_CALL(rename, int, -1, (const char *path, const char *to), (path, to))
+FILE_CALL(mkfifo, int, -1, (const char *path, mode_t mode), (path, mode))
 FILE_CALL(chmod, int, -1, (const char *path, mode_t mode), (path, mode))
+FILE_CALL(chown, int, -1, (const char *path, uid_t owner, gid_t group), (path, owner, group))
 FILE_CALL(readlink, ssize_t, -1, (const char *path, char *target, size_t size), (path, target, size))
 FILE_CALL(realpath, char *, NULL, (const char *path, char *resolved), (path, resolved))
+FILE_CALL_AS(__realpath_chk, WORK, "realpath(%)", char *, NULL, (const char *path, char *resolved, size_t size),
+             (path, resolved, size))
+FILE_CALL(execve, int, -1, (const char *path, char *const *words, char *const *variables), (path, words, variables))
+FILE_CALL(execv, int, -1, (const char *path, char *const *words), (path, words))
+FILE_CALL(execvp, int, -1, (const char *path, char *const *words), (path, words))
+FILE_CALL_AS(rename, WORK, "rename(%, ...)", int, -1, (const char *path, const char *to), (path, to))
+FILE_CALL_AS(chdir, result ? WORK : CHANGE_DIRECTORY, "chdir(%)", int, -1, (const char *path), (path))
+FILE_CALL_AS(rmdir, CLEAN_UP, "rmdir(%)", int, -1, (const char *path), (path))
+FILE_CALL_AS(unlink, CLEAN_UP, "unlink(%)", int, -1, (const char *path), (path))
+FILE_CALL_AS(remove, CLEAN_UP, "remove(%)", int, -1, (const char *path), (path))
+FILE_CALL_AS(unlinkat, CLEAN_UP, AT_FORM("unlinkat"), int, -1, (int folder, const char *path, int flags),
+             (folder, path, flags))

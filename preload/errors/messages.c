@@ -9,10 +9,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
-enum { MESSAGE_MAX = 1024, SAME_ERROR_MS = 1000, NO_ERRNO = -1 };
+enum { MESSAGE_MAX = 1024, NO_ERRNO = -1 };
 
 // Libraries have functions and variables of their own called error, err or warn. A hidden symbol version takes only
 // the calls that were linked against libc's.
@@ -22,24 +21,27 @@ enum { MESSAGE_MAX = 1024, SAME_ERROR_MS = 1000, NO_ERRNO = -1 };
     type hook_##name(__VA_ARGS__)
 #define LIBC(function) ((__typeof__(&(function)))symbol_in_libc(#function).address)
 
-static int64_t now_ms(void)
+// An exit handler may end with _exit, which is then no second error.
+static bool is_failing;
+
+static void exit_after_message(int status)
 {
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    is_failing |= (status & 0xff) != 0;
+    LIBC(exit)(status);
 }
 
 static void report(const char *function, const char *message, int error_number, int status, struct call_site site)
 {
     if (!faultline_private_services.is_wanted("FAULTLINE_ERRORS"))
         return;
-    const struct failed_call *failed = &error_thread.failed;
+    struct failed_call *failed = &failed_call;
     struct wire_error error = {
         .function = (uint64_t)function, .message = (uint64_t)message, .exit_status = status & 0xff};
-    if (failed->name && failed->error_number == error_number && (message || failed->is_latest)) {
-        error.failed_call = (uint64_t)failed->name;
+    if (failed->form && failed->error_number == error_number && (message || failed->is_latest)) {
+        error.failed_call = (uint64_t)failed->form;
         error.failed_path = (uint64_t)failed->path;
         error.error_number = error_number;
+        failed->form = NULL; // a later error with this errno may come from a call that we do not see
     }
     faultline_private_services.error_report(error, site);
 }
@@ -51,8 +53,6 @@ static void message_report(const char *function, const char *text, int error_num
     const char *cause = error_number > 0 ? strerrordesc_np(error_number) : NULL;
     snprintf(message, sizeof message, "%s%s%s", text, *text && cause ? ": " : "", cause ? cause : "");
     report(function, message, error_number, status, site);
-    error_thread.has_fresh_message = true;
-    error_thread.message_time_ms = now_ms();
     errno = saved;
 }
 
@@ -100,7 +100,7 @@ __attribute__((format(printf, 5, 0))) static void warn_report(const char *functi
     HOOK(void, v##name, int status, const char *format, va_list arguments)                                             \
     {                                                                                                                  \
         warn_report("v" #name, has_errno, status, CALL_SITE, format, arguments);                                       \
-        LIBC(exit)(status);                                                                                            \
+        exit_after_message(status);                                                                                    \
     }                                                                                                                  \
     __attribute__((format(printf, 2, 3))) void hook_##name(int, const char *, ...) EXPORT;                             \
     HOOK(void, name, int status, const char *format, ...)                                                              \
@@ -109,7 +109,7 @@ __attribute__((format(printf, 5, 0))) static void warn_report(const char *functi
         va_start(arguments, format);                                                                                   \
         warn_report(#name, has_errno, status, CALL_SITE, format, arguments);                                           \
         va_end(arguments);                                                                                             \
-        LIBC(exit)(status);                                                                                            \
+        exit_after_message(status);                                                                                    \
     }
 
 WARN_HOOKS(warn, true)
@@ -124,30 +124,50 @@ struct error_call {
     unsigned line;
 };
 
+// A format that prints `text`, NULs and all, when its one argument is 0. The caller frees it.
+static char *format_for(const char *text, size_t length)
+{
+    char *format = malloc(length * strlen("%1$c") + 1), *end = format;
+    for (size_t i = 0; format && i < length; i++)
+        end = stpcpy(end, !text[i] ? "%1$c" : (text[i] == '%' ? "%%" : (char[]){text[i], '\0'}));
+    return format;
+}
+
 // libc has no va_list form of these, so it gets the finished text.
 __attribute__((format(printf, 3, 0))) static void error_forward(struct error_call call, struct call_site site,
                                                                 const char *format, va_list arguments)
 {
     int saved = errno;
-    char short_text[MESSAGE_MAX], *long_text = NULL;
+    char short_text[MESSAGE_MAX] = "", *long_text = NULL;
     va_list copy;
     va_copy(copy, arguments);
-    if (vsnprintf(short_text, sizeof short_text, format, copy) >= (int)sizeof short_text &&
-        vasprintf(&long_text, format, arguments) < 0)
-        long_text = NULL;
+    int length = vsnprintf(short_text, sizeof short_text, format, copy);
     va_end(copy);
     errno = saved;
+    if (length >= MESSAGE_MAX && vasprintf(&long_text, format, arguments) < 0) {
+        long_text = NULL;
+        length = MESSAGE_MAX - 1;
+    }
+    const char *text = long_text ? long_text : short_text;
+    char *with_nuls = (int)strlen(text) < length ? format_for(text, (size_t)length) : NULL;
+    const char *pattern = with_nuls ? with_nuls : "%s", *argument = with_nuls ? NULL : text;
+    errno = saved;
     unsigned printed_before = error_message_count;
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wformat-nonliteral"
     if (call.has_place)
-        LIBC(error_at_line)(0, call.error_number, call.file, call.line, "%s", long_text ? long_text : short_text);
+        LIBC(error_at_line)(0, call.error_number, call.file, call.line, pattern, argument);
     else
-        LIBC(error)(0, call.error_number, "%s", long_text ? long_text : short_text);
+        LIBC(error)(0, call.error_number, pattern, argument);
+#pragma GCC diagnostic pop
+    free(with_nuls);
     free(long_text);
-    if (error_message_count == printed_before) // error_one_per_line dropped it, and then libc does not exit either
+    // error_one_per_line dropped it, and then libc does not exit either.
+    if (call.has_place && error_message_count == printed_before)
         return;
     message_report(call.has_place ? "error_at_line" : "error", short_text, call.error_number, call.status, site);
     if (call.status)
-        LIBC(exit)(call.status);
+        exit_after_message(call.status);
 }
 
 __attribute__((format(printf, 3, 4))) void hook_error(int, int, const char *, ...) EXPORT;
@@ -171,22 +191,29 @@ HOOK(void, error_at_line, int status, int error_number, const char *file, unsign
 
 static void exit_report(const char *function, int status, struct call_site site)
 {
-    static bool is_exiting; // an exit handler may end with _exit
-    bool follows_message = error_thread.has_fresh_message && now_ms() - error_thread.message_time_ms < SAME_ERROR_MS;
-    if ((status & 0xff) && !follows_message && !is_exiting)
+    if ((status & 0xff) && !is_failing)
         report(function, NULL, errno, status, site);
-    is_exiting |= function[0] != '_';
 }
 
-#define EXIT_HOOK(name)                                                                                                \
-    HOOK(void, name, int status)                                                                                       \
-    {                                                                                                                  \
-        exit_report(#name, status, CALL_SITE);                                                                         \
-        if (#name[0] == '_')                                                                                           \
-            faultline_private_services.error_counts_flush();                                                           \
-        NEXT(name)(status);                                                                                            \
-    }
+HOOK(void, exit, int status)
+{
+    exit_report("exit", status, CALL_SITE);
+    is_failing |= (status & 0xff) != 0;
+    NEXT(exit)(status);
+}
 
-EXIT_HOOK(exit)
-EXIT_HOOK(_exit)
-EXIT_HOOK(_Exit)
+HOOK(void, _Exit, int status)
+{
+    exit_report("_Exit", status, CALL_SITE);
+    faultline_private_services.error_counts_flush();
+    NEXT(_Exit)(status);
+}
+
+// The shim has an _exit too, which looks for the next one and would pass over a hidden version.
+EXPORT void _exit(int status)
+{
+    exit_report("_exit", status, CALL_SITE);
+    faultline_private_services.error_counts_flush();
+    NEXT(_exit)(status);
+    __builtin_unreachable();
+}

@@ -119,8 +119,9 @@ static void forget(const char *type, const char *name)
 static void error_signal(const char *message)
 {
     objects_lock();
-    error_report((struct wire_error){.function = (uint64_t) "faultline_error", .message = (uint64_t)message},
-                 CALL_SITE);
+    error_report(
+        (struct wire_error){.function = (uint64_t) "faultline_error", .message = (uint64_t)(message ? message : "")},
+        CALL_SITE);
     objects_unlock();
 }
 
@@ -154,7 +155,7 @@ static int export_objects(const char *path)
 {
     // A lingering reporter stays in the directory where it was started.
     char whole[2 * PATH_MAX] = "";
-    if (path[0] != '/' && SYS(getcwd, whole, PATH_MAX) <= 0)
+    if (!path || (path[0] != '/' && SYS(getcwd, whole, PATH_MAX) <= 0))
         return -1;
     struct line line = {whole, sizeof whole, strlen(whole)};
     line_add(&line, "/");
@@ -162,11 +163,19 @@ static int export_objects(const char *path)
     return question_ask((struct question){.type = WIRE_EVENT_EXPORT, .subject = (uint64_t)whole}) < 0 ? -1 : 0;
 }
 
+static bool is_excluded(struct wire_link wanted, const char *path)
+{
+    for (const struct wire_link *link = (const void *)wanted.parent; link; link = (const void *)link->parent)
+        if (link->subject == wanted.subject && strncmp((const char *)(link + 1), path, WIRE_NAME_MAX - 1) == 0)
+            return true;
+    return false;
+}
+
 static void exclude(const char *path, void (*in_file)(void))
 {
     struct wire_link link = {__atomic_load_n(&process_record.exclusions, __ATOMIC_ACQUIRE), (uint64_t)in_file,
                              in_file ? WIRE_LINK_SOURCE_FILE : WIRE_LINK_PLAIN};
-    for (uint64_t top; startup.enabled && (top = intern_link(link, path));)
+    for (uint64_t top; startup.enabled && path && !is_excluded(link, path) && (top = intern_link(link, path));)
         if (__atomic_compare_exchange_n(&process_record.exclusions, &link.parent, top, false, __ATOMIC_RELEASE,
                                         __ATOMIC_ACQUIRE))
             return;

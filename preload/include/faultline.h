@@ -12,6 +12,7 @@
 #include <errno.h>
 #include <stddef.h>
 #include <stdio.h>
+#include <string.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -64,6 +65,18 @@ static __attribute__((noinline, cold, unused)) const struct faultline_calls_ *fa
     __atomic_store_n(&faultline_found_, calls, __ATOMIC_RELAXED);
     errno = saved;
     return calls;
+}
+
+/* Not snprintf, which draws a warning wherever the compiler can see that the text is cut. */
+static __attribute__((noinline, unused)) size_t faultline_copy_(const char *text, char *buffer, size_t size)
+{
+    size_t length = strlen(text);
+    if (size) {
+        size_t kept = length < size ? length : size - 1;
+        memmove(buffer, text, kept);
+        buffer[kept] = '\0';
+    }
+    return length;
 }
 
 /* The empty asm prevents a tail call, which would take the caller off the stack that is captured. */
@@ -168,12 +181,13 @@ FAULTLINE_INLINE_ void faultline_error(const char *message)
     FAULTLINE_CALL_(calls_->error(message));
 }
 
-/* Writes the message with its tags expanded, or else as it is. Like snprintf, returns the whole length. */
+/* Writes the message with its tags expanded, or else as it is. Like snprintf, returns the whole length.
+ * The buffer must not overlap the message. */
 FAULTLINE_INLINE_ size_t faultline_expand(const char *message, char *buffer, size_t size)
 {
     long length = -1;
     FAULTLINE_CALL_(length = calls_->expand(message, buffer, size));
-    return length < 0 ? (size_t)snprintf(buffer, size, "%s", message) : (size_t)length;
+    return length < 0 ? faultline_copy_(message ? message : "", buffer, size) : (size_t)length;
 }
 
 /* Writes the origin's first user frames as lines of "file:line (function)", or else "". Returns the whole length.

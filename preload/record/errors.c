@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { STACKS_MAX = 256, STACK_DEPTH = 32, RECEIPT_BYTES = 4096 };
+enum { STACKS_MAX = 256, STACK_DEPTH = 32, RECEIPT_BYTES = 4096, SAME_ERROR_MS = 1000 };
 
 struct cause {
     uint64_t count, count_reported;
@@ -30,6 +30,7 @@ struct error_log {
 
 static struct lock lock;
 static struct error_log *error_log;
+static THREAD_LOCAL int64_t message_fresh_until_ms;
 
 // A forked child starts with none.
 static struct error_log *log_of_this_process(void)
@@ -92,10 +93,8 @@ static void new_stack_report(struct error_log *log, uint64_t key, struct wire_er
     __atomic_add_fetch(&log->stack_count, 1, __ATOMIC_RELEASE);
 }
 
-void error_report(struct wire_error error, struct call_site site)
+static void error_count(struct wire_error error, struct call_site site)
 {
-    if (!startup.enabled || signal_in_vfork_child())
-        return;
     uint64_t key = stack_key(&error, site);
     struct error_log *log = log_of_this_process();
     if (known_stack_count(log, key) || (log && log->is_full))
@@ -109,6 +108,20 @@ void error_report(struct wire_error error, struct call_site site)
     if (log && !known_stack_count(log, key) && !log->is_full)
         new_stack_report(log, key, &error, site);
     lock_release(&lock, mask);
+}
+
+void error_report(struct wire_error error, struct call_site site)
+{
+    if (!startup.enabled || signal_in_vfork_child() || (!error.message && sys_now_ms() < message_fresh_until_ms))
+        return;
+    error_count(error, site);
+    if (error.message)
+        message_fresh_until_ms = sys_now_ms() + SAME_ERROR_MS;
+}
+
+void error_move_on(void)
+{
+    message_fresh_until_ms = 0;
 }
 
 __attribute__((destructor)) void error_counts_flush(void)

@@ -4,6 +4,9 @@
 #include "preload/record/capture.h"
 #include "preload/wire/records.h"
 
+// An error without a message is an exit. One that closely follows a message on its thread is that message's end.
 void error_report(struct wire_error error, struct call_site site);
+// The thread has gone on with its work, so an exit is no longer the end of its last message.
+void error_move_on(void);
 // Brings the counts up to date. Runs by itself at exit, but not at _exit.
 void error_counts_flush(void);

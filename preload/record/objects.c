@@ -5,21 +5,27 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum { FIRST_BUCKET_COUNT = 1024 };
 
 static struct wire_object_table table;
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP; // a signal handler may fork
 
-static void fork_watch(void)
+static void mutex_reset(void)
 {
-    pthread_atfork(objects_lock, objects_unlock, objects_unlock);
+    mutex = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP; // NOLINT(misc-non-copyable-objects): a new one
+}
+
+// Registered before any of the program's handlers, so fork takes this lock after theirs, as a call made under one of
+// their locks does. For the same reason nothing calls the allocator while it is held.
+__attribute__((constructor)) static void fork_watch(void)
+{
+    pthread_atfork(objects_lock, objects_unlock, mutex_reset);
 }
 
 void objects_lock(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, fork_watch);
     pthread_mutex_lock(&mutex);
 }
 
@@ -51,22 +57,22 @@ static uint64_t *link_for(const struct wire_object *object)
     return link_find(type, type + strlen(type) + 1);
 }
 
-static void object_unlink(uint64_t *link)
+static struct wire_object *object_unlink(uint64_t *link)
 {
     struct wire_object *object = object_at(*link);
     if (!object)
-        return;
+        return NULL;
     *link = object->bucket_next;
     *(object->older ? &object_at(object->older)->newer : &table.oldest) = object->newer;
     *(object->newer ? &object_at(object->newer)->older : &table.newest) = object->older;
     table.count--;
-    free(object);
+    return object;
 }
 
 static void table_grow(void)
 {
     uint64_t count = table.bucket_count ? table.bucket_count * 2 : FIRST_BUCKET_COUNT;
-    uint64_t *buckets = calloc(count, sizeof *buckets);
+    uint64_t *buckets = sys_map(count * sizeof *buckets);
     if (!buckets)
         return;
     for (struct wire_object *object = object_at(table.oldest); object; object = object_at(object->newer)) {
@@ -75,7 +81,8 @@ static void table_grow(void)
         object->bucket_next = *bucket;
         *bucket = (uint64_t)object;
     }
-    free((void *)table.buckets);
+    if (table.buckets)
+        SYS(munmap, table.buckets, table.bucket_count * sizeof *buckets);
     table.buckets = (uint64_t)buckets;
     table.bucket_count = count;
     process_record.objects = (uint64_t)&table;
@@ -116,29 +123,29 @@ void object_define(const char *type, const char *name, const char *const *inputs
     if (!object)
         return;
     object->origin = origin;
+    struct wire_object *unwanted = object;
     objects_lock();
     if (table.count >= table.bucket_count)
         table_grow();
     if (table.bucket_count) {
         uint64_t *link = link_for(object);
-        object_unlink(link);
+        unwanted = object_unlink(link);
         object->bucket_next = *link;
         object->older = table.newest;
         *link = *(table.newest ? &object_at(table.newest)->newer : &table.oldest) = (uint64_t)object;
         table.newest = (uint64_t)object;
         table.count++;
-    } else {
-        free(object);
     }
     objects_unlock();
+    free(unwanted);
 }
 
 void object_forget(const char *type, const char *name)
 {
     struct wire_object *key = object_create(type, name, NULL, 0);
     objects_lock();
-    if (key && table.bucket_count)
-        object_unlink(link_for(key));
+    struct wire_object *object = key && table.bucket_count ? object_unlink(link_for(key)) : NULL;
     objects_unlock();
+    free(object);
     free(key);
 }

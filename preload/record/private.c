@@ -9,5 +9,5 @@ static bool is_wanted(const char *variable)
     return startup.enabled && startup_switch(variable, true);
 }
 
-EXPORT const struct shim_services faultline_private_services = {&process_record, is_wanted, intern_stack, error_report,
-                                                                error_counts_flush};
+EXPORT const struct shim_services faultline_private_services = {&process_record, is_wanted,          intern_stack,
+                                                                error_report,    error_counts_flush, error_move_on};

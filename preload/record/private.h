@@ -14,6 +14,7 @@ struct shim_services {
     uint64_t (*intern_stack)(struct call_site site, size_t depth);
     void (*error_report)(struct wire_error error, struct call_site site);
     void (*error_counts_flush)(void);
+    void (*error_move_on)(void);
 };
 
 extern const struct shim_services faultline_private_services;
