@@ -25,7 +25,7 @@ static const struct map_file *map_file_read(const char *path)
     struct stat status = {0};
     stat(path, &status);
     void **slot = table_text_slot(arena, &by_version,
-                                  arena_printf(arena, "%lu %ld %ld.%ld %s", status.st_ino, status.st_size,
+                                  arena_printf(scratch, "%lu %ld %ld.%ld %s", status.st_ino, status.st_size,
                                                status.st_ctim.tv_sec, status.st_ctim.tv_nsec, path));
     if (*slot)
         return *slot;

@@ -106,7 +106,7 @@ static bool part_read(struct part *part, json_t *json, struct error *error)
 static bool parts_read(struct part *part, json_t *json, struct error *error)
 {
     json_t *version = json_object_get(json, "version"), *sections = json_object_get(json, "sections"), *section;
-    if (json_integer_value(version) != 3 && !text_equal(json_string_value(version), "3"))
+    if (json_number_value(version) != 3 && !text_equal(json_string_value(version), "3"))
         return error_set(error, "it is not a version 3 source map");
     part->map->file = arena_strdup(part->arena, json_string_value(json_object_get(json, "file")));
     if (!sections)

@@ -11,7 +11,7 @@
 #include <fcntl.h>
 #include <limits.h>
 
-enum { MESSAGE_MAX = 1 << 20, EXPORT_FRAMES = 10, EXPORT_FRAMEWORK_FRAMES = 2, OBJECTS_PER_DEADLINE = 1 << 16 };
+enum { MESSAGE_MAX = 1 << 20, EXPORT_FRAMES = 10, EXPORT_FRAMEWORK_FRAMES = 2, OBJECTS_PER_DEADLINE = 1024 };
 
 static const char *message_expand(struct collector *collector, const struct settings *settings, uint64_t address)
 {
@@ -112,7 +112,9 @@ static uint64_t object_export(struct export *export, const struct settings *sett
                           "inputs", inputs),
                 JSON_COMPACT | JSON_EMBED, out);
     buffer_cut(out, out->length - 1);
-    buffer_printf(out, ",%s}%s\n", (const char *)*members, object.newer ? "," : "");
+    buffer_add(out, ",");
+    buffer_add(out, *members);
+    buffer_add(out, object.newer ? "},\n" : "}\n");
     return object.newer;
 }
 

@@ -33,6 +33,8 @@ Test(header, the_example_points_at_the_users_lines)
         must("%s -g -Wall -Wextra -Werror -pthread model.c graph/graph.c -o model", builds[i]);
         struct shimmed_run run = shimmed("./model");
         cr_assert(!run.report && text_equal(run.outcome.out, "14\n"));
+        shimmed("./model export");
+        cr_assert_str_eq(must("jq '.objects[2].frames[] | select(.user).line' graph.json"), format("%d\n", product));
         run = shimmed("./model null");
         cr_assert(run.outcome.status == -SIGSEGV && run.report->culprit->line == weights, "%s", run.outcome.err);
         assert_says(run.outcome.err, format("caused by weights, defined at model.c:%d, in main\n  scope: train\n"

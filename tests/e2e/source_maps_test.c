@@ -42,6 +42,19 @@ Test(source_maps, a_map_is_found_beside_the_file_in_the_config_or_through_the_he
     assert_says(shimmed("./app").outcome.err, "\nprices.rules:3:1: ");
 }
 
+Test(source_maps, an_origin_keeps_the_map_that_was_pushed_when_it_was_captured)
+{
+    write_file("out.c",
+               "#include <faultline.h>\nint main(void) { char text[99]; faultline_source_map_push(\"a.map\");\n"
+               "faultline_origin mapped = faultline_capture(); faultline_source_map_pop(); "
+               "faultline_origin plain = faultline_capture();\n"
+               "faultline_summary(mapped, 1, text, 99); puts(text);\n"
+               "faultline_summary(plain, 1, text, 99); puts(text); }\n");
+    map_write("a.map", "prices.rules", ",\"file\":\"out.c\"");
+    must("gcc -g out.c -o app");
+    cr_assert_str_eq(shimmed("./app").outcome.out, "prices.rules:3 (discount)\nout.c:3 (main)\n");
+}
+
 Test(source_maps, a_namesakes_map_is_not_applied)
 {
     generated_build();

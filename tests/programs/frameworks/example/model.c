@@ -20,5 +20,7 @@ int main(int argc, char **argv)
 
     double total = graph_run(product);
     printf("%g\n", total);
+    if (argc > 1 && strcmp(argv[1], "export") == 0)
+        faultline_export("graph.json");
     return total < 0;
 }
