@@ -83,7 +83,8 @@ static bool frame_map_once(struct map_cache *cache, struct frame *frame, const s
         map = named_map_for(cache, &cache->settings->source_maps, frame->file);
     if (!map)
         map = map_load(cache, arena_printf(cache->report->arena, "%s.map", frame->file), true);
-    const struct segment *segment = source_map_find(map, frame->line - 1, frame->column - 1);
+    const struct segment *segment =
+        map->sources.items ? source_map_find(map, frame->line - 1, frame->column - 1) : NULL;
     if (!segment)
         return false;
     frame->file = map->sources.items[segment->source];
