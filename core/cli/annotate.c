@@ -22,8 +22,8 @@ struct filter {
     struct library *library;
     struct log_parser *parser;
     int output;
-    bool has_failed, is_mid_line;
-    const char *unwritten, *line, *line_end; // within the block
+    bool has_failed, has_lost_report, is_mid_line;
+    const char *unwritten, *trace_end, *line_end; // within the block
 };
 
 static void pass_up_to(struct filter *filter, const char *end)
@@ -39,7 +39,10 @@ static void report_insert(struct report *report, bool includes_line, void *argum
 {
     struct filter *filter = argument;
     const struct settings *settings = filter->settings;
-    pass_up_to(filter, includes_line ? filter->line_end : filter->line);
+    // The report follows the trace's last line, unless later output has gone already. It never splits a line.
+    pass_up_to(filter, includes_line ? filter->line_end : filter->trace_end);
+    if (filter->is_mid_line)
+        pass_up_to(filter, filter->line_end);
     report->process.start_directory = settings->start_directory;
     guard_set_deadline(settings->debuginfod ? 0 : (long)(settings->deadline * 1000));
     library_resolve(filter->library, report, line_policy_from(settings));
@@ -50,7 +53,7 @@ static void report_insert(struct report *report, bool includes_line, void *argum
     render_text(report, text_style_for(settings, filter->output), &text);
     filter->has_failed |= !descriptor_write(filter->output, text.text, text.length);
     filter->is_mid_line = false;
-    output_save(settings, report);
+    filter->has_lost_report |= !output_save(settings, report);
 }
 
 static void lines_scan(struct filter *filter, const char *at, const char *end)
@@ -64,9 +67,10 @@ static void lines_scan(struct filter *filter, const char *at, const char *end)
             at = newline ? newline + 1 : at;
         }
         const char *newline = memchr(at, '\n', (size_t)(end - at));
-        filter->line = at;
+        const char *line = at;
         filter->line_end = at = newline ? newline + 1 : end;
-        log_parser_feed(filter->parser, filter->line, (size_t)(at - filter->line));
+        if ((newline ? log_parser_feed : log_parser_feed_rest)(filter->parser, line, (size_t)(at - line)))
+            filter->trace_end = at;
     }
 }
 
@@ -74,8 +78,9 @@ static bool input_filter(struct filter *filter, int input, char *block)
 {
     // An unfinished line is passed on at once, and also kept at the front of the block to be parsed whole.
     for (size_t kept = 0; !filter->has_failed;) {
-        filter->unwritten = filter->line = filter->line_end = block + kept;
-        if (!log_parser_is_idle(filter->parser) && !kept && poll(&(struct pollfd){input, POLLIN, 0}, 1, QUIET_MS) == 0)
+        filter->unwritten = filter->trace_end = filter->line_end = block + kept;
+        if (log_parser_may_be_done(filter->parser) && !kept &&
+            poll(&(struct pollfd){input, POLLIN, 0}, 1, QUIET_MS) == 0)
             log_parser_flush(filter->parser);
         ssize_t size = read(input, block + kept, BLOCK_BYTES);
         if (size < 0)
@@ -113,8 +118,9 @@ int command_annotate(struct invocation *invocation)
         }
     }
     int input = path ? open(path, O_RDONLY | O_CLOEXEC) : STDIN_FILENO;
-    if (input >= 0 && settings->output && is_same_file(input, settings->output)) {
-        complain("%s: is the log itself, which writing to it would destroy", settings->output);
+    const char *output_name = settings->output ? settings->output : "standard output";
+    if (input >= 0 && is_same_file(input, settings->output ? settings->output : "/dev/stdout")) {
+        complain("%s: is the log itself, which writing to it would destroy", output_name);
         return EXIT_USAGE;
     }
     struct filter filter = {.settings = settings,
@@ -127,8 +133,7 @@ int command_annotate(struct invocation *invocation)
     bool has_read =
         input >= 0 && input_filter(&filter, input, arena_alloc(arena, LOG_LINE_MAX + BLOCK_BYTES + LOG_CUE_PADDING));
     if (has_read && !filter.has_failed)
-        return 0;
-    const char *output_name = settings->output ? settings->output : "standard output";
+        return filter.has_lost_report ? EXIT_USAGE : 0;
     complain("%s: %s", has_read ? output_name : (path ? path : "standard input"), strerror(errno));
     return EXIT_USAGE;
 }

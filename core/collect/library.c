@@ -4,22 +4,24 @@
 #include "core/base/file.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
+#include "core/collect/log_frames.h"
 #include "core/debuginfo/names.h"
 
-#include <dwarf.h>
 #include <gelf.h>
+#include <signal.h>
 #include <string.h>
 
 // A long log may name any number of modules, and each open one costs descriptors and memory.
-enum { OPEN_MODULES_MAX = 128 };
+enum { OPEN_MODULES_MAX = 128, SOURCES_MAX = 4096 };
 
 struct library {
     struct arena *arena; // of the open modules
     const struct debug_search *search;
     const struct strings *binaries;
-    struct table modules;
+    struct table modules, sources;
     struct report *report;
     struct line_policy policy;
+    struct strings other_builds; // modules of this report whose files do not fit it
 };
 
 static void library_release(void *library)
@@ -63,6 +65,10 @@ static const char *file_choose(const struct library *library, const char *path, 
 
 static struct module *module_for(struct library *library, const char *path, const char *build_id)
 {
+    // ThreadSanitizer gives only a file name.
+    const char *program = library->report->process.executable;
+    if (program && text_equal(path, path_name(program)))
+        path = program;
     void **slot = table_text_slot(library->arena, &library->modules,
                                   arena_printf(library->report->arena, "%s %s", build_id ? build_id : "", path));
     if (!*slot) {
@@ -99,39 +105,124 @@ static bool is_signal_trampoline(const struct module *module, const struct frame
     return code && size >= SIGNAL_RETURN_SIZE && code_is_signal_return(code);
 }
 
-// Debuggers and valgrind shorten source paths. The binary's own debug info has them whole.
-static const char *source_complete(struct library *library, const char *file)
+// Whether a call instruction may end with the frame's byte.
+static bool is_at_call(const struct module *module, const struct frame *frame)
+{
+    enum { CALL_MAX = 7, DIRECT_CALL = 0xe8, DIRECT_CALL_SIZE = 5, INDIRECT_CALL = 0xff };
+    size_t size = 0;
+    const uint8_t *code = module_bytes(module, frame->offset + 1 - CALL_MAX, &size);
+    if (!code || size < CALL_MAX)
+        return false;
+    for (int i = 0; i < CALL_MAX - 1; i++) {
+        int mode = code[i + 1] >> 6, base = code[i + 1] & 7, length = 2 + (mode != 3 && base == 4);
+        length += (mode == 1) + 4 * (mode == 2 || (mode == 0 && base == 5));
+        bool may_lack_base = mode == 0 && base == 4 && i == 0;
+        if (code[i] == INDIRECT_CALL && (code[i + 1] >> 3 & 7) == 2 && (i + length == CALL_MAX || may_lack_base))
+            return true;
+    }
+    return code[CALL_MAX - DIRECT_CALL_SIZE] == DIRECT_CALL;
+}
+
+// Debuggers and valgrind shorten source paths, and UBSan names no function. The program's debug info has both.
+static void source_complete(struct library *library, struct frame *frame)
 {
     struct arena *arena = library->report->arena;
     struct strings programs = *library->binaries;
     programs.capacity = 0;
     if (library->report->process.executable)
         VECTOR_PUSH(arena, &programs, library->report->process.executable);
-    const char *found = NULL, *tail = arena_printf(arena, "/%s", file + strspn(file, "./"));
     FOR_EACH (program, &programs) {
-        Dwarf *dwarf = module_dwarf(module_for(library, *program, NULL));
-        Dwarf_Die die;
-        Dwarf_Attribute folder;
-        for (Dwarf_CU *unit = NULL; dwarf && dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0;) {
-            const char *name = dwarf_diename(&die);
-            const char *path = text_ends(name, path_name(file))
-                                   ? path_join(arena, dwarf_formstring(dwarf_attr(&die, DW_AT_comp_dir, &folder)), name)
-                                   : NULL;
-            if (text_ends(path, tail) && found && !text_equal(found, path))
-                return file;
-            found = text_ends(path, tail) ? path : found;
+        const char *key = arena_printf(arena, "%s %s %d", *program, frame->file, frame->function ? 0 : frame->line);
+        struct module *module = module_for(library, *program, NULL);
+        void **slot = table_text_slot(library->arena, &library->sources, key);
+        const struct frame *found = *slot ? *slot : (*slot = log_frame_find_source(module, frame));
+        if (found->file) {
+            frame->file = found->file;
+            frame->function = frame->function ? frame->function : found->function;
+            return;
         }
     }
-    return found ? found : file;
 }
 
-static void frame_keep(struct library *library, struct frames *resolved, struct frame frame)
+static struct module *frame_module(struct library *library, const struct frame *frame)
 {
-    if (frame.offset_base != OFFSET_ADDRESS)
-        frame.offset = 0;
-    if (frame.file && *frame.file != '/' && !frame.module)
-        frame.file = source_complete(library, frame.file);
-    VECTOR_PUSH(library->report->arena, resolved, frame);
+    bool is_open = !frame->file && frame->module && (frame->offset || frame->offset_base) &&
+                   library->modules.count < (size_t)OPEN_MODULES_MAX * 2;
+    // A saved report knew its build ids, so without one the file may since have been rebuilt.
+    return is_open && (frame->build_id || !library->report->fingerprint)
+               ? module_for(library, frame->module, frame->build_id)
+               : NULL;
+}
+
+// Whether the frame may be one that a signal interrupted: libc's trampoline comes just before such a frame.
+static bool follows_libc(const struct frames *frames, const struct frame *frame)
+{
+    return frame > frames->items && frame[-1].module && text_starts(path_name(frame[-1].module), "libc.so");
+}
+
+// With no build id to go by, a file still shows itself to be another build if a return address follows no call.
+static struct strings other_builds_find(struct library *library)
+{
+    struct report *report = library->report;
+    const struct frames *frames = report_frames(report);
+    struct strings others = {0};
+    // A leak's stack comes from frame pointers, and may hold junk.
+    for (size_t i = 1; i < frames->count && !text_equal(report->title, "LeakSanitizer"); i++) {
+        struct frame frame = frames->items[i];
+        struct module *module = frame.build_id ? NULL : frame_module(library, &frame);
+        bool is_libc = module && text_starts(path_name(frame.module), "libc.so");
+        if (!module || !module_bytes(module, frame.offset_base ? 0 : frame.offset, &(size_t){0}) ||
+            !offset_settle(module, &frame) || is_at_call(module, &frame) || is_signal_trampoline(module, &frame))
+            continue;
+        bool follows_user = !follows_libc(frames, &frames->items[i]);
+        if (follows_user || (is_libc && text_equal(frame.function, "__libc_start_main")))
+            strings_add_once(report->arena, &others, frame.module);
+    }
+    return others;
+}
+
+static void failure_note(struct library *library, const struct module *module, const struct frame *frame)
+{
+    struct report *report = library->report;
+    bool matters = !text_equal(frame->function, "_start") && policy_wants_lines(&library->policy, module);
+    if (module->problem && (matters || report->fingerprint))
+        report_note(report, "%s", module->problem);
+    else if (matters && !report->fingerprint)
+        report_note(report, "%s %s; point at the one that ran with --binary.", frame->module,
+                    module->elf ? "is another build, as its code does not fit the trace" : "was not found");
+}
+
+static void handler_drop(struct report *report, struct frames *resolved)
+{
+    resolved->count = 0;
+    if (text_equal(report->kind, "error") && !report->fingerprint) {
+        report->title = "stack trace of a signal";
+        report->summary = "a signal arrived here, and its handler printed the stack";
+    }
+}
+
+// A log says only that an instruction was refused. The code tells a trap from the rest.
+static void trap_identify(struct report *report, const struct module *module, const struct frame *frame)
+{
+    size_t size = 0;
+    const uint8_t *code = module_bytes(module, frame->offset, &size);
+    if (report->evidence.signal == SIGILL && code && size >= 2 && code[0] == 0x0f && code[1] == 0x0b) {
+        report->evidence.event = EVENT_SIGNAL;
+        report->evidence.instruction = "ud2";
+    }
+}
+
+static void frame_add_lines(struct library *library, struct frames *resolved, struct module *module, struct frame frame)
+{
+    struct report *report = library->report;
+    frame.offset_base = OFFSET_ADDRESS;
+    frame.is_located = false;
+    if (!resolved->count && !report->fingerprint)
+        trap_identify(report, module, &frame);
+    frames_resolve(report, resolved, module, policy_wants_lines(&library->policy, module), &frame);
+    if (!frame.build_id && resolved->items[resolved->count - 1].file && !report->process.argv.count)
+        report_note(report, "The log gives no build id, so %s is taken to be the build that ran.",
+                    path_name(module->path));
 }
 
 static void stack_resolve(struct frames *frames, struct origin *origin, void *argument)
@@ -140,49 +231,57 @@ static void stack_resolve(struct frames *frames, struct origin *origin, void *ar
     struct library *library = argument;
     struct report *report = library->report;
     struct frames resolved = {0};
-    bool follows_trampoline = false;
+    bool is_log = !report->fingerprint, follows_trampoline = false;
     FOR_EACH (original, frames) {
         struct frame frame = *original;
-        bool is_open = !frame.file && frame.module && (frame.offset || frame.offset_base) &&
-                       library->modules.count < OPEN_MODULES_MAX * 2;
-        // A saved report knew its build ids, so without one the file may since have been rebuilt.
-        struct module *module = is_open && (frame.build_id || !report->fingerprint)
-                                    ? module_for(library, frame.module, frame.build_id)
-                                    : NULL;
-        bool is_settled = module && (module->elf || module_debug_elf(module)) && offset_settle(module, &frame);
-        if (frame.function && !report->fingerprint)
+        struct module *module = frame_module(library, &frame);
+        bool is_settled = module && (module->elf || module_debug_elf(module)) &&
+                          !strings_contain(&library->other_builds, frame.module) && offset_settle(module, &frame);
+        if (frame.function && is_log)
             frame.function = name_from_symbol(report->arena, name_shorten(report->arena, frame.function));
-        if (!is_settled) {
-            if (module && module->problem)
-                report_note(report, "%s", module->problem);
-            else if (module && !report->fingerprint && policy_wants_lines(&library->policy, module))
-                report_note(report, "%s was not found, or is another build; point at it with --binary.", frame.module);
-            frame_keep(library, &resolved, frame);
-        } else if (is_signal_trampoline(module, &frame)) {
-            resolved.count = 0; // the frames so far are the handler that printed the trace
-            report->title = text_equal(report->kind, "error") ? "stack trace of a signal" : report->title;
-        } else {
-            frame.offset += follows_trampoline;
-            frame.offset_base = OFFSET_ADDRESS;
-            frame.is_located = false;
-            frames_resolve(report, &resolved, module, policy_wants_lines(&library->policy, module), &frame);
-            if (!frame.build_id && policy_wants_lines(&library->policy, module))
-                report_note(report, "The log gives no build id, so %s is taken to be the build that ran.",
-                            path_name(module->path));
+        // Another machine's libc hides its trampoline, but the frame after it is at no call.
+        if (is_settled && text_equal(report->title, "stack trace") && is_log && module->elf &&
+            follows_libc(frames, original) && !text_equal(frame.module, original[-1].module) &&
+            !is_at_call(module, &frame) && !is_signal_trampoline(module, &frame)) {
+            handler_drop(report, &resolved);
+            follows_trampoline = true;
         }
-        follows_trampoline = is_settled && !resolved.count;
+        bool is_trampoline = is_settled && is_log && is_signal_trampoline(module, &frame);
+        if (is_trampoline) {
+            handler_drop(report, &resolved);
+        } else if (is_settled) {
+            frame.offset += follows_trampoline;
+            frame_add_lines(library, &resolved, module, frame);
+        } else {
+            if (module)
+                failure_note(library, module, &frame);
+            if (frame.offset_base != OFFSET_ADDRESS)
+                frame.offset = 0;
+            if (is_log && frame.file && (*frame.file != '/' || !frame.function))
+                source_complete(library, &frame);
+            VECTOR_PUSH(report->arena, &resolved, frame);
+        }
+        follows_trampoline = is_trampoline;
     }
     *frames = resolved;
+    if (is_log)
+        log_frames_attribute(report, frames);
 }
 
 void library_resolve(struct library *library, struct report *report, struct line_policy policy)
 {
-    if (library->modules.count > OPEN_MODULES_MAX) {
+    if (library->modules.count > OPEN_MODULES_MAX || library->sources.count > SOURCES_MAX) {
         arena_destroy(library->arena);
         library->arena = arena_create();
-        library->modules = (struct table){0};
+        library->modules = library->sources = (struct table){0};
     }
     library->report = report;
     library->policy = policy;
+    library->other_builds = other_builds_find(library);
     report_each_stack(report, stack_resolve, library);
+    if (report->culprit && !report->fingerprint) {
+        if (*report->culprit->file != '/')
+            source_complete(library, report->culprit);
+        log_frames_start_at(&report_thread(report)->frames, report->culprit);
+    }
 }

@@ -1,10 +1,8 @@
 #include "core/logparse/dialect.h"
 
-#include "core/base/file.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
 
-#include <dlfcn.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,6 +34,32 @@ int decimal_number(const char *text)
     return number < 1 << 29 ? (int)number : 0;
 }
 
+const char *frame_number_find(const char *text, int *number)
+{
+    for (const char *hash = text; (hash = strchr(hash, '#')); hash++) {
+        size_t digits = strspn(hash + 1, DIGITS);
+        if (digits && hash[1 + digits] == ' ') {
+            *number = decimal_number(hash + 1);
+            return hash + 2 + digits;
+        }
+    }
+    return NULL;
+}
+
+const char *span_back(const char *start, const char *end, const char *set)
+{
+    while (end > start && strchr(set, end[-1]))
+        end--;
+    return end;
+}
+
+const char *word_start(const char *start, const char *end)
+{
+    while (end > start && end[-1] != ' ' && end[-1] != '\t')
+        end--;
+    return end;
+}
+
 void trace_start_stack(struct trace *trace, struct frames *stack)
 {
     trace->stack = stack;
@@ -49,37 +73,13 @@ void trace_start_origin(struct trace *trace, const char *role)
                       is_wanted ? &VECTOR_PUSH(trace->arena, &trace->report->origins, {.role = role})->frames : NULL);
 }
 
-static bool is_libc_function(const char *function)
-{
-    static void *libc;
-    if (!libc)
-        libc = dlopen("libc.so.6", RTLD_LAZY);
-    return function &&
-           (text_starts(function, "__") || text_starts(function, "_IO_") || text_starts(function, "_int_") ||
-            text_among(function, "start_thread clone3 malloc_printerr msort_with_tmp tcache_get (below main)") ||
-            dlsym(libc, function));
-}
-
-// A frame with a line often names no module, and a system library's sources are known only by a short relative path.
-static const char *module_guess(const struct frame *frame)
-{
-    if (*frame->file == '/' || file_exists(frame->file))
-        return NULL;
-    if (text_starts(path_name(frame->file), "vg_replace_"))
-        return "/usr/libexec/valgrind";
-    if (text_starts(frame->function, "std::") || text_starts(frame->function, "__gnu_cxx::") ||
-        text_contains(frame->file, "libstdc++"))
-        return "libstdc++.so.6";
-    return text_contains(frame->file, "sysdeps/") ||
-                   (is_libc_function(frame->function) && !text_contains(frame->file, "sanitizer"))
-               ? "libc.so.6"
-               : NULL;
-}
-
 void trace_add_frame(struct trace *trace, struct frame frame)
 {
-    if (frame.file && !frame.module)
-        frame.module = module_guess(&frame);
+    // With its debug info installed, glibc's functions go by their inner names.
+    if (text_starts(frame.function, "__GI_"))
+        frame.function += strlen("__GI_");
+    if (text_among(frame.function, "__libc_malloc __libc_calloc __libc_realloc __libc_free"))
+        frame.function += strlen("__libc_");
     if (trace->stack && trace->stack->count < FRAMES_MAX)
         VECTOR_PUSH(trace->arena, trace->stack, frame);
     else if (trace->stack)
@@ -90,8 +90,7 @@ void trace_add_frame(struct trace *trace, struct frame frame)
 void frame_set_place(struct arena *arena, struct frame *frame, const char *place)
 {
     char *file = arena_strdup(arena, place), *colon;
-    for (int i = 0; i < 2 && (colon = strrchr(file, ':')) && colon[1] && !colon[1 + strspn(colon + 1, "0123456789")];
-         i++) {
+    for (int i = 0; i < 2 && (colon = strrchr(file, ':')) && colon[1] && !colon[1 + strspn(colon + 1, DIGITS)]; i++) {
         frame->column = frame->line;
         frame->line = decimal_number(colon + 1);
         *colon = '\0';
@@ -119,4 +118,25 @@ void trace_conclude(struct trace *trace, const char *kind, const char *title, co
     trace->report->kind = kind;
     trace->report->title = title;
     trace->report->summary = summary;
+}
+
+void trace_settle_signal(struct trace *trace)
+{
+    enum { SENDING_FRAMES_MAX = 4 };
+    struct report *report = trace->report;
+    struct evidence *evidence = &report->evidence;
+    if (!report->signal || evidence->event != EVENT_SIGNAL)
+        return;
+    const char *name = report->signal->name;
+    const struct frames *frames = report_frames(report);
+    if (frames_find(frames, SENDING_FRAMES_MAX, "raise abort"))
+        evidence->code = SI_TKILL;
+    else if (evidence->signal == SIGABRT)
+        trace_conclude(trace, "abort", "aborted", "SIGABRT arrived here");
+    else if (evidence->signal == SIGILL)
+        trace_conclude(trace, "illegal-instruction", "illegal instruction", "the processor refused an instruction");
+    else if (evidence->signal == SIGFPE && evidence->division == DIVISION_UNKNOWN)
+        trace_conclude(trace, "arithmetic", "arithmetic error", "a division or other arithmetic failed");
+    else if (!text_among(name, "SIGSEGV SIGBUS SIGFPE SIGTRAP SIGSYS"))
+        trace_conclude(trace, "killed", "signal", arena_printf(trace->arena, "%s ended the program", name));
 }

@@ -14,12 +14,15 @@ struct trace {
     struct frames *stack; // where frames go now; NULL drops them
     int frame_count;      // in that stack, dropped ones too
     const char *label;    // the dialect's own
+    bool is_doubtful;     // no report comes of it while this is set
+    int number;           // the dialect's own
     const char *program;  // the last one that the log named, or NULL
 };
 
 struct dialect {
-    const char *cue; // every first line has one of these, which are separated by '|'
-    int patience;    // unrelated lines in a row that end a trace
+    const char *cue;    // every first line has one of these, which are separated by '|'
+    int patience;       // unrelated lines in a row that end a trace
+    bool has_last_line; // so a trace without it was cut short
     enum line_fit (*begin)(struct trace *trace, const char *line);
     enum line_fit (*next)(struct trace *trace, const char *line);
 };
@@ -27,7 +30,10 @@ struct dialect {
 extern const struct dialect sanitizer_dialect, ubsan_dialect, gdb_dialect, valgrind_dialect, backtrace_dialect,
     kernel_dialect, bare_dialect;
 
-enum { GROUPS_MAX = 12 };
+#define DIGITS "0123456789"
+#define HEX_DIGITS DIGITS "abcdefABCDEF"
+
+enum { THREADS_MAX = 64, GROUPS_MAX = 12 };
 
 struct pattern {
     const char *text;
@@ -45,6 +51,13 @@ bool pattern_match(struct pattern *pattern, struct arena *arena, const char *lin
 uint64_t hex_number(const char *text);
 int decimal_number(const char *text);
 
+// What follows the first "#12 " at or after `text`, or NULL.
+const char *frame_number_find(const char *text, int *number);
+// Where the run of bytes that are among `set` and end at `end` starts.
+const char *span_back(const char *start, const char *end, const char *set);
+// Where the word that ends at `end` starts.
+const char *word_start(const char *start, const char *end);
+
 // Frames go to this stack from now on.
 void trace_start_stack(struct trace *trace, struct frames *stack);
 void trace_start_origin(struct trace *trace, const char *role);
@@ -55,3 +68,5 @@ void frame_set_place(struct arena *arena, struct frame *frame, const char *place
 void trace_set_signal(struct trace *trace, const char *name, const char *address);
 // For a trace that comes with no signal.
 void trace_conclude(struct trace *trace, const char *kind, const char *title, const char *summary);
+// Takes back what the usual diagnosis would assume about the signal, where the whole trace does not bear it out.
+void trace_settle_signal(struct trace *trace);

@@ -5,15 +5,19 @@
 
 enum { LOG_LINE_MAX = 16 << 10 };
 
-// `includes_line` says whether the line being fed is still part of the trace.
+// `includes_line` says whether the trace ends with the line being fed, rather than with the last one taken before.
 typedef void log_listener(struct report *report, bool includes_line, void *argument);
 
 struct log_parser;
 
 // Unless `keeps_reports`, a report is freed when the listener returns.
 struct log_parser *log_parser_create(struct arena *arena, bool keeps_reports, log_listener *listener, void *argument);
-// Takes a line as it is, with any prefix, colour codes and line ending.
-void log_parser_feed(struct log_parser *parser, const char *line, size_t size);
+// Takes a line as it is, with any prefix, colour codes and line ending. Returns whether it is part of a trace.
+bool log_parser_feed(struct log_parser *parser, const char *line, size_t size);
+// The same for a last line that has no line ending, and so may have lost its end.
+bool log_parser_feed_rest(struct log_parser *parser, const char *line, size_t size);
+// Whether a pause in the log is a reason to flush: there is a trace to report, and no last line to wait for.
+bool log_parser_may_be_done(const struct log_parser *parser);
 // Ends the trace in progress.
 void log_parser_flush(struct log_parser *parser);
 // While it is idle, only lines that log_find_cue points into need be fed.

@@ -1,10 +1,11 @@
 // AddressSanitizer, ThreadSanitizer, UndefinedBehaviorSanitizer and their kin, symbolized or not.
+#include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/logparse/dialect.h"
 
+#include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
-
-enum { THREADS_MAX = 8 };
 
 // Removes " (opening…)" from the end of `text`, and returns what was inside.
 static char *parenthesis_cut(char *text, const char *opening)
@@ -31,22 +32,34 @@ static void function_and_place_read(struct arena *arena, char *text, struct fram
     frame->function = *text && !text_equal(text, "<null>") ? text : NULL;
 }
 
+// What follows the frame's number. A runner's prefix may be a number behind a hash too, but then seconds follow it.
+static const char *frame_text(const char *line, int *number)
+{
+    const char *text = frame_number_find(line, number);
+    if (text && !text_starts(text, "0x") && strspn(text, DIGITS))
+        text = frame_number_find(text, number);
+    return text && *text != ' ' ? text : NULL;
+}
+
 static bool frame_read(struct trace *trace, const char *line)
 {
-    static struct pattern pattern = {.text = "(^| )#([0-9]+) +(0x[0-9a-f]+ *)?(in )?(.*)$"};
-    struct match match;
-    if (!strchr(line, '#') || !pattern_match(&pattern, trace->arena, line, &match))
+    int number = 0;
+    const char *text = frame_text(line, &number);
+    if (!text || (number && (number < trace->frame_count || !trace->frame_count)))
         return false;
-    // A runner's own prefix may be a number behind a hash.
-    if (!match.groups[3] && strstr(match.groups[5], " #") && frame_read(trace, match.groups[5]))
-        return true;
-    struct frame frame = {.address = hex_number(match.groups[3])};
-    char *rest = (char *)match.groups[5];
+    struct frame frame = {0};
+    bool has_address = text_starts(text, "0x");
+    if (has_address) {
+        frame.address = hex_number(text);
+        text += 2 + strspn(text + 2, HEX_DIGITS);
+        text += strspn(text, " ");
+        text += text_starts(text, "in ") ? strlen("in ") : 0;
+    }
+    char *rest = arena_strdup(trace->arena, text);
     frame.build_id = parenthesis_cut(rest, "BuildId: ");
     char *plus = text_ends(rest, ")") ? strrchr(rest, '+') : NULL;
     char *module = text_starts(plus, "+0x") ? parenthesis_cut(rest, "") : NULL;
-    if ((!module && !match.groups[3]) || (decimal_number(match.groups[2]) != trace->frame_count &&
-                                          !text_equal(match.groups[2], "0") && !trace->frame_count))
+    if (!module && !has_address)
         return false;
     if (module && plus > module) {
         *plus = '\0';
@@ -55,15 +68,27 @@ static bool frame_read(struct trace *trace, const char *line)
     }
     parenthesis_cut(rest, "<unknown module>");
     function_and_place_read(trace->arena, rest, &frame);
-    if (text_equal(match.groups[2], "0") && trace->frame_count)
+    if (!number && trace->frame_count)
         trace_start_stack(trace, NULL); // one that no heading announced
+    if (trace->stack && number > trace->frame_count)
+        report_note(trace->report, "Some frames of this trace are missing from the log.");
+    trace->frame_count = number;
     trace_add_frame(trace, frame);
     return true;
 }
 
+static void tails_cut(char *text, const char *const *tails, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        char *tail = strstr(text, tails[i]);
+        if (tail)
+            *tail = '\0';
+    }
+}
+
 static enum line_fit sanitizer_begin(struct trace *trace, const char *line)
 {
-    static struct pattern pattern = {.text = "(==([0-9]+)==)? *(ERROR|WARNING): ([A-Za-z]+Sanitizer): (.*)$"};
+    static struct pattern pattern = {.text = "(==([0-9]{1,9})==)?(ERROR|WARNING): ([A-Za-z]{1,24}Sanitizer): (.*)$"};
     struct match match;
     if (!pattern_match(&pattern, trace->arena, line, &match))
         return LINE_UNRELATED;
@@ -73,9 +98,11 @@ static enum line_fit sanitizer_begin(struct trace *trace, const char *line)
     trace->report->message = arena_strdup(trace->arena, what);
     static const char *const tails[] = {" on address", " on unknown address", " on 0x", " at pc", " in thread", " (pc",
                                         ": 0x",        ": memory ranges"};
-    for (size_t i = 0; i < COUNT_OF(tails); i++)
-        if (strstr(what, tails[i]))
-            *strstr(what, tails[i]) = '\0';
+    tails_cut(what, tails, COUNT_OF(tails));
+    const char *address = strstr(trace->report->message, " on unknown address 0x");
+    if (address)
+        what =
+            arena_printf(trace->arena, "%s at 0x%" PRIx64, what, hex_number(address + strlen(" on unknown address ")));
     trace_conclude(trace, "sanitizer", match.groups[4], what);
     return LINE_TAKEN;
 }
@@ -100,29 +127,39 @@ static bool access_read(struct trace *trace, const char *line)
     return true;
 }
 
+// The first leak is the largest, and the report is about that one.
+static void leak_read(struct trace *trace, const char *size)
+{
+    struct report *report = trace->report;
+    if (!trace->number++)
+        report->summary = arena_printf(trace->arena, "leak of %s, allocated here",
+                                       text_count(trace->arena, strtoull(size, NULL, 10), "byte"));
+    else if (trace->number == 2)
+        report_detail(report, "The sanitizer lists more leaks after this one.");
+}
+
 static bool heading_read(struct trace *trace, const char *line)
 {
-    const char *located = strstr(line, " is located "), *leak = strstr(line, "Direct leak of ");
-    if (strstr(line, "freed by thread")) {
+    const char *located = strstr(line, " is located "), *leak = strstr(line, "irect leak of ");
+    if (strstr(line, "freed by thread T")) {
         trace_start_origin(trace, "freed");
-    } else if (strstr(line, "allocated by ")) {
+    } else if (strstr(line, "allocated by thread T") || strstr(line, "allocated by main thread")) {
         trace_start_origin(trace, "allocated");
     } else if (strstr(line, "Thread T") && strstr(line, " created by ")) {
+        if (text_equal(trace->report->summary, "thread leak"))
+            return true; // this is its only stack
         trace_start_stack(trace, NULL);
         if (trace->label && strstr(line, arena_printf(trace->arena, "Thread %s ", trace->label)))
             trace_start_origin(trace, "thread-created");
-    } else if (leak && !trace->label) {
-        trace->label = "";
-        trace->report->summary =
-            arena_printf(trace->arena, "leak of %.*s, allocated here",
-                         (int)strcspn(leak + strlen("Direct leak of "), ")") + 1, leak + strlen("Direct leak of "));
-    } else if (located && !trace->report->details.count) {
-        report_detail(trace->report, "The address%.*s.",
-                      (int)(strstr(located, " [0x") ? strstr(located, " [0x") - located : (long)strlen(located)),
-                      located);
+    } else if (leak) {
+        leak_read(trace, leak + strlen("irect leak of "));
+    } else if (located && strstr(line, "0x") && !trace->report->details.count) {
+        char *where = arena_strdup(trace->arena, located);
+        static const char *const tails[] = {" [0x", " at offset ", " (0x"};
+        tails_cut(where, tails, COUNT_OF(tails));
+        report_detail(trace->report, "The address%s.", where);
     } else {
-        return strstr(line, " leak of ") || strstr(line, "Sanitizer can not provide") ||
-               strstr(line, "The signal is caused by");
+        return strstr(line, "Sanitizer can not provide") || strstr(line, "The signal is caused by");
     }
     return true;
 }
@@ -135,18 +172,38 @@ static enum line_fit sanitizer_next(struct trace *trace, const char *line)
                                                                                             : LINE_UNRELATED;
 }
 
-const struct dialect sanitizer_dialect = {"Sanitizer: ", 50, sanitizer_begin, sanitizer_next};
+const struct dialect sanitizer_dialect = {"Sanitizer: ", 200, true, sanitizer_begin, sanitizer_next};
+
+// Other languages' tools write "file:line: runtime error: " too.
+static bool is_from_ubsan(const struct frame *place, const char *message)
+{
+    static const char *const phrases[] = {"cannot be represented in type", "null pointer of type", "misaligned address",
+                                          "shift exponent", "out of bounds for type"};
+    if (!place->file || !place->line)
+        return false;
+    const char *dot = strrchr(path_name(place->file), '.');
+    bool is_known = dot ? text_among(dot + 1, "c C cc cpp cxx c++ h H hh hpp hxx inc inl ipp tcc tpp m mm cu y l")
+                        : strstr(place->file, "include/") != NULL;
+    for (size_t i = 0; i < COUNT_OF(phrases); i++)
+        is_known |= text_contains(message, phrases[i]);
+    return is_known;
+}
 
 static enum line_fit ubsan_begin(struct trace *trace, const char *line)
 {
-    static struct pattern pattern = {.text = "([^ ]+:[0-9]+(:[0-9]+)?): runtime error: (.*)$"};
-    struct match match;
-    if (!pattern_match(&pattern, trace->arena, line, &match))
+    const char *mark = strstr(line, ": runtime error: ");
+    if (!mark)
         return LINE_UNRELATED;
-    struct frame frame = {0};
-    frame_set_place(trace->arena, &frame, match.groups[1]);
-    trace_conclude(trace, "sanitizer", "UndefinedBehaviorSanitizer", trace->report->message = match.groups[3]);
-    trace_add_frame(trace, frame);
+    const char *start = word_start(line, mark),
+               *message = arena_strdup(trace->arena, mark + strlen(": runtime error: "));
+    struct frame place = {0};
+    frame_set_place(trace->arena, &place, arena_strndup(trace->arena, start, (size_t)(mark - start)));
+    if (!is_from_ubsan(&place, message))
+        return LINE_UNRELATED;
+    trace_conclude(trace, "sanitizer", "UndefinedBehaviorSanitizer", trace->report->message = message);
+    // A stack may take this frame's place. The compiler's own word on the line still counts then.
+    trace->report->culprit = arena_copy(trace->arena, &place, sizeof place);
+    trace_add_frame(trace, place);
     trace->frame_count = 0;
     return LINE_TAKEN;
 }
@@ -155,17 +212,16 @@ static enum line_fit ubsan_next(struct trace *trace, const char *line)
 {
     if (strstr(line, "SUMMARY: UndefinedBehaviorSanitizer"))
         return LINE_LAST;
+    if (strstr(line, ": note: ")) {
+        trace->number = strstr(line, "0x") ? 2 : 0; // memory follows, and a caret
+        return LINE_TAKEN;
+    }
     bool is_first = trace->stack && !trace->frame_count;
     if (!frame_read(trace, line))
-        return LINE_UNRELATED;
-    // The stack's first frame is the place again, with its function.
-    struct frames *stack = trace->stack;
-    if (is_first && stack && stack->count == 2) {
-        stack->items[1].column =
-            stack->items[0].line == stack->items[1].line ? stack->items[0].column : stack->items[1].column;
-        stack->items[0] = stack->items[--stack->count];
-    }
+        return trace->number-- > 0 ? LINE_TAKEN : LINE_UNRELATED;
+    if (is_first)
+        trace->stack->items[0] = trace->stack->items[--trace->stack->count];
     return LINE_TAKEN;
 }
 
-const struct dialect ubsan_dialect = {"runtime error: ", 5, ubsan_begin, ubsan_next};
+const struct dialect ubsan_dialect = {"runtime error: ", 8, false, ubsan_begin, ubsan_next};

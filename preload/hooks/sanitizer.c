@@ -14,9 +14,10 @@ enum { TEXT_MAX = 1 << 20, FINDINGS_MAX = 100 };
 
 static struct lock lock;
 static uint64_t text_address;
-static size_t text_length, line_start;
-static bool is_in_finding, has_summary;
+static size_t text_length, finding_start, line_start;
+static bool is_in_finding;
 static int findings;
+static long finding_pid;
 
 // gcc's shared AddressSanitizer refuses to start unless it is the first library.
 EXPORT const char *hook_asan_options(void) __asm__("__asan_default_options");
@@ -37,23 +38,48 @@ static void finding_report(struct call_site site)
 {
     process_record.sanitizer_findings++;
     if (findings++ < FINDINGS_MAX)
-        ask_for_report(&(struct question){
-            .type = WIRE_EVENT_SANITIZER, .site = site, .subject = text_address, .number = text_length});
-    is_in_finding = has_summary = false;
+        ask_for_report(&(struct question){.type = WIRE_EVENT_SANITIZER,
+                                          .site = site,
+                                          .subject = text_address + finding_start,
+                                          .number = text_length - finding_start});
+    is_in_finding = false;
 }
 
-// Returns whether this line is the last of a finding.
+static bool line_starts_finding(const char *line)
+{
+    return line_has(line, "Sanitizer: ") && (line_has(line, "ERROR: ") || line_has(line, "WARNING: "));
+}
+
+// AddressSanitizer goes on after its summary, and ThreadSanitizer draws a rule.
 static bool line_ends_finding(const char *line)
 {
-    if (!is_in_finding) {
-        is_in_finding = line_has(line, "Sanitizer: ") && (line_has(line, "ERROR: ") || line_has(line, "WARNING: "));
-        return line_has(line, " runtime error: "); // UBSan's is one line
+    if (line_has(line, "SUMMARY: "))
+        return line_has(line, " leaked in ") ||
+               !(line_has(line, "AddressSanitizer") || line_has(line, "ThreadSanitizer") ||
+                 line_has(line, "UndefinedBehaviorSanitizer"));
+    return line_has(line, "==ABORTING") || line_has(line, "==================");
+}
+
+static void line_take(const char *text, struct call_site site)
+{
+    const char *line = text + line_start;
+    bool is_whole = line_has(line, " runtime error: "); // UBSan's finding is one line
+    if (is_in_finding && finding_pid != SYS(getpid))    // the parent will report it
+        is_in_finding = false;
+    if (is_in_finding &&
+        (is_whole || line_starts_finding(line) || line_ends_finding(line) || text_length == TEXT_MAX - 1))
+        finding_report(site);
+    if (is_whole || line_starts_finding(line)) {
+        finding_start = line_start;
+        finding_pid = SYS(getpid);
+        is_in_finding = true;
     }
-    if (line_has(line, "SUMMARY: ")) {
-        has_summary = true;
-        return line_has(line, " leaked in ");
-    }
-    return line_has(line, "ABORTING") || (has_summary && line_has(line, "=================="));
+    if (is_whole)
+        finding_report(site);
+    if (is_in_finding && text_length < TEXT_MAX - 1)
+        line_start = text_length;
+    else
+        line_start = text_length = 0, is_in_finding = false;
 }
 
 EXPORT void hook_on_print(const char *piece) __asm__(PRINT_HOOK);
@@ -67,11 +93,8 @@ void hook_on_print(const char *piece)
         if (text_length < TEXT_MAX - 2 || *piece == '\n')
             text[text_length++] = *piece;
         text[text_length] = '\0';
-        if (*piece != '\n')
-            continue;
-        if (line_ends_finding(text + line_start) || text_length == TEXT_MAX - 1)
-            finding_report(CALL_SITE);
-        line_start = text_length = is_in_finding ? text_length : 0;
+        if (*piece == '\n')
+            line_take(text, CALL_SITE);
     }
     lock_release(&lock, mask);
 }
@@ -79,7 +102,7 @@ void hook_on_print(const char *piece)
 // With halt_on_error=0 nothing marks the end of the last finding.
 __attribute__((destructor)) static void last_finding_report(void)
 {
-    if (!is_in_finding)
+    if (!is_in_finding || finding_pid != SYS(getpid))
         return;
     uint64_t mask = lock_take(&lock);
     finding_report((struct call_site){0});
