@@ -1,11 +1,11 @@
-// Most of a log is no trace, so this scan sets the filter's speed. It tests two bytes of each cue, sixteen places at a
-// time.
+// Most of a log is no trace, so this scan sets the filter's speed. It tests two bytes of each cue, in a loop that
+// compilers turn into vector code.
 #include "core/logparse/log.h"
 
 #include <ctype.h>
 #include <string.h>
 
-typedef uint8_t lanes __attribute__((vector_size(16)));
+enum { STRIDE = 128 };
 
 // Each cue with the two of its bytes that ordinary text is least likely to have that far apart.
 #define CUES(X)                                                                                                        \
@@ -22,13 +22,6 @@ typedef uint8_t lanes __attribute__((vector_size(16)));
     X("signal SIG", 2, 9)                                                                                              \
     X("faultline: pid", 0, 9)
 
-static lanes lanes_at(const char *text)
-{
-    lanes bytes;
-    memcpy(&bytes, text, sizeof bytes);
-    return bytes;
-}
-
 static bool is_cue(const char *start, const char *text)
 {
     if (*text == '=' && (text == start || !isdigit((unsigned char)text[-1]))) // valgrind's follows a pid
@@ -37,17 +30,26 @@ static bool is_cue(const char *start, const char *text)
     return false CUES(STARTS_WITH);
 }
 
-const char *log_find_cue(const char *text, const char *end)
+__attribute__((always_inline)) static inline const char *cue_scan(const char *text, const char *end)
 {
-    for (const char *start = text; text < end; text += sizeof(lanes)) {
-#define MAY_START(cue, first, second)                                                                                  \
-    | ((lanes_at(text + (first)) == (uint8_t)(cue)[first]) & (lanes_at(text + (second)) == (uint8_t)(cue)[second]))
-        lanes hits = (lanes)(((lanes){0} == 1) CUES(MAY_START));
-        uint64_t halves[2];
-        memcpy(halves, &hits, sizeof halves);
-        for (size_t i = 0; (halves[0] | halves[1]) && i < sizeof hits && text + i < end; i++)
-            if (hits[i] && is_cue(start, text + i))
-                return text + i;
+    for (const char *start = text; text < end; text += STRIDE) {
+#define MAY_START(cue, first, second) | (-(text[i + (first)] == (cue)[first]) & -(text[i + (second)] == (cue)[second]))
+        uint8_t hits[STRIDE], any = 0;
+        for (int i = 0; i < STRIDE; i++)
+            any |= hits[i] = (uint8_t)(0 CUES(MAY_START));
+        for (const uint8_t *hit = hits; any && (hit = memchr(hit, UINT8_MAX, (size_t)(hits + STRIDE - hit))); hit++)
+            if (hit - hits < end - text && is_cue(start, text + (hit - hits)))
+                return text + (hit - hits);
     }
     return end;
+}
+
+__attribute__((target("avx2"))) static const char *cue_scan_wide(const char *text, const char *end)
+{
+    return cue_scan(text, end);
+}
+
+const char *log_find_cue(const char *text, const char *end)
+{
+    return __builtin_cpu_supports("avx2") ? cue_scan_wide(text, end) : cue_scan(text, end);
 }

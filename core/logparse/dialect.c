@@ -122,14 +122,18 @@ void trace_conclude(struct trace *trace, const char *kind, const char *title, co
 
 void trace_settle_signal(struct trace *trace)
 {
-    enum { SENDING_FRAMES_MAX = 4 };
+    enum { SENDING_FRAMES_MAX = 4, ALLOCATOR_FRAMES_MAX = 12 };
     struct report *report = trace->report;
     struct evidence *evidence = &report->evidence;
     if (!report->signal || evidence->event != EVENT_SIGNAL)
         return;
     const char *name = report->signal->name;
     const struct frames *frames = report_frames(report);
-    if (frames_find(frames, SENDING_FRAMES_MAX, "raise abort"))
+    bool is_in_allocator = frames_find(frames, ALLOCATOR_FRAMES_MAX, "malloc calloc realloc free");
+    if (evidence->signal == SIGABRT && is_in_allocator && !report->message)
+        trace_conclude(trace, "heap-corruption", "heap corruption",
+                       "the allocator was given an invalid pointer, or found the heap damaged");
+    else if (frames_find(frames, SENDING_FRAMES_MAX, "raise abort"))
         evidence->code = SI_TKILL;
     else if (evidence->signal == SIGABRT)
         trace_conclude(trace, "abort", "aborted", "SIGABRT arrived here");

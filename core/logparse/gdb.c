@@ -102,6 +102,9 @@ static enum line_fit frame_read(struct trace *trace, const char *line)
     if (is_trampoline)
         return LINE_TAKEN;
     frame.function = text_starts(text, "??") ? NULL : arena_strndup(trace->arena, text, (size_t)(arguments - text));
+    const char *quote = text_equal(frame.function, "malloc_printerr") ? strchr(arguments, '"') : NULL;
+    if (quote)
+        trace->report->message = arena_strndup(trace->arena, quote + 1, strcspn(quote + 1, "\""));
     bool is_sure = place_read(trace->arena, arguments, &frame) || digits || trace->report->signal;
     trace->is_doubtful = !is_sure && (trace->is_doubtful || !number);
     if (!frame.file && !frame.module && frame.function && trace->program)

@@ -24,5 +24,5 @@ void log_parser_flush(struct log_parser *parser);
 bool log_parser_is_idle(const struct log_parser *parser);
 
 // The first place that may belong to the start of a trace, or `end`. It reads up to LOG_CUE_PADDING bytes past `end`.
-enum { LOG_CUE_PADDING = 48 };
+enum { LOG_CUE_PADDING = 160 };
 const char *log_find_cue(const char *text, const char *end);

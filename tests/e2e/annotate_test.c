@@ -44,7 +44,9 @@ static void assert_origin_at(const struct report *report, const char *role, cons
 static void assert_as_live(const struct report *report, const char *bug, bool has_same_fingerprint)
 {
     const struct report *live = shimmed("./app %s", bug).report;
-    cr_assert(live && report->culprit && frame_same_place(live->culprit, report->culprit), "%s", read_file("out"));
+    cr_assert(live && report->culprit && report->culprit->line == live->culprit->line &&
+                  text_equal(report->culprit->file, live->culprit->file),
+              "%s", read_file("out"));
     if (has_same_fingerprint)
         cr_assert_str_eq(live->fingerprint, report->fingerprint, "%s", read_file("out"));
 }
@@ -124,6 +126,8 @@ Test(annotate, gdb_on_a_live_process_and_on_a_core)
     assert_as_live(only_report("--binary app"), "abort", true);
     must(GDB "-ex 'bt full' app dump >log");
     assert_as_live(only_report(""), "abort", true);
+    must(GDB "-ex run -ex bt --args ./app twice >log");
+    assert_as_live(only_report("--binary app"), "twice", true);
     must(GDB "-ex 'set width 50' -ex run -ex bt --args ./app sort >log");
     assert_as_live(only_report("--binary app"), "sort", false);
 }
@@ -193,6 +197,22 @@ Test(annotate, the_shims_bare_lines)
 {
     bare_lines_write();
     assert_as_live(only_report(""), "null", true);
+}
+
+Test(annotate, a_signal_is_explained_no_further_than_the_log_allows)
+{
+    static const char *const cases[][2] = {
+        {"traps: app[7] trap invalid opcode ip:401 sp:7ff0 error:0", "the processor refused an instruction"},
+        {"traps: app[7] trap divide error ip:401 sp:7ff0 error:0", "a division or other arithmetic failed"},
+        {"app[7]: segfault at 7ff8 ip 401 sp 8000 error 6", "stack overflow"},
+        {"app[7]: segfault at 0 ip 0 sp 7ff0 error 14 in app[400000+1000]", "null function pointer call"},
+        {"==7== Process terminating with default action of signal 15 (SIGTERM)\n==7==    at 0x1: f (a.c:1)\n==7== ",
+         "SIGTERM ended the program"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        write_file("log", format("%s\n", cases[i][0]));
+        assert_says(must("faultline annotate log"), cases[i][1]);
+    }
 }
 
 Test(annotate, another_build_is_never_used)
