@@ -150,7 +150,7 @@ Test(annotate, names_in_cpp)
     assert_says(read_file("out"), "in Shelf<unsigned long>::operator(): ");
     sh("g++ -g -fsanitize=address shelf.cpp -o app && ./app 2>log");
     assert_as_live(only_report(""), "", true);
-    assert_says(read_file("out"), "in Shelf<unsigned long>::operator(): ");
+    assert_says(read_file("out"), "frames in the C++ library");
 }
 
 Test(annotate, valgrind_errors_and_signals)
