@@ -127,8 +127,8 @@ void sanitizers_listen(void)
     uint64_t page = hook.address & -(uint64_t)PAGE_BYTES, ours = symbol_in(module_self(), PRINT_HOOK).address;
     if (SYS(mprotect, page, PAGE_BYTES, PROT_READ | PROT_WRITE | PROT_EXEC) != 0)
         return;
-    memcpy(code, "\x48\xb8", 2); // movabs $ours, %rax
+    memcpy(code, (uint8_t[]){0x48, 0xb8}, 2); // movabs $ours, %rax
     memcpy(code + 2, &ours, sizeof ours);
-    memcpy(code + 2 + sizeof ours, "\xff\xe0", 2); // jmp *%rax
+    memcpy(code + 2 + sizeof ours, (uint8_t[]){0xff, 0xe0}, 2); // jmp *%rax
     SYS(mprotect, page, PAGE_BYTES, PROT_READ | PROT_EXEC);
 }
