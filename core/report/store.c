@@ -9,23 +9,31 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { LOCK_TRIES = 500, LOCK_PAUSE_US = 2000 };
+enum { LOCK_TRIES = 500, LOCK_PAUSE_US = 2000, LINKS_MAX = 400 };
 
-// Someone else's link, in a folder that others may write to.
-static bool path_has_planted_link(struct arena *arena, const char *path)
+// Someone else's link, in a folder that others may write to. Links that may be followed can lead to one too.
+static bool path_has_planted_link(struct arena *arena, const char *path, int *links_left)
 {
     for (const char *end = path; *end;) {
         end = strchrnul(end + 1, '/');
-        const char *part = arena_strndup(arena, path, (size_t)(end - path));
+        const char *part = arena_strndup(arena, path, (size_t)(end - path)), *folder = path_folder(arena, part);
         struct stat link, parent;
-        if (lstat(part, &link) == 0 && S_ISLNK(link.st_mode) && link.st_uid != geteuid() && link.st_uid != 0 &&
-            stat(path_folder(arena, part), &parent) == 0 && (parent.st_mode & (S_IWOTH | S_IWGRP)))
+        if (lstat(part, &link) != 0 || !S_ISLNK(link.st_mode))
+            continue;
+        if (link.st_uid != geteuid() && link.st_uid != 0 && stat(folder, &parent) == 0 &&
+            (parent.st_mode & (S_IWOTH | S_IWGRP)))
+            return true;
+        char *target = arena_alloc(arena, PATH_MAX);
+        if (--*links_left >= 0 && readlink(part, target, PATH_MAX - 1) > 0 &&
+            path_has_planted_link(arena, *target == '/' ? target : arena_printf(arena, "%s/%s", folder, target),
+                                  links_left))
             return true;
     }
     return false;
@@ -33,7 +41,7 @@ static bool path_has_planted_link(struct arena *arena, const char *path)
 
 static int folder_open(struct arena *arena, const char *path, struct error *error)
 {
-    if (path_has_planted_link(arena, path)) {
+    if (path_has_planted_link(arena, path, &(int){LINKS_MAX})) {
         error_set(error, "%s: leads through another user's symbolic link", path);
         return -1;
     }
@@ -145,9 +153,10 @@ const char *store_private_folder(struct arena *arena)
     const char *choices[] = {state ? path_join(arena, state, "faultline") : NULL,
                              arena_printf(arena, "/tmp/faultline-%u", geteuid())};
     for (size_t i = 0; i < COUNT_OF(choices); i++) {
-        if (choices[i])
-            folder_create(choices[i]);
-        if (choices[i] && is_own_folder(choices[i], true))
+        if (!choices[i] || path_has_planted_link(arena, choices[i], &(int){LINKS_MAX}))
+            continue;
+        folder_create(choices[i]);
+        if (is_own_folder(choices[i], true))
             return choices[i];
     }
     return NULL;

@@ -30,11 +30,24 @@ void disposition_force_default(int number)
     SYS(rt_sigaction, number, &(struct kernel_action){0}, 0, sizeof(uint64_t));
 }
 
+void *disposition_handler(int number)
+{
+    struct kernel_action action = {0};
+    SYS(rt_sigaction, number, 0, &action, sizeof action.mask);
+    return action.handler;
+}
+
+void disposition_force_ignored(int number)
+{
+    SYS(rt_sigaction, number, &(struct kernel_action){.handler = (void *)SIG_IGN}, 0, sizeof(uint64_t));
+}
+
 void disposition_replace_handler(int number, void (*handler)(int, siginfo_t *, void *))
 {
     struct kernel_action action = {0};
     SYS(rt_sigaction, number, 0, &action, sizeof action.mask);
     action.handler = (void *)handler;
     action.flags |= SA_ONSTACK;
+    action.mask = ~0ULL;
     SYS(rt_sigaction, number, &action, 0, sizeof action.mask);
 }

@@ -3,6 +3,7 @@
 #include "preload/crash/bare.h"
 #include "preload/crash/disposition.h"
 #include "preload/crash/hold.h"
+#include "preload/crash/reserve.h"
 #include "preload/crash/session.h"
 #include "preload/crash/sys.h"
 
@@ -17,8 +18,6 @@ struct crash {
 
 // The process whose crash is being reported. A vforked child shares this word with its parent.
 static int crashing_pid;
-// For a process that can map no more memory.
-static struct session reserve_session __attribute__((section(".bss.late")));
 
 static void crash_report(void *argument)
 {
@@ -64,7 +63,7 @@ void fatal_report_and_die(const siginfo_t *cause, const siginfo_t *ending, ucont
         hold_this_thread(context);
     } else {
         struct session *mapped = sys_map(sizeof *mapped);
-        struct crash crash = {cause, context, mapped ? mapped : &reserve_session, false};
+        struct crash crash = {cause, context, mapped ? mapped : &reserve.session, false};
         // The stack that we were called on may be tiny.
         sys_call_on_stack(&crash, crash_report, crash.session->caller_stack + sizeof crash.session->caller_stack);
         if (mapped)

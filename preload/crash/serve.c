@@ -74,8 +74,10 @@ static bool request_answer(struct session *session, const struct wire_request *r
     case WIRE_OPEN_INODE:
         return reply_descriptor(session, descriptor_with_inode(request->number));
     case WIRE_SET_DEADLINE:
-        if (request->number > INT_MAX)
+        // Only an export has more than one report to make. A crashing program must not be kept waiting for ever.
+        if (request->number > INT_MAX || (session->has_set_deadline && session->event.type == WIRE_EVENT_CRASH))
             return false;
+        session->has_set_deadline = true;
         __atomic_store_n(&session->deadline_ms, sys_now_ms() + (int64_t)request->number, __ATOMIC_RELAXED);
         return reply_status(session, true);
     case WIRE_DRAFT:

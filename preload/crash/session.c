@@ -14,7 +14,7 @@ enum { HELPER_GRACE_MS = 2000, CLOSE_PATIENCE_MS = 1000 };
 void session_prepare(struct session *session, enum wire_event_type type)
 {
     session->may_print = !session->lingers && output_is_usable();
-    session->printed = false;
+    session->printed = session->has_set_deadline = false;
     session->answer_length = session->draft_size = 0;
     long dumpable = SYS(prctl, PR_GET_DUMPABLE);
     session->event = (struct wire_event){

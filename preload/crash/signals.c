@@ -8,7 +8,8 @@
 
 enum { ABORT_SEARCH_WORDS = 48, RAISE_FRAME_WORDS = 6 };
 
-struct program_action program_actions[NSIG];
+__attribute__((common)) struct program_action program_actions[NSIG]; // see reserve.h
+bool signal_masks_bypass_libc;
 THREAD_LOCAL struct signal_thread signal_thread_state;
 
 bool signal_in_vfork_child(void)
@@ -31,7 +32,7 @@ void signal_mask_reveal(void)
 
 void signal_mask_conceal(void)
 {
-    uint64_t blocked = sys_sigmask(SIG_BLOCK, 0) & FAULT_SIGNALS;
+    uint64_t blocked = sys_sigmask(SIG_BLOCK, 0) & signal_hideable(signal_thread());
     signal_thread()->hidden |= blocked;
     if (blocked)
         sys_sigmask(SIG_UNBLOCK, blocked);
@@ -45,6 +46,7 @@ static bool was_sent(const siginfo_t *info)
 // A sent signal that the program has blocked must stay pending: block it after all, and queue it again.
 static void signal_defer(int number, const siginfo_t *info, ucontext_t *context)
 {
+    signal_thread()->unhideable |= SIGNAL_BIT(number);
     sys_sigmask(SIG_BLOCK, SIGNAL_BIT(number));
     *sigset_word(&context->uc_sigmask) |= SIGNAL_BIT(number);
     long pid = SYS(getpid), tid = SYS(gettid);
@@ -78,10 +80,8 @@ void signal_on_default(int number, siginfo_t *info, void *context)
 
 // When a handler returns into abort(), libc resets the action without our hooks and raises again.
 // A plain raise(SIGABRT) goes on living, so look at who called raise.
-static bool returns_into_abort(const siginfo_t *info, const ucontext_t *context)
+static bool returns_into_abort(const ucontext_t *context)
 {
-    if (info->si_code != SI_TKILL || info->si_pid != SYS(getpid) || info->si_pid == 1)
-        return false;
     struct symbol raise = symbol_in_libc("raise"), abort = symbol_in_libc("abort");
     const uint64_t *stack = (const uint64_t *)context->uc_mcontext.gregs[REG_RSP];
     for (int i = 0, raise_at = -1; i < ABORT_SEARCH_WORDS && sys_readable((uint64_t)&stack[i]); i++) {
@@ -93,6 +93,36 @@ static bool returns_into_abort(const siginfo_t *info, const ucontext_t *context)
     return false;
 }
 
+// Whether another signal will reach us as soon as this handler returns.
+static bool handler_is_due(const struct signal_thread *thread, const ucontext_t *context)
+{
+    uint64_t pending = 0;
+    SYS(rt_sigpending, &pending, sizeof pending);
+    pending &= ~(*sigset_word(&context->uc_sigmask) | thread->hidden);
+    for (; pending; pending &= pending - 1) {
+        void *handler = disposition_handler(__builtin_ctzll(pending) + 1);
+        if (handler == (void *)signal_entry || handler == (void *)signal_on_default)
+            return true;
+    }
+    return false;
+}
+
+// Reports an abort() whose handler has returned, once the signals that the handler held back have had their turn.
+static void abort_finish(struct signal_thread *thread, const siginfo_t *info, ucontext_t *context)
+{
+    uint64_t stack_pointer = (uint64_t)context->uc_mcontext.gregs[REG_RSP];
+    bool was_raised = info->si_signo == SIGABRT && info->si_code == SI_TKILL && info->si_pid == SYS(getpid);
+    if ((!was_raised && thread->aborting_stack_pointer != stack_pointer) || !returns_into_abort(context))
+        return;
+    siginfo_t ending = {.si_signo = SIGABRT, .si_code = SI_TKILL};
+    ending.si_pid = (pid_t)SYS(getpid);
+    ending.si_uid = (uid_t)SYS(getuid);
+    if (handler_is_due(thread, context))
+        thread->aborting_stack_pointer = stack_pointer;
+    else if (ending.si_pid != 1)
+        fatal_report_and_die(&ending, &ending, context);
+}
+
 void signal_dispatch(int number, siginfo_t *info, ucontext_t *context)
 {
     struct signal_thread *thread = signal_thread();
@@ -101,6 +131,8 @@ void signal_dispatch(int number, siginfo_t *info, ucontext_t *context)
         return;
     }
     uint64_t bit = SIGNAL_BIT(number);
+    if (signal_masks_bypass_libc && !was_sent(info))
+        thread->hidden &= ~bit; // hidden before that runtime was loaded
     if (thread->hidden & bit) {
         signal_on_default(number, info, context);
         return;
@@ -110,14 +142,20 @@ void signal_dispatch(int number, siginfo_t *info, ucontext_t *context)
         disposition_replace_handler(number, signal_on_default);
 
     uint64_t *saved_mask = sigset_word(&context->uc_sigmask);
-    *saved_mask |= thread->hidden;
-    thread->hidden |= action.hidden_mask | (action.flags & SA_NODEFER ? 0 : bit & FAULT_SIGNALS);
+    uint64_t was_hidden = thread->hidden, was_blocked = *saved_mask;
+    *saved_mask |= was_hidden;
+    // The kernel has blocked the handler's mask, so that no signal in it could arrive before this point.
+    uint64_t to_hide = (action.mask | (action.flags & SA_NODEFER ? 0 : bit)) & signal_hideable(thread);
+    thread->hidden |= to_hide;
+    if (to_hide)
+        sys_sigmask(SIG_UNBLOCK, to_hide);
     bool is_fault = (bit & FAULT_SIGNALS) && !was_sent(info);
 
     action.handler(number, info, context);
 
-    thread->hidden = *saved_mask & FAULT_SIGNALS;
-    *saved_mask &= ~FAULT_SIGNALS;
+    // What was really blocked stays so: we may have interrupted another handler before it hid its mask.
+    thread->hidden = *saved_mask & ((was_hidden & was_blocked) | (signal_hideable(thread) & ~was_blocked));
+    *saved_mask &= ~(thread->hidden & signal_hideable(thread) & ~was_blocked);
     if (is_fault) {
         thread->handled.instruction = (uint64_t)context->uc_mcontext.gregs[REG_RIP];
         thread->handled.stack_pointer = (uint64_t)context->uc_mcontext.gregs[REG_RSP];
@@ -125,6 +163,5 @@ void signal_dispatch(int number, siginfo_t *info, ucontext_t *context)
         thread->handled.number = number;
         thread->handled.code = info->si_code;
     }
-    if (number == SIGABRT && returns_into_abort(info, context))
-        fatal_report_and_die(info, info, context);
+    abort_finish(thread, info, context);
 }

@@ -22,12 +22,15 @@ enum { ALTERNATE_STACK_SIZE = 64 << 10 };
 // The parts of the program's action that the kernel's copy lacks.
 struct program_action {
     void (*handler)(int, siginfo_t *, void *);
+    uint64_t mask;
     uint32_t flags;
-    uint32_t hidden_mask;
 };
 
 struct signal_thread {
     uint64_t hidden;
+    // Those that this thread has given up hiding: one that had to stay pending, or all once it switches contexts,
+    // because a return to uc_link changes the mask inside libc, unseen.
+    uint64_t unhideable;
     // A vforked child runs on its parent's thread-local storage.
     uint64_t hidden_before_vfork;
     int vfork_parent;
@@ -36,6 +39,8 @@ struct signal_thread {
     uint64_t stack_low, stack_high; // the thread's ordinary stack, if known
     char *alternate_stack;          // ours
     stack_t small_program_stack;    // the program's, if it is too small to give to the kernel
+
+    uint64_t aborting_stack_pointer; // where abort() waits while a pending signal is handled
 
     // The last fault that a handler of the program's returned from.
     struct {
@@ -46,6 +51,8 @@ struct signal_thread {
 };
 
 extern struct program_action program_actions[NSIG];
+// Set once a runtime is found that unblocks signals with raw system calls, which would leave `hidden` stale.
+extern bool signal_masks_bypass_libc;
 extern THREAD_LOCAL struct signal_thread signal_thread_state;
 
 bool signal_in_vfork_child(void);
@@ -55,6 +62,11 @@ static inline struct signal_thread *signal_thread(void)
     if (signal_thread_state.vfork_parent)
         signal_in_vfork_child();
     return &signal_thread_state;
+}
+
+static inline uint64_t signal_hideable(const struct signal_thread *thread)
+{
+    return signal_masks_bypass_libc ? 0 : FAULT_SIGNALS & ~thread->unhideable;
 }
 
 void signal_on_default(int number, siginfo_t *info, void *context);

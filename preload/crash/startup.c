@@ -1,5 +1,6 @@
 #include "preload/crash/startup.h"
 
+#include "preload/crash/reserve.h"
 #include "preload/wire/protocol.h"
 
 #include <limits.h>
@@ -16,17 +17,15 @@ THREAD_LOCAL struct wire_thread thread_record;
 // Lets `faultline core` and `attach` find the records.
 EXPORT extern struct wire_process faultline_process __attribute__((alias("process_record")));
 
-// Filled from the front, so a usual process touches one page of it.
-static char saved_text[48 << 10] __attribute__((section(".bss.late")));
 static size_t saved_size;
 
 static char *text_save(const char *text, size_t room)
 {
     size_t size = strlen(text) + 1;
-    if (size > room || size > sizeof saved_text - saved_size)
+    if (size > room || size > sizeof reserve.saved_text - saved_size)
         return NULL;
     saved_size += size;
-    return memcpy(saved_text + saved_size - size, text, size);
+    return memcpy(reserve.saved_text + saved_size - size, text, size);
 }
 
 static const char *after_prefix(const char *text, const char *prefix)
@@ -107,17 +106,17 @@ void startup_save(char **arguments, char **environment, const char *library_path
     startup.library_path = library_path;
 
     // getcwd gives "(unreachable)/…" outside the root; an empty string stands for unknown.
-    long size = SYS(getcwd, saved_text, PATH_MAX);
-    if (size <= 0 || saved_text[0] != '/')
-        saved_text[0] = '\0';
-    saved_size = strlen(saved_text) + 1;
+    long size = SYS(getcwd, reserve.saved_text, PATH_MAX);
+    if (size <= 0 || reserve.saved_text[0] != '/')
+        reserve.saved_text[0] = '\0';
+    saved_size = strlen(reserve.saved_text) + 1;
 
     size_t count = 0;
     for (; environment && *environment && !startup.secure; environment++) {
         if (variable_shows_valgrind(*environment))
             return;
         if (count < STARTUP_VARIABLES_MAX && variable_is_wanted(*environment))
-            count += (startup.variables[count] = text_save(*environment, sizeof saved_text)) != NULL;
+            count += (startup.variables[count] = text_save(*environment, sizeof reserve.saved_text)) != NULL;
     }
     if (startup_switch("FAULTLINE_DISABLE", false))
         return;
@@ -133,9 +132,9 @@ void startup_save(char **arguments, char **environment, const char *library_path
     }
     process_record.magic = WIRE_MAGIC;
     process_record.version = WIRE_VERSION;
-    process_record.arguments = (uint64_t)(saved_text + first);
+    process_record.arguments = (uint64_t)(reserve.saved_text + first);
     process_record.arguments_size = (uint32_t)(saved_size - first);
-    process_record.start_directory = (uint64_t)saved_text;
+    process_record.start_directory = (uint64_t)reserve.saved_text;
     process_record.environment = (uint64_t)&environ;
     process_record.thread_offset = (int64_t)((uint64_t)&thread_record - sys_thread_pointer());
     startup.deadline_ms = deadline_from_variable();
@@ -145,7 +144,7 @@ void startup_save(char **arguments, char **environment, const char *library_path
 void startup_reporter_path(struct line *path)
 {
     if (startup.library_path[0] != '/') {
-        line_add(path, saved_text);
+        line_add(path, reserve.saved_text);
         line_add(path, "/");
     }
     line_add(path, startup.library_path);

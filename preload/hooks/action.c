@@ -1,4 +1,5 @@
 // sigaction and its kin: the program reads back what it set, and its handlers run as it asked.
+#include "preload/crash/disposition.h"
 #include "preload/crash/signals.h"
 #include "preload/crash/startup.h"
 #include "preload/crash/symbol.h"
@@ -6,7 +7,7 @@
 
 #include <stddef.h>
 
-#define FLAGS_WE_CHANGE ((uint32_t)(SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESETHAND | SA_RESTART))
+#define FLAGS_WE_CHANGE ((uint32_t)(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND | SA_RESTART))
 #define FLAG_RESTORER 0x04000000U
 
 // libc's other name for sigaction, which no sanitizer intercepts.
@@ -15,6 +16,13 @@ int libc_sigaction(int, const struct sigaction *, struct sigaction *) __asm__("_
 static bool is_ours(const struct sigaction *action)
 {
     return action->sa_sigaction == signal_entry || action->sa_sigaction == signal_on_default;
+}
+
+// Go sets its handlers and blocks signals through libc, but unblocks them with raw system calls.
+static bool handler_is_gos(const void *handler)
+{
+    const struct link_map *module = module_at(handler);
+    return module && symbol_in(module, "_cgo_topofstack").address;
 }
 
 // Turns the program's action into the kernel's.
@@ -33,19 +41,19 @@ static void action_wrap(int number, struct sigaction *action)
         if (is_handler)
             program_actions[number].handler = action->sa_sigaction;
         program_actions[number].flags = (uint32_t)action->sa_flags | FLAG_RESTORER;
-        program_actions[number].hidden_mask = (uint32_t)(*mask & FAULT_SIGNALS);
+        program_actions[number].mask = *mask & ~(SIGNAL_BIT(SIGKILL) | SIGNAL_BIT(SIGSTOP));
     }
     if (is_default && is_crash) {
         action->sa_sigaction = signal_on_default;
+        *mask = ~0ULL; // no handler runs once a process is dying
         action->sa_flags = (int)(((uint32_t)action->sa_flags | SA_SIGINFO | SA_ONSTACK | SA_RESTART) & ~SA_RESETHAND);
     } else if (is_handler) {
         action->sa_sigaction = signal_entry;
-        *mask &= ~FAULT_SIGNALS;
         action->sa_flags |= SA_SIGINFO; // the reporter reads it from the signal frame
         if (is_crash)
             action->sa_flags = (int)((uint32_t)action->sa_flags & ~SA_RESETHAND);
-        if (FAULT_SIGNALS & SIGNAL_BIT(number))
-            action->sa_flags |= SA_NODEFER;
+        if (number == SIGSEGV && handler_is_gos((const void *)program_actions[number].handler))
+            signal_masks_bypass_libc = true;
         if (number == SIGSEGV)
             action->sa_flags |= SA_ONSTACK; // or a stack overflow would kill before any handler
     }
@@ -57,7 +65,7 @@ static void action_unwrap(const struct program_action *saved, struct sigaction *
         action->sa_handler == SIG_DFL && ((uint32_t)action->sa_flags & saved->flags & SA_RESETHAND);
     if (!is_ours(action) && !was_reset_by_kernel)
         return;
-    *sigset_word(&action->sa_mask) |= saved->hidden_mask;
+    *sigset_word(&action->sa_mask) = saved->mask;
     action->sa_sigaction = action->sa_sigaction == signal_entry ? saved->handler : NULL;
     action->sa_flags = (int)(((uint32_t)action->sa_flags & ~FLAGS_WE_CHANGE) | (saved->flags & FLAGS_WE_CHANGE));
     if (!saved->flags) { // never set by the program
@@ -74,10 +82,14 @@ static bool is_managed(int number)
 void actions_install(void)
 {
     struct sigaction ours = {.sa_sigaction = signal_on_default, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
+    *sigset_word(&ours.sa_mask) = ~0ULL;
     for (int number = 1; number < 32; number++) {
         struct sigaction found;
-        if ((CRASH_SIGNALS & SIGNAL_BIT(number)) && libc_sigaction(number, &ours, &found) == 0 &&
-            found.sa_handler != SIG_DFL)
+        if (!(CRASH_SIGNALS & SIGNAL_BIT(number)) || libc_sigaction(number, &ours, &found) != 0)
+            continue;
+        if (found.sa_handler == SIG_IGN && !found.sa_flags)
+            disposition_force_ignored(number);
+        else if (found.sa_handler != SIG_DFL)
             libc_sigaction(number, &found, NULL);
     }
 }
@@ -107,7 +119,7 @@ static sighandler_t older_call(sighandler_t (*call)(int, sighandler_t), int numb
     if (!is_managed(number) || previous.sa_handler == SIG_ERR)
         return previous.sa_handler;
     action_unwrap(&program_actions[number], &previous);
-    if (NEXT(sigaction)(number, NULL, &present) == 0 && !is_ours(&present))
+    if (handler != SIG_HOLD && NEXT(sigaction)(number, NULL, &present) == 0 && !is_ours(&present))
         sigaction(number, &present, NULL);
     return previous.sa_handler;
 }

@@ -27,7 +27,7 @@ BEGIN(hook_before)
 END(hook_before)
 
 .irp name, __sigsetjmp, setjmp, longjmp, _longjmp, siglongjmp, __longjmp_chk, getcontext, setcontext, swapcontext, \
-    vfork, execl, execle, execlp, __cxa_throw, __cxa_init_primary_exception
+    vfork, __cxa_throw, __cxa_init_primary_exception
     .globl \name
     .type \name, @function
 \name:

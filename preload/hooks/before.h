@@ -1,5 +1,5 @@
-// Hooks that act before a call and then leave the stack, for functions that return twice, never return, or are
-// variadic. before.S defines the exported name; the C function returns where to go on.
+// Hooks that act before a call and then leave the stack, for functions that return twice or never return.
+// before.S defines the exported name; the C function returns where to go on.
 #pragma once
 
 #include "preload/record/capture.h"

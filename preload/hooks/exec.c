@@ -3,8 +3,10 @@
 #include "preload/crash/symbol.h"
 #include "preload/hooks/before.h"
 
+#include <alloca.h>
 #include <pthread.h>
 #include <spawn.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -71,16 +73,45 @@ EXPORT FILE *popen(const char *command, const char *mode)
     return WITH_WHOLE_MASK(NEXT(popen)(command, mode));
 }
 
-#define VARIADIC_EXEC(name)                                                                                            \
-    BEFORE(name)                                                                                                       \
-    {                                                                                                                  \
-        signal_mask_reveal();                                                                                          \
-        return NEXT_ADDRESS(#name);                                                                                    \
-    }
+// A variadic call cannot be passed on, so these go to their vector kin. `rest` is left after the closing NULL.
+#define ARGUMENTS_GATHER(first, rest)                                                                                  \
+    ({                                                                                                                 \
+        size_t count = 1;                                                                                              \
+        va_start(rest, first);                                                                                         \
+        while (va_arg(rest, char *))                                                                                   \
+            count++;                                                                                                   \
+        va_end(rest);                                                                                                  \
+        char **vector = alloca((count + 1) * sizeof *vector);                                                          \
+        vector[0] = (char *)(first);                                                                                   \
+        va_start(rest, first);                                                                                         \
+        for (size_t i = 1; i <= count; i++)                                                                            \
+            vector[i] = va_arg(rest, char *);                                                                          \
+        vector;                                                                                                        \
+    })
 
-VARIADIC_EXEC(execl)
-VARIADIC_EXEC(execle)
-VARIADIC_EXEC(execlp)
+EXPORT int execl(const char *path, const char *first, ...)
+{
+    va_list rest;
+    char **arguments = ARGUMENTS_GATHER(first, rest);
+    va_end(rest);
+    return WITH_WHOLE_MASK(NEXT(execv)(path, arguments));
+}
+
+EXPORT int execlp(const char *file, const char *first, ...)
+{
+    va_list rest;
+    char **arguments = ARGUMENTS_GATHER(first, rest);
+    va_end(rest);
+    return WITH_WHOLE_MASK(NEXT(execvp)(file, arguments));
+}
+
+EXPORT int execle(const char *path, const char *first, ...)
+{
+    va_list rest;
+    char **arguments = ARGUMENTS_GATHER(first, rest), **environment = va_arg(rest, char **);
+    va_end(rest);
+    return WITH_WHOLE_MASK(NEXT(execve)(path, arguments, environment));
+}
 
 // A child forked after a vfork, with no hook in between, must not take itself for the vforked one.
 static void vfork_forget(void)

@@ -49,12 +49,14 @@ BEFORE(getcontext)
 
 BEFORE(setcontext)
 {
+    signal_thread()->unhideable = FAULT_SIGNALS;
     signal_mask_reveal();
     return NEXT_ADDRESS("setcontext");
 }
 
 BEFORE(swapcontext)
 {
+    signal_thread()->unhideable = FAULT_SIGNALS;
     signal_mask_reveal();
     return NEXT_ADDRESS("swapcontext");
 }

@@ -14,17 +14,22 @@ static inline int mask_change(mask_call *call, int how, const sigset_t *set, sig
     if (!startup.enabled)
         return call(how, set, previous);
     struct signal_thread *thread = signal_thread();
+    uint64_t to_reveal = thread->hidden & ~signal_hideable(thread);
+    if (to_reveal) {
+        sys_sigmask(SIG_BLOCK, to_reveal);
+        thread->hidden &= ~to_reveal;
+    }
     uint64_t before = thread->hidden;
     sigset_t real;
     if (set) {
-        uint64_t faults = *sigset_word(set) & FAULT_SIGNALS;
+        uint64_t faults = *sigset_word(set) & signal_hideable(thread);
         // Update first: a pending signal arrives during the call.
         if (how == SIG_UNBLOCK)
             thread->hidden &= ~faults;
         else if (how == SIG_BLOCK || how == SIG_SETMASK)
             thread->hidden = (how == SIG_BLOCK ? before : 0) | faults;
         if (faults && how != SIG_UNBLOCK) {
-            *sigset_word(&real) = *sigset_word(set) & ~FAULT_SIGNALS;
+            *sigset_word(&real) = *sigset_word(set) & ~faults;
             set = &real;
         }
     }

@@ -29,8 +29,9 @@ static struct thread_slot *slot_prepare(const pthread_attr_t *attributes, void *
     pthread_attr_getstacksize(attributes, &stack_size);
     slot->stack_size = stack_size;
     sigset_t mask;
-    slot->has_own_mask = pthread_attr_getsigmask_np(attributes, &mask) == 0;
-    slot->hidden_signals = slot->has_own_mask ? 0 : signal_thread()->hidden;
+    bool has_own_mask = pthread_attr_getsigmask_np(attributes, &mask) == 0;
+    slot->must_conceal = has_own_mask || signal_thread()->unhideable;
+    slot->hidden_signals = has_own_mask ? 0 : signal_thread()->hidden;
     return slot;
 }
 

@@ -1,5 +1,6 @@
 #include "preload/record/thread.h"
 
+#include "preload/crash/reserve.h"
 #include "preload/crash/signals.h"
 #include "preload/crash/startup.h"
 
@@ -13,7 +14,6 @@
 static uint64_t free_slots;
 static pthread_key_t exit_key;
 static bool has_exit_key;
-static char main_alternate_stack[ALTERNATE_STACK_SIZE] __attribute__((aligned(16), section(".bss.late")));
 
 void thread_alternate_stack_install(void)
 {
@@ -44,7 +44,7 @@ void thread_setup_main(const void *stack_top)
         signal_thread_state.stack_high = top;
         signal_thread_state.stack_low = top - size;
     }
-    alternate_stack_change(main_alternate_stack);
+    alternate_stack_change(reserve.main_alternate_stack);
 }
 
 void thread_slot_return(struct thread_slot *slot)
@@ -95,7 +95,7 @@ void *thread_start(void *argument)
     struct thread_slot *slot = argument;
     struct signal_thread *thread = &signal_thread_state;
     thread->hidden = slot->hidden_signals;
-    if (slot->has_own_mask)
+    if (slot->must_conceal)
         signal_mask_conceal();
     // glibc puts a thread's control block at the top of its stack.
     uint64_t top = sys_thread_pointer();

@@ -13,7 +13,7 @@ struct thread_slot {
     void *(*start)(void *);
     void *argument;
     uint64_t hidden_signals, stack_size;
-    bool has_own_mask;
+    bool must_conceal; // it may start with fault signals really blocked
     struct wire_short_stack creation;
 };
 
