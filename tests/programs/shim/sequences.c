@@ -1,0 +1,373 @@
+// Runs a random sequence of signal calls for each seed, and prints everything that a program could observe.
+// Usage: sequences FIRST_SEED COUNT
+#define _GNU_SOURCE
+#include <errno.h>
+#include <poll.h>
+#include <pthread.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define PICK(array) (array)[below(COUNT_OF(array))]
+
+enum { STEPS = 40, DEPTH_MAX = 3, STACK_SIZE = 256 << 10, PAGE = 4096 };
+
+static const int numbers[] = {SIGSEGV, SIGSEGV, SIGTRAP, SIGBUS, SIGABRT, SIGUSR1, SIGURG};
+static uint64_t state;
+static int depth, budget = 400;
+static char *program, *guarded;
+static __thread sigjmp_buf *escape;
+static __thread char *own_stack;
+
+static void steps_run(unsigned count);
+
+static unsigned below(unsigned bound)
+{
+    state = state * 6364136223846793005ULL + 1442695040888963407ULL;
+    return (unsigned)(state >> 33) % bound;
+}
+
+// Unbuffered, and light on the stack.
+#define say(...)                                                                                                       \
+    do {                                                                                                               \
+        char text[200];                                                                                                \
+        if (write(1, text, (size_t)snprintf(text, sizeof text, __VA_ARGS__)) < 0)                                      \
+            _exit(3);                                                                                                  \
+    } while (0)
+
+static unsigned long word(const sigset_t *set)
+{
+    return *(const unsigned long *)set;
+}
+
+static sigset_t random_set(void)
+{
+    sigset_t set;
+    sigemptyset(&set);
+    if (below(6) == 0)
+        sigfillset(&set);
+    sigdelset(&set, SIGCHLD); // which thread takes it is a race
+    for (unsigned count = below(3); count; count--)
+        sigaddset(&set, PICK(numbers));
+    return set;
+}
+
+static void state_say(void)
+{
+    sigset_t mask, pending;
+    stack_t stack;
+    sigprocmask(SIG_BLOCK, NULL, &mask);
+    sigpending(&pending);
+    sigaltstack(NULL, &stack);
+    say(" mask %lx pending %lx stack %zu/%d errno %d\n", word(&mask), word(&pending), stack.ss_size, stack.ss_flags,
+        errno);
+}
+
+static void on_plain(int number)
+{
+    say("handler %d", number);
+    state_say();
+    mprotect(guarded, PAGE, PROT_READ | PROT_WRITE);
+    steps_run(below(3));
+    if (escape && below(5) == 0)
+        siglongjmp(*escape, 1);
+}
+
+static void on_detailed(int number, siginfo_t *info, void *context)
+{
+    sigset_t *saved = &((ucontext_t *)context)->uc_sigmask;
+    say("code %d saved %lx ", info->si_code, word(saved));
+    if (below(6) == 0)
+        sigaddset(saved, PICK(numbers));
+    on_plain(number);
+}
+
+static long handler_name(sighandler_t handler)
+{
+    return handler == on_plain ? 100 : handler == (sighandler_t)on_detailed ? 200 : (long)handler;
+}
+
+static sighandler_t random_handler(void)
+{
+    static const sighandler_t handlers[] = {SIG_DFL, SIG_IGN, on_plain, on_plain, on_plain, on_plain, on_plain};
+    return PICK(handlers);
+}
+
+static void action_say(int number, const struct sigaction *action)
+{
+    say("action %d: %ld flags %x mask %lx\n", number, handler_name(action->sa_handler), action->sa_flags,
+        word(&action->sa_mask));
+}
+
+static void action_set(int number)
+{
+    static const int flags[] = {SA_NODEFER, SA_RESETHAND, SA_ONSTACK, SA_RESTART, SA_SIGINFO, SA_SIGINFO};
+    struct sigaction action = {.sa_handler = random_handler()}, before;
+    action.sa_mask = random_set();
+    for (unsigned count = below(4); count; count--)
+        action.sa_flags |= PICK(flags);
+    if (action.sa_handler == on_plain && (action.sa_flags & SA_SIGINFO))
+        action.sa_sigaction = on_detailed;
+    sigaction(number, &action, &before);
+    action_say(number, &before);
+    action_say(number, &action);
+}
+
+static void action_get(int number)
+{
+    struct sigaction action;
+    sigaction(number, NULL, &action);
+    action_say(number, &action);
+}
+
+static void action_set_older(int number)
+{
+    static sighandler_t (*const calls[])(int, sighandler_t) = {signal, sysv_signal, sigset};
+    unsigned which = below(COUNT_OF(calls));
+    sighandler_t handler = calls[which] == sigset && below(3) == 0 ? SIG_HOLD : random_handler();
+    say("call %u sets %ld\n", which, handler_name(handler));
+    say("was %ld\n", handler_name(calls[which](number, handler)));
+}
+
+static void action_tweak(int number)
+{
+    say("%d\n", below(4) ? siginterrupt(number, (int)below(2)) : sigignore(number));
+}
+
+static void mask_set(int number)
+{
+    static const int ways[] = {SIG_BLOCK, SIG_UNBLOCK, SIG_UNBLOCK, SIG_SETMASK, SIG_SETMASK, 99};
+    sigset_t set = random_set(), before = {0};
+    int how = PICK(ways);
+    say("how %d set %lx\n", how, word(&set));
+    int result = (number % 2 ? sigprocmask : pthread_sigmask)(how, &set, &before);
+    say("%d was %lx\n", result, word(&before));
+}
+
+static void mask_set_older(int number)
+{
+    unsigned which = below(4);
+    int bit = 1 << (number - 1);
+    say("call %u: %x\n", which,
+        which == 0   ? sighold(number)
+        : which == 1 ? sigrelse(number)
+        : which == 2 ? sigblock(bit)
+                     : sigsetmask(bit));
+}
+
+// Leaves out the two differences that docs/reliability.md lists: several signals that one call unblocks together,
+// and a fault signal that is both ignored and blocked.
+static int is_left_out(int number)
+{
+    struct sigaction action;
+    sigset_t mask;
+    sigpending(&mask);
+    if (!sigisemptyset(&mask))
+        return 1;
+    sigaction(number, NULL, &action);
+    sigprocmask(SIG_BLOCK, NULL, &mask);
+    return action.sa_handler == SIG_IGN && sigismember(&mask, number) &&
+           (number == SIGSEGV || number == SIGTRAP || number == SIGBUS);
+}
+
+static void send_to_thread(int number)
+{
+    if (!is_left_out(number))
+        raise(number);
+}
+
+static void send_to_process(int number)
+{
+    // With two threads the kernel may choose either.
+    if (gettid() == getpid() && !is_left_out(number))
+        below(2) ? kill(getpid(), number) : sigqueue(getpid(), number, (union sigval){0});
+}
+
+static void fault(int number)
+{
+    if (number == SIGSEGV) {
+        mprotect(guarded, PAGE, PROT_NONE);
+        *(volatile char *)guarded = 1;
+    } else if (number == SIGTRAP) {
+        __asm__ volatile("int3");
+    } else if (number == SIGABRT && below(4) == 0) {
+        abort();
+    }
+}
+
+static void accept_pending(int number)
+{
+    sigset_t set;
+    siginfo_t info = {0};
+    sigemptyset(&set);
+    sigaddset(&set, number);
+    int result = sigtimedwait(&set, &info, &(struct timespec){0});
+    say("took %d code %d\n", result, info.si_code);
+}
+
+static void wait_with_mask(int number)
+{
+    (void)number;
+    sigset_t set = random_set();
+    say("set %lx\n", word(&set));
+    say("%d\n", ppoll(NULL, 0, &(struct timespec){0}, &set));
+}
+
+static void stack_set(int number)
+{
+    if (depth > 1) // whether a handler's return undoes it depends on the process's ancestors
+        return;
+    if (!own_stack)
+        own_stack = mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    say("%d\n", sigaltstack(&(stack_t){own_stack, number == SIGSEGV ? SS_DISABLE : 0, STACK_SIZE}, NULL));
+}
+
+static void jump(int number)
+{
+    sigjmp_buf here, *outer = escape;
+    int depth_here = depth;
+    if (sigsetjmp(here, number != SIGURG) == 0) {
+        escape = &here;
+        steps_run(4);
+        if (below(2))
+            siglongjmp(here, 1);
+    }
+    escape = outer;
+    depth = depth_here;
+}
+
+static void steps_run_apart(void)
+{
+    sigjmp_buf *outer = escape;
+    escape = NULL;
+    state_say();
+    steps_run(4);
+    escape = outer;
+}
+
+static void in_context(int number)
+{
+    stack_t stack;
+    sigaltstack(NULL, &stack);
+    if (stack.ss_flags & SS_ONSTACK) // the next handler would overwrite the running one
+        return;
+    ucontext_t here, there;
+    getcontext(&there);
+    say("context %lx\n", word(&there.uc_sigmask));
+    there.uc_stack =
+        (stack_t){mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 0, STACK_SIZE};
+    there.uc_link = &here;
+    if (below(2))
+        sigaddset(&there.uc_sigmask, number);
+    makecontext(&there, steps_run_apart, 0);
+    swapcontext(&here, &there);
+    say("context %lx\n", word(&here.uc_sigmask));
+}
+
+static void *thread_main(void *started)
+{
+    pthread_mutex_lock(started);
+    steps_run_apart();
+    return NULL;
+}
+
+static void in_thread(int number)
+{
+    (void)number;
+    pthread_t thread;
+    pthread_mutex_t started = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&started);
+    pthread_create(&thread, NULL, thread_main, &started);
+    pthread_mutex_unlock(&started);
+    pthread_join(thread, NULL);
+}
+
+static void child_await(pid_t child)
+{
+    int status = 0;
+    waitpid(child, &status, 0);
+    say("ended %x\n", status);
+}
+
+static void in_child(int number)
+{
+    char *arguments[] = {program, NULL};
+    pid_t child;
+    if (number == SIGBUS) {
+        posix_spawn(&child, program, NULL, NULL, arguments, environ);
+    } else if (number == SIGUSR1) {
+        if ((child = vfork()) == 0) {
+            signal(SIGSEGV, SIG_DFL);
+            sigrelse(SIGTRAP);
+            execv(program, arguments);
+            _exit(4);
+        }
+    } else if ((child = fork()) == 0) {
+        steps_run_apart();
+        if (number == SIGTRAP)
+            execl(program, program, NULL);
+        _exit(0);
+    }
+    child_await(child);
+}
+
+static void steps_run(unsigned count)
+{
+#define STEP(name)                                                                                                     \
+    {                                                                                                                  \
+#name, name                                                                                                    \
+    }
+    static const struct {
+        const char *name;
+        void (*run)(int);
+    } steps[] = {STEP(action_set),     STEP(action_set),       STEP(action_set),     STEP(action_get),
+                 STEP(action_get),     STEP(action_set_older), STEP(action_tweak),   STEP(mask_set),
+                 STEP(mask_set),       STEP(mask_set),         STEP(mask_set_older), STEP(send_to_thread),
+                 STEP(send_to_thread), STEP(send_to_process),  STEP(fault),          STEP(accept_pending),
+                 STEP(wait_with_mask), STEP(stack_set),        STEP(jump),           STEP(in_context),
+                 STEP(in_thread),      STEP(in_child)};
+    for (depth++; count && depth <= DEPTH_MAX && budget-- > 0; count--) {
+        unsigned which = below(COUNT_OF(steps));
+        int number = PICK(numbers);
+        say("%d %s %d\n", depth, steps[which].name, number);
+        errno = 0;
+        steps[which].run(number);
+        state_say();
+    }
+    depth--;
+}
+
+int main(int count, char **arguments)
+{
+    program = arguments[0];
+    if (count < 3) { // what a new program inherits
+        for (size_t i = 0; i < COUNT_OF(numbers); i++)
+            action_get(numbers[i]);
+        state_say();
+        return 0;
+    }
+    guarded = mmap(NULL, PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    for (int seed = atoi(arguments[1]), end = seed + atoi(arguments[2]); seed < end; seed++) {
+        say("seed %d\n", seed);
+        pid_t child = fork();
+        if (child == 0) {
+            state = (uint64_t)seed * 0x9e3779b97f4a7c15ULL;
+            for (size_t i = 0; i < COUNT_OF(numbers); i++)
+                if (below(4))
+                    action_set(numbers[i]);
+            steps_run(STEPS);
+            _exit(0);
+        }
+        child_await(child);
+    }
+    return 0;
+}
