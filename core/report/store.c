@@ -149,7 +149,7 @@ const char *store_private_folder(struct arena *arena)
     const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
     // After setuid, HOME is still that of the earlier user.
     if (!text_starts(state, "/"))
-        state = text_starts(home, "/") && is_own_folder(home, false) ? path_join(arena, home, ".local/state") : NULL;
+        state = home && *home == '/' && is_own_folder(home, false) ? path_join(arena, home, ".local/state") : NULL;
     const char *choices[] = {state ? path_join(arena, state, "faultline") : NULL,
                              arena_printf(arena, "/tmp/faultline-%u", geteuid())};
     for (size_t i = 0; i < COUNT_OF(choices); i++) {

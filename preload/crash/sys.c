@@ -13,6 +13,7 @@ void *sys_map(uint64_t size)
     return address < 0 ? NULL : (void *)address;
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the compare-and-swap writes it
 void *sys_map_once(uint64_t *slot, uint64_t size)
 {
     uint64_t present = __atomic_load_n(slot, __ATOMIC_ACQUIRE);

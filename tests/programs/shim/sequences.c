@@ -314,7 +314,11 @@ static void in_child(int number)
     } else if ((child = fork()) == 0) {
         steps_run_apart();
         if (number == SIGTRAP)
-            execl(program, program, NULL);
+            execl(program, program, "execl", NULL);
+        if (number == SIGABRT)
+            execlp(program, program, "execlp", NULL);
+        if (number == SIGURG)
+            execle(program, program, NULL, (char *[]){"WORD=execle", NULL});
         _exit(0);
     }
     child_await(child);
@@ -350,6 +354,7 @@ int main(int count, char **arguments)
 {
     program = arguments[0];
     if (count < 3) { // what a new program inherits
+        say("started with %s and %s\n", arguments[count - 1], getenv("WORD") ? getenv("WORD") : "no word");
         for (size_t i = 0; i < COUNT_OF(numbers); i++)
             action_get(numbers[i]);
         state_say();
