@@ -102,9 +102,11 @@ static bool is_sanitizers_abort(struct target *target, const struct report *repo
 {
     const struct frames *frames = report_frames(report);
     const struct frame *abort = frames_find(frames, frames->count, "abort");
+    if (records_process(target).sanitizer_is_ending)
+        return true;
     if (!abort || abort == frames->items + frames->count - 1 || !records_process(target).sanitizer_findings)
         return false;
-    return text_starts(abort[1].function, "__sanitizer") || text_contains(abort[1].module, "san.so");
+    return frames_find(frames, frames->count, "__sanitizer::Abort") || text_contains(abort[1].module, "san.so");
 }
 
 static void finding_keep(struct report *found, bool includes_line, void *slot)

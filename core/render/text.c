@@ -176,8 +176,9 @@ static void stacks_print(struct printer *printer)
         print_stack(printer, "Thrown from", &thrown->frames, frames_first_user(&thrown->frames));
         heading = "Where it ended the program";
     }
-    print_stack(printer, report->culprit && (printer->style.all_frames || frames_first_user(frames)) ? heading : "Where it was", frames,
-                report->culprit_index < 0 ? NULL : &frames->items[report->culprit_index]);
+    print_stack(printer,
+                report->culprit && (printer->style.all_frames || frames_first_user(frames)) ? heading : "Where it was",
+                frames, report->culprit_index < 0 ? NULL : &frames->items[report->culprit_index]);
     FOR_EACH (thread, &report->threads) {
         if (thread->crashed && thread->cut_short) {
             print(printer, DIM, "    ... the stack is cut short: %s", thread->cut_short);

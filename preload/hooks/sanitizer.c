@@ -12,6 +12,8 @@
 
 enum { TEXT_MAX = 1 << 20, FINDINGS_MAX = 100 };
 
+bool sanitizer_wraps_threads;
+
 static struct lock lock;
 static uint64_t text_address;
 static size_t text_length, finding_start, line_start;
@@ -64,7 +66,8 @@ static void line_take(const char *text, struct call_site site)
 {
     const char *line = text + line_start;
     bool is_whole = line_has(line, " runtime error: "); // UBSan's finding is one line
-    if (is_in_finding && finding_pid != SYS(getpid))    // the parent will report it
+    process_record.sanitizer_is_ending |= line_has(line, "==ABORTING");
+    if (is_in_finding && finding_pid != SYS(getpid)) // the parent will report it
         is_in_finding = false;
     if (is_in_finding &&
         (is_whole || line_starts_finding(line) || line_ends_finding(line) || text_length == TEXT_MAX - 1))
@@ -114,6 +117,7 @@ __attribute__((destructor)) static void last_finding_report(void)
 void sanitizers_listen(void)
 {
     static const uint8_t empty[] = {0xc3, 0x66, 0x2e, 0x0f, 0x1f, 0x84, 0, 0, 0, 0, 0, 0x0f, 0x1f, 0x44, 0, 0};
+    sanitizer_wraps_threads = symbol_next("__interceptor_pthread_create");
     const struct link_map *program = module_self();
     while (program->l_prev)
         program = program->l_prev;

@@ -3,6 +3,7 @@
 #include "preload/crash/signals.h"
 #include "preload/crash/startup.h"
 #include "preload/crash/symbol.h"
+#include "preload/hooks/hooks.h"
 #include "preload/record/capture.h"
 
 #include <pthread.h>
@@ -11,7 +12,7 @@
 static struct thread_slot *slot_prepare(const pthread_attr_t *attributes, void *start, void *argument,
                                         struct call_site site)
 {
-    struct thread_slot *slot = startup.enabled ? thread_slot_take() : NULL;
+    struct thread_slot *slot = startup.enabled && !sanitizer_wraps_threads ? thread_slot_take() : NULL;
     if (!slot) {
         signal_mask_reveal();
         return NULL;

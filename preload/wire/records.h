@@ -27,7 +27,7 @@ struct wire_process {
     uint64_t objects;      // a wire_object_table
     uint64_t exclusions;   // wire_link chain of framework paths
     uint64_t heap;         // a wire_heap
-    uint64_t sanitizer_findings;
+    uint32_t sanitizer_findings, sanitizer_is_ending;
     uint64_t modules_epoch; // changes when a library is unloaded
 };
 

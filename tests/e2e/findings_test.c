@@ -51,6 +51,11 @@ Test(findings, address)
     finding_check("", "recurse", "recurse");
 }
 
+Test(findings, thread)
+{
+    sanitizer_check("thread", "race", "race");
+}
+
 Test(findings, undefined)
 {
     sanitizer_check("undefined", "overflow", "overflow");
@@ -59,6 +64,11 @@ Test(findings, undefined)
 Test(findings, leak)
 {
     sanitizer_check("leak", "leak", "allocate");
+}
+
+Test(findings, a_deadly_signal_that_ends_in_abort_has_one_report)
+{
+    sanitizer_check("address", "null", "read");
 }
 
 Test(findings, undefined_behavior_has_its_line_without_debug_info)
