@@ -155,6 +155,8 @@ bool serve_report(struct conversation *conversation)
     struct report *report = report_create(conversation->arena);
     struct collector collector = collector_for(&conversation->inspection, report);
     struct wire_error error = {0};
+    if (!collector.target->mappings.count) // without /proc, the shim's bare lines say more than we can
+        return false;
     report->evidence.hides_source = event->flags & WIRE_SECURE;
     if (event->type == WIRE_EVENT_ERROR) {
         if (!target_read(collector.target, event->subject, &error, sizeof error))

@@ -167,6 +167,9 @@ void collect_crash(struct collector *collector)
     if (target->signal.si_signo) {
         original_fault_find(collector);
         signal_describe(collector);
+        // A breakpoint leaves the program counter just past itself.
+        if (target->signal.si_signo == SIGTRAP && target->signal.si_code == SI_KERNEL)
+            collector->stack.frames.items[0].is_exact = false;
     }
     stand_in_choose(collector);
     code_restore_tail_calls(collector, &collector->stack.frames, is_from_hook);
