@@ -20,7 +20,7 @@ struct inquiry {
     struct uses uses;
     struct provenance provenance;
     enum use_type wanted;
-    const char *line; // NULL without the source
+    struct statement statement;
     bool trusts_source;
 };
 
@@ -105,11 +105,23 @@ static const struct use *chain_by_location(struct inquiry *inquiry)
         FOR_EACH (variable, &variables) {
             const char *name = die_text(variable, DW_AT_name);
             struct object object = object_of_variable(&inquiry->site.machine, variable);
-            if (!inquiry->line || text_word(inquiry->line, name))
+            if (!inquiry->statement.text || text_word(inquiry->statement.text, name))
                 chain_follow(&search, name, &object, 0);
         }
     }
     return search.links > CHAIN_LINKS_MAX ? NULL : choice_made(&search.found);
+}
+
+// A macro's argument, if the value came from that very place.
+static const struct use *argument_by_location(struct inquiry *inquiry)
+{
+    struct choice traced = {0};
+    FOR_EACH (use, &inquiry->uses)
+        if (use->type == USE_ARGUMENT && object_is_pointer(&use->object) == (inquiry->wanted != USE_DIVISOR) &&
+            nullness_of(inquiry->site.machine.target, &use->object) == IS_ZERO &&
+            provenance_includes(&inquiry->provenance, &use->object.location))
+            choice_add(&traced, use);
+    return choice_made(&traced);
 }
 
 static const struct use *faulting_use(struct inquiry *inquiry)
@@ -132,15 +144,20 @@ static const struct use *faulting_use(struct inquiry *inquiry)
     }
     if (traced.use)
         return at_column.use ? choice_made(&at_column) : choice_made(&traced);
-    const struct use *only = choice_made(&possible),
-                     *located = only && !inquiry->uses.may_hide_more ? NULL : chain_by_location(inquiry);
-    if (located && (!possible.use || inquiry->uses.may_hide_more))
+    const struct use *only = choice_made(&possible), *located = argument_by_location(inquiry);
+    if (!located && (!possible.use || inquiry->uses.may_hide_more))
+        located = chain_by_location(inquiry);
+    if (located)
         return located;
     if (!only || !inquiry->trusts_source || !*only->text)
         return NULL;
     // By elimination: it is the only one that fits, and something besides speaks for it.
     bool is_checked = only->has_reach || inquiry->wanted != USE_FOLLOWED;
-    return zero.use || (is_checked && (link_was_loaded(inquiry, only) || !inquiry->uses.may_hide_more)) ? only : NULL;
+    if (link_was_loaded(inquiry, only))
+        return zero.use || is_checked ? only : NULL;
+    // A member that was not the one loaded, or one of several things that a macro or a call may follow, is a guess.
+    bool is_other_load = only->is_link && inquiry->provenance.loads.count;
+    return !is_other_load && !inquiry->uses.may_hide_more && (zero.use || is_checked) ? only : NULL;
 }
 
 static const struct use *own_fault_examine(struct inquiry *inquiry)
@@ -213,10 +230,10 @@ static const struct use *callee_fault_examine(struct inquiry *inquiry, const cha
     const char *bare = callee && strrchr(callee, ':') ? strrchr(callee, ':') + 1 : callee;
     FOR_EACH (use, &inquiry->uses) {
         bool is_zero = nullness_of(inquiry->site.machine.target, &use->object) == IS_ZERO;
-        const char *after = inquiry->line + use->operator_end - 1;
+        const char *after = inquiry->statement.line + use->operator_end - 1;
         // p->method() or p->member.method(), where that method is the one called.
         const char *method =
-            use->type == USE_RECEIVER ? inquiry->line + use->operator_start + 1 : text_after(after, ".");
+            use->type == USE_RECEIVER ? inquiry->statement.line + use->operator_start + 1 : text_after(after, ".");
         if (is_zero && use->type <= USE_RECEIVER && bare && method && text_word(method, bare) == method &&
             (use->type == USE_RECEIVER || !use->has_reach ||
              report->evidence.address - use->reach_start < use->reach_size))
@@ -242,10 +259,10 @@ void collect_expression(struct collector *collector)
     if ((!evidence->has_address && evidence->division != DIVISION_BY_ZERO) || evidence->is_stack_exhausted ||
         !site_open(collector, &inquiry.site))
         return;
-    inquiry.line = report->culprit->generated_file ? NULL : report_culprit_text(report);
-    inquiry.trusts_source = inquiry.line && !report->source->is_stale;
-    if (inquiry.line)
-        inquiry.uses = uses_in_line(&inquiry.site, inquiry.line);
+    inquiry.statement = statement_of_culprit(collector->arena, report);
+    inquiry.trusts_source = inquiry.statement.text && !report->source->is_stale;
+    if (inquiry.statement.text)
+        inquiry.uses = uses_in_statement(&inquiry.site, &inquiry.statement);
     const struct use *use = NULL;
     if (inquiry.site.is_faulting)
         use = own_fault_examine(&inquiry);
@@ -254,7 +271,7 @@ void collect_expression(struct collector *collector)
     if (!use)
         return;
     report->expression = use->text;
-    if (use->length) {
+    if (use->length && use->column > 0 && use->column + use->length - 1 <= inquiry.statement.line_length) {
         report->source->mark_column = use->column;
         report->source->mark_length = use->length;
     }

@@ -84,9 +84,17 @@ static bool register_value(struct trace *trace, int number, const struct instruc
         right = (uint64_t)number_sign_extend(right, from->size);
         break;
     case OPERATION_ADD:
+    case OPERATION_SUBTRACT:
+        is_known = is_known && operand_value(trace, to, change, depth, &left);
+        right = change->operation == OPERATION_ADD ? left + right : left - right;
+        break;
     case OPERATION_SHIFT_LEFT:
         is_known = is_known && operand_value(trace, to, change, depth, &left);
-        right = change->operation == OPERATION_ADD ? left + right : left << right % 64;
+        right = left << right % 64;
+        break;
+    case OPERATION_MULTIPLY: // by a constant, as an index is
+        is_known &= change->operands[2].type == OPERAND_CONSTANT;
+        right *= change->operands[2].number;
         break;
     default:
         is_known &= change->operation == OPERATION_MOVE || change->operation == OPERATION_ADDRESS;

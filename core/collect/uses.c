@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NESTING_MAX = 32, USES_MAX = 256, LINE_MAX_BYTES = 2000 };
+enum { NESTING_MAX = 32, USES_MAX = 256, STATEMENT_BYTES_MAX = 2000 };
 
 #define TYPE_WORDS                                                                                                     \
     "void char short int long float double signed unsigned const volatile struct union enum class bool auto static "   \
@@ -29,18 +29,20 @@ struct term {
     const char *start, *end;           // all of its text
     const char *core_start, *core_end; // without casts and parentheses
     const char *function;              // its name, if it is none of a variable
-    bool is_link;
-    uint64_t link_offset;
+    struct link {
+        size_t use; // which one follows the pointer that leads here, from 1; 0 if none does
+        uint64_t offset;
+    } link;
 };
 
 static void space_skip(struct parser *parser)
 {
     for (;;) {
-        parser->at += strspn(parser->at, " \t\r");
+        parser->at += strspn(parser->at, " \t\r\n");
         if (!text_starts(parser->at, "/*") && !text_starts(parser->at, "//"))
             return;
         const char *end = parser->at[1] == '*' ? strstr(parser->at + 2, "*/") : NULL;
-        parser->at = end ? end + 2 : parser->at + strlen(parser->at);
+        parser->at = end ? end + 2 : parser->at + strcspn(parser->at, parser->at[1] == '/' ? "\n" : "");
     }
 }
 
@@ -70,19 +72,29 @@ static struct term term_from(const struct parser *parser, const char *start, str
     return (struct term){.object = object, .start = start, .end = end, .core_start = start, .core_end = end};
 }
 
+// On one line, however it was broken.
+static const char *term_text(struct arena *arena, const struct term *term)
+{
+    struct strings lines =
+        strings_split(arena, arena_strndup(arena, term->core_start, (size_t)(term->core_end - term->core_start)), '\n');
+    FOR_EACH (line, &lines)
+        *line = text_trim(arena, *line);
+    return strings_join(arena, &lines, "");
+}
+
 static struct use *use_add(struct parser *parser, enum use_type type, const struct term *term,
                            const char *operator_start)
 {
     struct use use = {
         .type = type,
-        .text = arena_strndup(parser->arena, term->core_start, (size_t)(term->core_end - term->core_start)),
+        .text = term_text(parser->arena, term),
         .column = (int)(term->core_start - parser->line) + 1,
         .length = (int)(term->core_end - term->core_start),
         .operator_start = (int)(operator_start - parser->line) + 1,
         .operator_end = (int)(parser->at - parser->line) + 1,
         .object = term->object,
-        .is_link = term->is_link,
-        .link_offset = term->link_offset,
+        .is_link = term->link.use,
+        .link_offset = term->link.offset,
     };
     return VECTOR_PUSH(parser->arena, &parser->uses, use);
 }
@@ -92,6 +104,20 @@ static void reach_set(struct use *use, uint64_t start, uint64_t size)
     use->has_reach = true;
     use->reach_start = start;
     use->reach_size = size ? size : INT64_MAX; // a flexible array
+}
+
+// In p->rows[2].cell each step narrows what is reached through p.
+static struct link link_narrow(struct parser *parser, struct link link, uint64_t offset, uint64_t size)
+{
+    link.offset += offset;
+    if (link.use && link.use <= parser->uses.count)
+        reach_set(&parser->uses.items[link.use - 1], link.offset, size);
+    return link;
+}
+
+static struct link link_of_last_use(const struct parser *parser)
+{
+    return (struct link){parser->uses.count, 0};
 }
 
 static struct term expression_parse(struct parser *parser);
@@ -137,10 +163,8 @@ static bool member_of_this(struct parser *parser, const char *name, const char *
         return false;
     struct use *use = use_add(parser, USE_FOLLOWED, &self, start);
     use->text = "this";
-    reach_set(use, member.offset, member.size);
     *term = term_from(parser, start, object_member(parser->target, &owner, &member));
-    term->is_link = true;
-    term->link_offset = member.offset;
+    term->link = link_narrow(parser, link_of_last_use(parser), member.offset, member.size);
     return true;
 }
 
@@ -264,35 +288,34 @@ static struct term member_parse(struct parser *parser, struct term term, const c
         method.function = name;
         return method;
     }
-    if (use)
-        reach_set(use, member.offset, member.size);
     struct term result = term_from(parser, term.start, object_member(parser->target, &owner, &member));
-    result.is_link = is_arrow || term.is_link;
-    result.link_offset = (is_arrow ? 0 : term.link_offset) + member.offset;
+    result.link = link_narrow(parser, use ? link_of_last_use(parser) : term.link, member.offset, member.size);
     return result;
 }
 
 // `index` is NULL where its value is unknown.
-static struct object element_follow(struct parser *parser, struct term term, const uint64_t *index,
+static struct term element_follow(struct parser *parser, struct term term, const uint64_t *index,
                                     const char *operator_start)
 {
+    struct term result = term_from(parser, operator_start < term.start ? operator_start : term.start, OBJECT_UNKNOWN);
     term.object = object_unwrap_pointer(parser->target, &term.object);
     bool is_array = object_tag(&term.object) == DW_TAG_array_type;
     if (term.object.has_type && !is_array && !object_is_pointer(&term.object)) {
         parser->uses.may_hide_more = true; // an overloaded operator
-        return OBJECT_UNKNOWN;
+        return result;
     }
     struct object element = object_element(parser->target, &term.object, index ? (int64_t)*index : 0);
-    if (object_tag(&element) == DW_TAG_subroutine_type)
-        return term.object; // (*callback)(…)
-    if (!is_array) {
-        struct use *use = use_add(parser, USE_FOLLOWED, &term, operator_start);
-        if (index && object_size(&element))
-            reach_set(use, *index * object_size(&element), object_size(&element));
-    }
+    if (object_tag(&element) == DW_TAG_subroutine_type) // (*callback)(…)
+        return wrapped(parser, result.start, term, false);
+    if (!is_array)
+        use_add(parser, USE_FOLLOWED, &term, operator_start);
+    uint64_t size = object_size(&element);
+    if (index && size)
+        result.link = link_narrow(parser, is_array ? term.link : link_of_last_use(parser), *index * size, size);
     if (!index)
         element.location = OBJECT_UNKNOWN.location;
-    return element;
+    result.object = element;
+    return result;
 }
 
 static struct term postfix_parse(struct parser *parser)
@@ -307,8 +330,7 @@ static struct term postfix_parse(struct parser *parser)
         } else if (accept(parser, "[")) {
             bool is_known =
                 group_parse(parser, ']', &inner, NULL) == 1 && object_number(parser->target, &inner.object, &index);
-            term =
-                term_from(parser, term.start, element_follow(parser, term, is_known ? &index : NULL, operator_start));
+            term = element_follow(parser, term, is_known ? &index : NULL, operator_start);
         } else if (term.end > term.start && accept(parser, "(")) {
             if (object_is_pointer(&term.object))
                 use_add(parser, USE_CALLED, &term, operator_start);
@@ -316,7 +338,7 @@ static struct term postfix_parse(struct parser *parser)
             term = term_from(parser, term.start, OBJECT_UNKNOWN);
         } else if (term.end > term.start && (accept(parser, "++") || accept(parser, "--"))) {
             term.object.location = OBJECT_UNKNOWN.location; // it may or may not have changed yet
-            term.is_link = false;
+            term.link.use = 0;
             parser->uses.may_hide_more = true;
         } else {
             return term;
@@ -359,7 +381,7 @@ static struct term unary_parse(struct parser *parser)
         term = term_from(parser, parser->at, OBJECT_UNKNOWN);
     } else if (accept(parser, "*")) {
         struct term pointer = unary_parse(parser);
-        term = term_from(parser, start, element_follow(parser, pointer, &(uint64_t){0}, start));
+        term = element_follow(parser, pointer, &(uint64_t){0}, start);
     } else if (accept(parser, "++") || accept(parser, "--") || accept(parser, "&") || accept(parser, "!") ||
                accept(parser, "~")) {
         unary_parse(parser);
@@ -412,13 +434,13 @@ static struct term expression_parse(struct parser *parser)
     return term;
 }
 
-struct uses uses_in_line(const struct site *site, const char *line)
+struct uses uses_in_statement(const struct site *site, const struct statement *statement)
 {
-    struct parser parser = {site, site->collector->arena, site->machine.target, line, line, {0}, 0};
+    struct parser parser = {site, site->collector->arena, site->machine.target, statement->line, statement->text, {0}, 0};
     struct term last;
-    if (strlen(line) > LINE_MAX_BYTES)
+    if (strlen(statement->text) > STATEMENT_BYTES_MAX)
         return (struct uses){.may_hide_more = true};
     group_parse(&parser, '\0', &last, NULL);
-    parser.uses.may_hide_more |= *parser.at != '\0';
+    parser.uses.may_hide_more |= *parser.at != '\0' || !statement->is_whole;
     return parser.uses;
 }

@@ -1,14 +1,15 @@
-// Reads a line of C or C++ just far enough to list what it follows, calls, passes and divides by, with their values.
+// Reads a C or C++ statement just far enough to list what it follows, calls, passes and divides by, with the values.
 #pragma once
 
 #include "core/collect/site.h"
+#include "core/collect/statement.h"
 
 enum use_type { USE_FOLLOWED, USE_RECEIVER, USE_CALLED, USE_DIVISOR, USE_ARGUMENT };
 
 struct use {
     enum use_type type;
     const char *text;
-    int column, length;               // of what to underline, from 1
+    int column, length;               // of what to underline, counted from 1 at the start of the culprit's line
     int operator_start, operator_end; // the columns that a compiler gives to the access itself
     struct object object;
 
@@ -26,7 +27,7 @@ struct use {
 struct uses {
     struct use *items;
     size_t count, capacity;
-    bool may_hide_more; // the line has a call or an unknown name, either of which may be a macro
+    bool may_hide_more; // there is a call or an unknown name, either of which may be a macro
 };
 
-struct uses uses_in_line(const struct site *site, const char *line);
+struct uses uses_in_statement(const struct site *site, const struct statement *statement);
