@@ -56,48 +56,6 @@ static void diagnose_stack_overflow(struct report *report)
                         text_count(arena, evidence->stack_used, "byte"));
 }
 
-// The call in "name = (cast) call(…)", if the line assigns to `name`; "" for any other assignment; else NULL.
-static const char *assigned_call(struct arena *arena, const char *line, const char *name)
-{
-    for (const char *at = line; (at = text_word(at, name)); at++) {
-        const char *rest = at + strlen(name) + strspn(at + strlen(name), " \t");
-        if (at > line && at[-1] == '&')
-            return "";
-        if (rest[0] != '=' || rest[1] == '=' || (at > line && strchr(".>", at[-1])))
-            continue;
-        rest += 1 + strspn(rest + 1, " \t");
-        if (*rest == '(' && strchr(rest, ')'))
-            rest = strchr(rest, ')') + 1;
-        return text_trim(arena, arena_strndup(arena, rest, strchr(rest, '(') ? strcspn(rest, "(") : 0));
-    }
-    return NULL;
-}
-
-static void null_source_detail(struct report *report)
-{
-    static const struct {
-        const char *functions, *phrase;
-    } sources[] = {
-        {"getenv secure_getenv", ""},
-        {"fopen fopen64 fdopen popen opendir dlopen dlsym", ""},
-        {"malloc calloc realloc aligned_alloc", "an allocation, "},
-        {"strchr strrchr strstr strpbrk strtok strtok_r memchr bsearch", "a search, "},
-    };
-    const char *name = report->expression, *call = NULL;
-    int assignments = 0;
-    if (text_ends(name, ")"))
-        call = arena_strndup(report->arena, name, strcspn(name, "(")), assignments++;
-    for (size_t i = 0; report->source && !report->source->is_stale && i < report->source->before.count; i++) {
-        const char *found = assigned_call(report->arena, report->source->before.items[i], name);
-        if (found)
-            call = found, assignments++;
-    }
-    call = text_starts(call, "std::") ? call + strlen("std::") : call;
-    for (size_t i = 0; assignments == 1 && i < COUNT_OF(sources); i++)
-        if (text_among(call, sources[i].functions))
-            report_detail(report, "The value comes from %s%s.", sources[i].phrase, call);
-}
-
 static void diagnose_null(struct report *report)
 {
     const struct evidence *evidence = &report->evidence;
@@ -124,7 +82,7 @@ static void diagnose_null(struct report *report)
     else if (evidence->null_argument_nearby)
         report_detail(report, "Its argument %s is NULL.", evidence->null_argument_nearby);
     if (report->expression)
-        null_source_detail(report);
+        report_detail_null_source(report);
 }
 
 static const char *pattern_meaning(struct arena *arena, uint64_t pointer)

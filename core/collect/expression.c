@@ -160,6 +160,21 @@ static const struct use *faulting_use(struct inquiry *inquiry)
     return !is_other_load && !inquiry->uses.may_hide_more && (zero.use || is_checked) ? only : NULL;
 }
 
+// Unoptimised code adds the offset first, so the register no longer holds the pointer itself.
+static void pointer_recover(struct inquiry *inquiry)
+{
+    struct evidence *evidence = &inquiry->site.collector->report->evidence;
+    uint64_t pointer;
+    FOR_EACH (use, &inquiry->uses) {
+        if (use->type == USE_FOLLOWED && provenance_includes(&inquiry->provenance, &use->object.location) &&
+            object_number(inquiry->site.machine.target, &use->object, &pointer) && use->has_reach &&
+            evidence->address - pointer - use->reach_start < use->reach_size) {
+            evidence->has_pointer = true;
+            evidence->pointer = pointer;
+        }
+    }
+}
+
 static const struct use *own_fault_examine(struct inquiry *inquiry)
 {
     const struct site *site = &inquiry->site;
@@ -182,6 +197,7 @@ static const struct use *own_fault_examine(struct inquiry *inquiry)
     }
     if (inquiry->provenance.loads.count)
         site->collector->fault_source = inquiry->provenance.loads.items[0].address;
+    pointer_recover(inquiry);
     if (evidence->region != REGION_UNMAPPED)
         return NULL;
     inquiry->wanted = USE_FOLLOWED;
@@ -213,12 +229,15 @@ static const struct use *libc_argument(struct inquiry *inquiry, const char *call
             choice_add(&zero, use);
     }
     bool is_complete = listed && listed % demanded == 0;
+    // Of two calls, the one with the NULL argument may be the one that was not made.
+    if (listed > demanded && possible.is_ambiguous)
+        zero.use = NULL;
     evidence->has_null_argument = zero.use || (evidence->has_null_argument && (possible.use || !is_complete));
     const struct use *use =
         zero.use ? choice_made(&zero) : (is_complete && evidence->has_null_argument ? choice_made(&possible) : NULL);
     evidence->is_null_stream =
         use ? demands[use->position] == 'F' : evidence->has_null_argument && !strchr(demands, 'p');
-    return use;
+    return use && *use->text ? use : NULL;
 }
 
 static const struct use *callee_fault_examine(struct inquiry *inquiry, const char *callee)

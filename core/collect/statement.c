@@ -12,7 +12,9 @@ static bool statement_ends_after(struct arena *arena, const char *line, const ch
 {
     const char *comment = strstr(line, "//");
     const char *code = text_trim(arena, arena_strndup(arena, line, comment ? (size_t)(comment - line) : strlen(line)));
-    if (!*code || *code == '#' || text_ends(code, "*/") || strchr(";{}", code[strlen(code) - 1]))
+    if (!*code)
+        return !comment;
+    if (*code == '#' || text_ends(code, "*/") || strchr(";{}", code[strlen(code) - 1]))
         return true;
     // The head of an if or a loop.
     return next && text_ends(code, ")") && is_identifier_byte(*text_trim(arena, next));

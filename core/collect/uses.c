@@ -131,7 +131,10 @@ static int group_parse(struct parser *parser, char closer, struct term *last, co
     for (space_skip(parser);; space_skip(parser)) {
         char next = *parser->at;
         bool ends = !next || next == closer || parser->uses.count > USES_MAX;
-        if (function && (ends || next == ',') && count == count_before_argument + 1) {
+        if (function && (ends || next == ',') && count > count_before_argument) {
+            // An argument of several terms, such as a ? b : c, has neither a value nor a name.
+            if (count > count_before_argument + 1)
+                *last = term_from(parser, parser->at, OBJECT_UNKNOWN);
             struct use *use = use_add(parser, USE_ARGUMENT, last, last->start);
             use->function = function;
             use->position = position;

@@ -19,7 +19,11 @@ static enum initialisation initialisation_of(const struct site *site, Dwarf_Die 
     if (slot.location.type != LOCATION_MEMORY || slot.location.address < bottom ||
         slot.location.address >= site->machine.frame_address)
         return INITIALISED;
-    enum initialisation state = site_initialisation(site, slot.location.address, object_size(&slot));
+    // clang describes library classes, std::string among them, without their size.
+    uint64_t size = object_size(&slot);
+    enum initialisation state = site_initialisation(site, slot.location.address, size ? size : WORD_SIZE);
+    if (!size && state == NOT_INITIALISED)
+        state = PERHAPS_INITIALISED;
     // On its own line, a variable's constructor may be the very call that is running, or a loop may have set it before.
     bool is_being_declared = (int)die_number(variable, DW_AT_decl_line, 0) == site->place->line;
     return is_being_declared && (state == PERHAPS_INITIALISED || object_is_struct(&slot)) ? NOT_INITIALISED : state;

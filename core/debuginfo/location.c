@@ -214,27 +214,48 @@ static struct location piece_evaluate(const struct machine *machine, Dwarf_Attri
     return location;
 }
 
+static bool is_piece(const Dwarf_Op *operation)
+{
+    return operation->atom == DW_OP_piece || operation->atom == DW_OP_bit_piece;
+}
+
+// Appends `count` bits at bit `at`. A byte is missing if any of its bits is.
+static void piece_append(struct target *target, struct location *whole, uint64_t at, struct location piece,
+                         uint64_t count)
+{
+    uint64_t size = (count + 7) / 8;
+    bool is_known = piece.type == LOCATION_MEMORY ? target_read(target, piece.address, piece.bytes, size)
+                                                  : piece.type == LOCATION_BYTES && size <= piece.size;
+    for (uint64_t bit = 0; bit < count; bit++, at++) {
+        if (is_known)
+            whole->bytes[at / 8] |= (uint8_t)((piece.bytes[bit / 8] >> bit % 8 & 1) << at % 8);
+        else
+            whole->missing |= 1ULL << at / 8;
+    }
+}
+
 static struct location expression_evaluate(const struct machine *machine, Dwarf_Attribute *attribute,
                                            const Dwarf_Op *operations, size_t count)
 {
-    if (!count || operations[count - 1].atom != DW_OP_piece)
+    if (!count || !is_piece(&operations[count - 1]))
         return piece_evaluate(machine, attribute, operations, count);
     struct location whole = {.type = LOCATION_BYTES, .register_number = REGISTER_NONE};
+    uint64_t bits = 0;
     for (size_t start = 0, end = 0; end < count; end++) {
-        uint64_t size = operations[end].number;
-        if (operations[end].atom != DW_OP_piece)
+        const Dwarf_Op *operation = &operations[end];
+        if (!is_piece(operation))
             continue;
-        if (size >= LOCATION_BYTES_MAX - whole.size)
+        uint64_t unit = operation->atom == DW_OP_piece ? 8 : 1;
+        if (operation->number >= (LOCATION_BYTES_MAX * 8 - bits) / unit)
             break;
-        struct location piece = piece_evaluate(machine, attribute, operations + start, end - start);
-        if (piece.type == LOCATION_BYTES && size <= piece.size)
-            memcpy(whole.bytes + whole.size, piece.bytes, size);
-        else if (piece.type != LOCATION_MEMORY ||
-                 !target_read(machine->target, piece.address, whole.bytes + whole.size, size))
-            whole.missing |= ((1ULL << size) - 1) << whole.size;
-        whole.size += size;
+        bool is_shifted = operation->atom == DW_OP_bit_piece && operation->number2;
+        piece_append(machine->target, &whole, bits,
+                     piece_evaluate(machine, attribute, operations + start, is_shifted ? 0 : end - start),
+                     operation->number * unit);
+        bits += operation->number * unit;
         start = end + 1;
     }
+    whole.size = bits / 8;
     return whole;
 }
 

@@ -73,34 +73,48 @@ static bool is_allocators_own(const void *function)
         next;                                                                                                          \
     })
 
+// Every form passes up to three words in registers, so one signature forwards them all.
 #define NEW(name)                                                                                                      \
-    EXPORT void *hook_##name(size_t size) __asm__(#name);                                                              \
-    void *hook_##name(size_t size)                                                                                     \
+    EXPORT void *hook_##name(size_t size, size_t second, size_t third) __asm__(#name);                                                              \
+    void *hook_##name(size_t size, size_t second, size_t third)                                                                                     \
     {                                                                                                                  \
         bool records;                                                                                                  \
-        void *(*call)(size_t) = NEXT_OPERATOR(name, records);                                                          \
-        return records ? history_allocated(call(size), size, CALL_SITE) : call(size);                                  \
+        void *(*call)(size_t, size_t, size_t) = NEXT_OPERATOR(name, records);                                                          \
+        return records ? history_allocated(call(size, second, third), size, CALL_SITE) : call(size, second, third);                                  \
     }
 
-// The unsized forms ignore their second argument.
 #define DELETE(name)                                                                                                   \
-    EXPORT void hook_##name(void *block, size_t size) __asm__(#name);                                                  \
-    void hook_##name(void *block, size_t size)                                                                         \
+    EXPORT void hook_##name(void *block, size_t second, size_t third) __asm__(#name);                                                  \
+    void hook_##name(void *block, size_t second, size_t third)                                                                         \
     {                                                                                                                  \
         bool records;                                                                                                  \
-        void (*call)(void *, size_t) = NEXT_OPERATOR(name, records);                                                   \
+        void (*call)(void *, size_t, size_t) = NEXT_OPERATOR(name, records);                                                   \
         if (!records) {                                                                                                \
-            call(block, size);                                                                                         \
+            call(block, second, third);                                                                                         \
             return;                                                                                                    \
         }                                                                                                              \
         struct release release = history_release_begin(block, CALL_SITE);                                              \
-        call(block, size);                                                                                             \
+        call(block, second, third);                                                                                             \
         history_release_end(release, true);                                                                            \
     }
 
 NEW(_Znwm)
 NEW(_Znam)
+NEW(_ZnwmRKSt9nothrow_t)
+NEW(_ZnamRKSt9nothrow_t)
+NEW(_ZnwmSt11align_val_t)
+NEW(_ZnamSt11align_val_t)
+NEW(_ZnwmSt11align_val_tRKSt9nothrow_t)
+NEW(_ZnamSt11align_val_tRKSt9nothrow_t)
 DELETE(_ZdlPv)
 DELETE(_ZdaPv)
 DELETE(_ZdlPvm)
 DELETE(_ZdaPvm)
+DELETE(_ZdlPvRKSt9nothrow_t)
+DELETE(_ZdaPvRKSt9nothrow_t)
+DELETE(_ZdlPvSt11align_val_t)
+DELETE(_ZdaPvSt11align_val_t)
+DELETE(_ZdlPvmSt11align_val_t)
+DELETE(_ZdaPvmSt11align_val_t)
+DELETE(_ZdlPvSt11align_val_tRKSt9nothrow_t)
+DELETE(_ZdaPvSt11align_val_tRKSt9nothrow_t)
