@@ -60,7 +60,8 @@ static bool assignment_holds(const struct report *report, size_t index)
 {
     const struct strings *before = &report->source->before;
     const char *line = before->items[index], *culprit = report_culprit_text(report);
-    if (!culprit || assigned_call(report->arena, culprit, report->expression) || has_any_word(line, "if", "else", "case"))
+    if (!culprit || assigned_call(report->arena, culprit, report->expression) ||
+        has_any_word(line, "if", "else", "case"))
         return false;
     for (size_t i = index + 1; i <= before->count; i++) {
         const char *later = i < before->count ? before->items[i] : culprit;

@@ -27,7 +27,7 @@ static enum operation operation_of(const ZydisDecodedInstruction *decoded)
         {ZYDIS_MNEMONIC_JMP, OPERATION_JUMP},          {ZYDIS_MNEMONIC_RET, OPERATION_RETURN},
         {ZYDIS_MNEMONIC_NOP, OPERATION_NOTHING},       {ZYDIS_MNEMONIC_ENDBR64, OPERATION_NOTHING},
         {ZYDIS_MNEMONIC_UD2, OPERATION_STOP},          {ZYDIS_MNEMONIC_HLT, OPERATION_STOP},
-        {ZYDIS_MNEMONIC_SHL, OPERATION_SHIFT_LEFT}, {ZYDIS_MNEMONIC_IMUL, OPERATION_MULTIPLY},
+        {ZYDIS_MNEMONIC_SHL, OPERATION_SHIFT_LEFT},    {ZYDIS_MNEMONIC_IMUL, OPERATION_MULTIPLY},
     };
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (known[i].mnemonic == decoded->mnemonic)

@@ -80,7 +80,8 @@ static void chain_follow(struct chain_search *search, const char *name, const st
     bool is_pointer = object_is_pointer(object);
     if (is_pointer == (search->inquiry->wanted != USE_DIVISOR) && nullness_of(target, object) == IS_ZERO &&
         provenance_includes(&search->inquiry->provenance, &object->location))
-        choice_add(&search->found, arena_copy(arena, &(struct use){.text = name}, sizeof(struct use)));
+        choice_add(&search->found,
+                   arena_copy(arena, &(struct use){.text = name, .object = *object}, sizeof(struct use)));
     struct object owner = is_pointer ? object_element(target, object, 0) : *object;
     if (depth == CHAIN_MAX || !object_is_struct(&owner) || owner.location.type != LOCATION_MEMORY ||
         owner.location.address < PAGE_BYTES)
@@ -147,7 +148,8 @@ static const struct use *faulting_use(struct inquiry *inquiry)
     const struct use *only = choice_made(&possible), *located = argument_by_location(inquiry);
     if (!located && (!possible.use || inquiry->uses.may_hide_more))
         located = chain_by_location(inquiry);
-    if (located)
+    // gcc may leave a dead variable in a register that has been reused, so that alone does not overrule the source.
+    if (located && (!possible.use || located->length || located->object.location.type == LOCATION_MEMORY))
         return located;
     if (!only || !inquiry->trusts_source || !*only->text)
         return NULL;
@@ -210,11 +212,18 @@ static const struct use *own_fault_examine(struct inquiry *inquiry)
     return is_zero || (is_near_null && use->has_reach && evidence->address == use->reach_start) ? use : NULL;
 }
 
+// Whether some of the statement's calls may have been skipped.
+static bool statement_has_guard(const struct statement *statement)
+{
+    const char *text = statement->text;
+    return strchr(text, '?') || strstr(text, "&&") || strstr(text, "||") || text_word(text, "if");
+}
+
 static const struct use *libc_argument(struct inquiry *inquiry, const char *callee, const char *demands)
 {
     struct evidence *evidence = &inquiry->site.collector->report->evidence;
     struct choice zero = {0}, possible = {0};
-    size_t listed = 0, demanded = 0;
+    size_t listed = 0, demanded = 0, zeros = 0;
     for (const char *demand = demands; *demand; demand++)
         demanded += *demand != '.';
     FOR_EACH (use, &inquiry->uses) {
@@ -226,12 +235,12 @@ static const struct use *libc_argument(struct inquiry *inquiry, const char *call
         if (nullness != IS_NONZERO)
             choice_add(&possible, use);
         if (nullness == IS_ZERO)
-            choice_add(&zero, use);
+            choice_add(&zero, use), zeros++;
     }
-    bool is_complete = listed && listed % demanded == 0;
+    bool is_complete = listed && demanded && listed % demanded == 0;
     // Of two calls, the one with the NULL argument may be the one that was not made.
-    if (listed > demanded && possible.is_ambiguous)
-        zero.use = NULL;
+    if (zero.use && zeros * demanded < listed && statement_has_guard(&inquiry->statement))
+        return NULL;
     evidence->has_null_argument = zero.use || (evidence->has_null_argument && (possible.use || !is_complete));
     const struct use *use =
         zero.use ? choice_made(&zero) : (is_complete && evidence->has_null_argument ? choice_made(&possible) : NULL);
@@ -245,7 +254,7 @@ static const struct use *callee_fault_examine(struct inquiry *inquiry, const cha
     struct report *report = inquiry->site.collector->report;
     if (libc_call_demands(callee))
         return libc_argument(inquiry, callee, libc_call_demands(callee));
-    struct choice receiver = {0}, argument = {0};
+    struct choice receiver = {0}, any_receiver = {0}, argument = {0};
     const char *bare = callee && strrchr(callee, ':') ? strrchr(callee, ':') + 1 : callee;
     FOR_EACH (use, &inquiry->uses) {
         bool is_zero = nullness_of(inquiry->site.machine.target, &use->object) == IS_ZERO;
@@ -253,7 +262,10 @@ static const struct use *callee_fault_examine(struct inquiry *inquiry, const cha
         // p->method() or p->member.method(), where that method is the one called.
         const char *method =
             use->type == USE_RECEIVER ? inquiry->statement.line + use->operator_start + 1 : text_after(after, ".");
-        if (is_zero && use->type <= USE_RECEIVER && bare && method && text_word(method, bare) == method &&
+        bool is_receiver = use->type <= USE_RECEIVER && bare && method && text_word(method, bare) == method;
+        if (is_receiver)
+            choice_add(&any_receiver, use);
+        if (is_zero && is_receiver &&
             (use->type == USE_RECEIVER || !use->has_reach ||
              report->evidence.address - use->reach_start < use->reach_size))
             choice_add(&receiver, use);
@@ -262,7 +274,7 @@ static const struct use *callee_fault_examine(struct inquiry *inquiry, const cha
     }
     if (choice_made(&argument))
         report->evidence.null_argument_nearby = argument.use->text;
-    return choice_made(&receiver);
+    return any_receiver.is_ambiguous && statement_has_guard(&inquiry->statement) ? NULL : choice_made(&receiver);
 }
 
 void collect_expression(struct collector *collector)

@@ -298,7 +298,7 @@ static struct term member_parse(struct parser *parser, struct term term, const c
 
 // `index` is NULL where its value is unknown.
 static struct term element_follow(struct parser *parser, struct term term, const uint64_t *index,
-                                    const char *operator_start)
+                                  const char *operator_start)
 {
     struct term result = term_from(parser, operator_start < term.start ? operator_start : term.start, OBJECT_UNKNOWN);
     term.object = object_unwrap_pointer(parser->target, &term.object);
@@ -439,7 +439,8 @@ static struct term expression_parse(struct parser *parser)
 
 struct uses uses_in_statement(const struct site *site, const struct statement *statement)
 {
-    struct parser parser = {site, site->collector->arena, site->machine.target, statement->line, statement->text, {0}, 0};
+    struct parser parser = {site, site->collector->arena, site->machine.target, statement->line, statement->text, {0},
+                            0};
     struct term last;
     if (strlen(statement->text) > STATEMENT_BYTES_MAX)
         return (struct uses){.may_hide_more = true};

@@ -50,11 +50,14 @@ struct release history_release_begin(void *block, struct call_site site)
         return (struct release){0};
     thread()->freeing = address;
     struct wire_block *entry = &heap->small[wire_small_slot(address)];
+    // The entry is seldom in the cache, so fetch it while the stack is walked.
+    __builtin_prefetch(entry, 1);
+    uint64_t stack = faultline_private_services.intern_stack(site, STACK_DEPTH);
     if (entry->address != address)
         entry = &heap->large[wire_large_slot(address)];
     if (entry->address != address || entry->freed)
         return (struct release){0};
-    return (struct release){entry, entry->serial, faultline_private_services.intern_stack(site, STACK_DEPTH)};
+    return (struct release){entry, entry->serial, stack};
 }
 
 void history_release_end(struct release release, bool was_freed)

@@ -75,26 +75,26 @@ static bool is_allocators_own(const void *function)
 
 // Every form passes up to three words in registers, so one signature forwards them all.
 #define NEW(name)                                                                                                      \
-    EXPORT void *hook_##name(size_t size, size_t second, size_t third) __asm__(#name);                                                              \
-    void *hook_##name(size_t size, size_t second, size_t third)                                                                                     \
+    EXPORT void *hook_##name(size_t size, size_t second, size_t third) __asm__(#name);                                 \
+    void *hook_##name(size_t size, size_t second, size_t third)                                                        \
     {                                                                                                                  \
         bool records;                                                                                                  \
-        void *(*call)(size_t, size_t, size_t) = NEXT_OPERATOR(name, records);                                                          \
-        return records ? history_allocated(call(size, second, third), size, CALL_SITE) : call(size, second, third);                                  \
+        void *(*call)(size_t, size_t, size_t) = NEXT_OPERATOR(name, records);                                          \
+        return records ? history_allocated(call(size, second, third), size, CALL_SITE) : call(size, second, third);    \
     }
 
 #define DELETE(name)                                                                                                   \
-    EXPORT void hook_##name(void *block, size_t second, size_t third) __asm__(#name);                                                  \
-    void hook_##name(void *block, size_t second, size_t third)                                                                         \
+    EXPORT void hook_##name(void *block, size_t second, size_t third) __asm__(#name);                                  \
+    void hook_##name(void *block, size_t second, size_t third)                                                         \
     {                                                                                                                  \
         bool records;                                                                                                  \
-        void (*call)(void *, size_t, size_t) = NEXT_OPERATOR(name, records);                                                   \
+        void (*call)(void *, size_t, size_t) = NEXT_OPERATOR(name, records);                                           \
         if (!records) {                                                                                                \
-            call(block, second, third);                                                                                         \
+            call(block, second, third);                                                                                \
             return;                                                                                                    \
         }                                                                                                              \
         struct release release = history_release_begin(block, CALL_SITE);                                              \
-        call(block, second, third);                                                                                             \
+        call(block, second, third);                                                                                    \
         history_release_end(release, true);                                                                            \
     }
 

@@ -7,7 +7,8 @@
 
 static inline void cases_build(const char *compiler, const char *file)
 {
-    must("%s -g -w -rdynamic -D_GNU_SOURCE -fstack-protector-strong $PROGRAMS/explain/%s -o cases -lm -pthread", compiler, file);
+    must("%s -g -w -rdynamic -D_GNU_SOURCE -fstack-protector-strong $PROGRAMS/explain/%s -o cases -lm -pthread",
+         compiler, file);
 }
 
 static inline struct shimmed_run case_run(const char *variables, const char *name)
@@ -21,5 +22,6 @@ static inline void assert_origin(struct shimmed_run run, const char *role, const
 {
     const struct origin *origin = report_origin(run.report, role);
     cr_assert(origin && origin->culprit, "no %s in\n%s", role, run.outcome.err);
-    cr_assert_eq(origin->culprit->line, line_of(format("%s/explain/%s", getenv("PROGRAMS"), file), mark), "%s is not at \"%s\" in\n%s", role, mark, run.outcome.err);
+    cr_assert_eq(origin->culprit->line, line_of(format("%s/explain/%s", getenv("PROGRAMS"), file), mark),
+                 "%s is not at \"%s\" in\n%s", role, mark, run.outcome.err);
 }

@@ -14,7 +14,8 @@ static void diagnoses_check(const struct diagnosis *cases, size_t count)
         struct shimmed_run run = case_run("", expected->name);
         cr_expect(text_equal(run.report->kind, expected->kind) && text_contains(run.outcome.err, expected->says) &&
                       text_equal(run.report->expression, expected->expression),
-                  "%s: %s, %s\n%s", expected->name, run.report->kind, run.report->expression ?: "no expression", run.outcome.err);
+                  "%s: %s, %s\n%s", expected->name, run.report->kind, run.report->expression ?: "no expression",
+                  run.outcome.err);
     }
 }
 
@@ -48,6 +49,7 @@ Test(explain, each_crash_has_its_kind_and_sentence)
         {"aborted", "abort", "abort was called", NULL},
         {"unchecked_fopen", "null-dereference", "fgets faulted on a NULL argument", "file"},
         {"second_argument", "null-dereference", "strcmp faulted on a NULL argument", "found"},
+        {"in_every_call", "null-dereference", "strcmp faulted on a NULL argument", "flag"},
         {"split_chain", "null-dereference", "node->next->next is NULL", "node->next->next"},
     };
     cases_build("gcc", "faults.c");
@@ -76,16 +78,17 @@ Test(explain, the_c_library_s_words_are_the_message)
 
 Test(explain, a_null_that_did_not_fault_is_not_named)
 {
-    static const char *const cases[] = {"stepped_pointer", "allowed_null_argument", "guarded_call", "returned_null",
-                                        "zero_sum_divisor", "null_format_argument", "changed_since"};
+    static const char *const cases[] = {"stepped_pointer",           "allowed_null_argument", "guarded_call",
+                                        "guarded_call_beside_array", "returned_null",         "zero_sum_divisor",
+                                        "null_format_argument",      "changed_since"};
     static const char *const compilers[] = {"gcc", "clang", "gcc -O2", "clang -O2"};
     for (size_t i = 0; i < COUNT_OF(compilers); i++) {
         cases_build(compilers[i], "faults.c");
         for (size_t j = 0; j < COUNT_OF(cases); j++) {
             // Optimised, some of them no longer crash.
             struct shimmed_run run = i < 2 ? case_run("", cases[j]) : shimmed("./cases %s", cases[j]);
-            cr_expect(!run.report || !text_among(run.report->expression, "other unused file spare"), "%s\n%s", compilers[i],
-                      run.outcome.err);
+            cr_expect(!run.report || !text_among(run.report->expression, "other unused file spare"), "%s\n%s",
+                      compilers[i], run.outcome.err);
         }
     }
 }
@@ -169,8 +172,10 @@ static void gdb_agreement_check(const char *compiler, int least_known)
 {
     cases_build(compiler, "values.c");
     struct shimmed_run run = case_run("", "scalars");
-    struct strings lines = strings_split(
-        test_arena(), must("gdb -nx -q -batch -ex run -ex 'echo VALUES\\n' -ex 'info args' -ex 'info locals' --args ./cases scalars | sed '1,/^VALUES/d'"), '\n');
+    struct strings lines = strings_split(test_arena(),
+                                         must("gdb -nx -q -batch -ex run -ex 'echo VALUES\\n' -ex 'info args' -ex "
+                                              "'info locals' --args ./cases scalars | sed '1,/^VALUES/d'"),
+                                         '\n');
     int known = 0;
     FOR_EACH (line, &lines) {
         const char *equals = strstr(*line, " = ");
@@ -279,7 +284,8 @@ static void histories_check(const char *allocator, const struct history *cases, 
 }
 
 static const struct history USES_AFTER_FREE[] = {
-    {"followed_from_freed", "read from 8 bytes into a block of 16 bytes that was already freed", "made by malloc", "dropped by free"},
+    {"followed_from_freed", "read from 8 bytes into a block of 16 bytes that was already freed", "made by malloc",
+     "dropped by free"},
     {"followed_from_deleted", "40 bytes into a block of 64 bytes", "made by array new", "dropped by array delete"},
     {"followed_from_aligned", "24 bytes into a block of 128 bytes", "made by aligned new", "dropped by aligned delete"},
     {"followed_from_nothrow", "40 bytes into a block of 64 bytes", "made by nothrow new", "dropped after nothrow"},

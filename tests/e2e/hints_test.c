@@ -34,28 +34,25 @@ static const struct firing C_CASES[] = {
 };
 
 static const struct firing CXX_CASES[] = {
-    {"pure_virtual", "pure-virtual"},
-    {"joinable_thread", "joinable-thread"},
-    {"sort_comparator", "sort-comparator"},
-    {"regex_recursion", "regex-recursion"},
-    {"through_noexcept", "noexcept"},
-    {"in_thread", "thread-exception"},
-    {"string_from_null", "string-from-null"},
-    {"number_parsing", "number-parsing"},
+    {"pure_virtual", "pure-virtual"},         {"joinable_thread", "joinable-thread"},
+    {"sort_comparator", "sort-comparator"},   {"regex_recursion", "regex-recursion"},
+    {"through_noexcept", "noexcept"},         {"in_thread", "thread-exception"},
+    {"string_from_null", "string-from-null"}, {"number_parsing", "number-parsing"},
     {"empty_function", "empty-function"},
 };
 
 static const char *hint_text(const char *name)
 {
-    return text_trim(test_arena(), must("sed -n '/^\\[hint %s\\]/,/^say/s/^say = //p' $ROOT/config/defaults/hints.conf", name));
+    return text_trim(test_arena(),
+                     must("sed -n '/^\\[hint %s\\]/,/^say/s/^say = //p' $ROOT/config/defaults/hints.conf", name));
 }
 
 static void firings_check(const struct firing *cases, size_t count)
 {
     for (const struct firing *expected = cases; expected < cases + count; expected++) {
         struct shimmed_run run = case_run("", expected->name);
-        cr_expect_str_eq(strings_join(test_arena(), &run.report->hints, "\n"), expected->hint ? hint_text(expected->hint) : "",
-                         "%s\n%s", expected->name, run.outcome.err);
+        cr_expect_str_eq(strings_join(test_arena(), &run.report->hints, "\n"),
+                         expected->hint ? hint_text(expected->hint) : "", "%s\n%s", expected->name, run.outcome.err);
     }
 }
 
@@ -91,7 +88,7 @@ Test(hints, a_project_s_hints_need_every_word_and_are_numbered)
     cases_build("gcc", "faults.c");
     write_file("faultline.conf", "[hint ours]\nwhen = unchecked_getenv\nwhen = strlen\nsay = Source env.sh first.\n"
                                  "[hint other]\nwhen = unchecked_getenv\nwhen = strcmp\nsay = Not this one.\n"
-                                 "[hint string-literal]\nsay =\n");
+                                 "[hint string-literal]\nwhen = literal\nsay =\n");
     struct shimmed_run run = case_run("", "unchecked_getenv");
     cr_assert_eq(run.report->hints.count, 2);
     assert_says(run.outcome.err, "Hint 2: Source env.sh first.");

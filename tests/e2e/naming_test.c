@@ -14,10 +14,10 @@ static int variable_number(const char *name)
     return text ? (int)strtol(text, NULL, 10) : 1;
 }
 
-static void naming_check(const char *compiler, int least_percent, bool has_source)
+static void seeds_check(const char *compiler, int first, int count, int least_percent, bool has_source)
 {
-    int named = 0, wrong = 0, total = 0, first = variable_number("NAMING_SEED");
-    for (int seed = first; seed < first + variable_number("NAMING_PROGRAMS"); seed++) {
+    int named = 0, wrong = 0, total = 0;
+    for (int seed = first; seed < first + count; seed++) {
         struct generated_program program = program_generate((uint64_t)seed, CASES);
         write_file("cases.c", program.source);
         must("%s -g -w cases.c -o cases %s", compiler, has_source ? "" : "&& rm cases.c");
@@ -32,8 +32,9 @@ static void naming_check(const char *compiler, int least_percent, bool has_sourc
             const struct generated_case *expected = &program.cases.items[number];
             const char *found = (*report)->expression;
             // Without the source, p[0].m is spelt p->m.
-            bool is_right = text_equal(found, expected->expression) ||
-                            (!has_source && text_equal(found, text_replace(test_arena(), expected->expression, "[0].", "->")));
+            bool is_right =
+                text_equal(found, expected->expression) ||
+                (!has_source && text_equal(found, text_replace(test_arena(), expected->expression, "[0].", "->")));
             total++;
             named += is_right;
             wrong += found && !is_right;
@@ -47,6 +48,18 @@ static void naming_check(const char *compiler, int least_percent, bool has_sourc
                 total, wrong);
     cr_assert_eq(wrong, 0);
     cr_assert_geq(named * 100, total * least_percent, "%d of %d named", named, total);
+}
+
+static void naming_check(const char *compiler, int least_percent, bool has_source)
+{
+    seeds_check(compiler, variable_number("NAMING_SEED"), variable_number("NAMING_PROGRAMS"), least_percent,
+                has_source);
+}
+
+// In case 22, gcc 12 says that an unused variable is in the register that holds the NULL.
+Test(naming, a_stale_register_location_is_not_believed)
+{
+    seeds_check("gcc -O2", 31, 1, 75, true);
 }
 
 Test(naming, gcc_unoptimised)

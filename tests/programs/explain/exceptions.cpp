@@ -8,17 +8,26 @@
 #include <thread>
 
 struct literal_error : std::exception {
-    const char *what() const noexcept override { return "a literal"; }
+    const char *what() const noexcept override
+    {
+        return "a literal";
+    }
 };
 
 struct string_error : std::exception {
     std::string text = "a string member, too long to lie inside it";
-    const char *what() const noexcept override { return text.c_str(); }
+    const char *what() const noexcept override
+    {
+        return text.c_str();
+    }
 };
 
 struct array_error : std::exception {
     char text[16] = "an array";
-    const char *what() const noexcept override { return text; }
+    const char *what() const noexcept override
+    {
+        return text;
+    }
 };
 
 struct tagged {
@@ -27,16 +36,26 @@ struct tagged {
 };
 
 struct second_base_error : tagged, string_error {
-    const char *what() const noexcept override { return text.c_str() + 2; }
+    const char *what() const noexcept override
+    {
+        return text.c_str() + 2;
+    }
 };
 
 struct virtual_base_error : tagged, virtual std::runtime_error {
-    virtual_base_error() : std::runtime_error("a virtual base") {}
+    virtual_base_error() : std::runtime_error("a virtual base")
+    {
+    }
 };
 
 struct choosing_error : std::runtime_error {
-    choosing_error() : std::runtime_error("never returned") {}
-    const char *what() const noexcept override { return zero ? "one" : getenv("PATH"); }
+    choosing_error() : std::runtime_error("never returned")
+    {
+    }
+    const char *what() const noexcept override
+    {
+        return zero ? "one" : getenv("PATH");
+    }
 };
 
 CASE(literal)

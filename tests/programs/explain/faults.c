@@ -341,6 +341,22 @@ CASE(guarded_call)
     sink = (unused ? strlen(unused) : 0) + strlen(text + zero);
 }
 
+CASE(guarded_call_beside_array)
+{
+    struct person {
+        long id;
+        char name[8];
+    } *person = nothing;
+    char *unused = NULL;
+    sink = (unused ? strlen(unused) : 0) + strlen(person->name);
+}
+
+CASE(in_every_call)
+{
+    const char *flag = nothing;
+    sink = strcmp(flag, "-h") == 0 || strcmp(flag, "--help") == 0;
+}
+
 CASE(returned_null)
 {
     struct node *other = NULL;

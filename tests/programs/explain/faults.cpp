@@ -9,13 +9,22 @@
 #include <vector>
 
 struct shape {
-    virtual ~shape() { describe(); }
-    void describe() { sink = sides(); }
+    virtual ~shape()
+    {
+        describe();
+    }
+    void describe()
+    {
+        sink = sides();
+    }
     virtual int sides() = 0;
 };
 
 struct square : shape {
-    int sides() override { return 4; }
+    int sides() override
+    {
+        return 4;
+    }
 };
 
 CASE(pure_virtual)

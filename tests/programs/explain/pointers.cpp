@@ -5,8 +5,14 @@
 
 struct account {
     long balance;
-    long read() { return balance; }
-    virtual long fee() { return 1; }
+    long read()
+    {
+        return balance;
+    }
+    virtual long fee()
+    {
+        return 1;
+    }
 };
 
 CASE(null_this)
