@@ -36,7 +36,7 @@ static void diagnose_assertion(struct report *report)
     if (end) {
         start += strlen("Assertion `");
         report_conclude(report, "assertion", "assertion failed", "assertion failed: %.*s", (int)(end - start), start);
-    } else if (text_contains(message, "assertion failed")) {
+    } else if (message && strstr(message, "assertion failed")) {
         report_conclude(report, "assertion", "assertion failed", "%s", strstr(message, "assertion failed"));
     } else if (report_callee(report) && !text_contains(report_callee(report), "assert")) {
         report_conclude(report, "assertion", "assertion failed", "an assertion failed");

@@ -36,13 +36,15 @@ static struct value value_read(const struct site *site, Dwarf_Die *variable, con
                           .argument = dwarf_tag(variable) == DW_TAG_formal_parameter};
     struct object object = object_of_variable(&site->machine, variable);
     enum initialisation initialisation = initialisation_of(site, variable);
-    if (name_is_secret(value.name, secrets))
+    bool is_secret = name_is_secret(value.name, secrets);
+    bool is_being_declared = !value.argument && (int)die_number(variable, DW_AT_decl_line, 0) == site->place->line;
+    if (!is_secret && initialisation != NOT_INITIALISED)
+        value.text = object_format(arena, site->machine.target, &object, secrets);
+    if (is_secret)
         value.state = "masked";
-    else if (initialisation == NOT_INITIALISED)
-        value.state = "uninitialized";
-    else if ((value.text = object_format(arena, site->machine.target, &object, secrets)))
+    else if (value.text)
         value.state = initialisation == INITIALISED ? "known" : "perhaps-uninitialized";
-    else if (!value.argument && (int)die_number(variable, DW_AT_decl_line, 0) == site->place->line)
+    else if (initialisation == NOT_INITIALISED || is_being_declared)
         value.state = "uninitialized";
     else
         value.state =
