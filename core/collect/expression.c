@@ -148,8 +148,10 @@ static const struct use *faulting_use(struct inquiry *inquiry)
     const struct use *only = choice_made(&possible), *located = argument_by_location(inquiry);
     if (!located && (!possible.use || inquiry->uses.may_hide_more))
         located = chain_by_location(inquiry);
-    // gcc may leave a dead variable in a register that has been reused, so that alone does not overrule the source.
-    if (located && (!possible.use || located->length || located->object.location.type == LOCATION_MEMORY))
+    // gcc may leave a dead variable in a register that has been reused. So a register alone counts only where neither
+    // the source nor a load offers another origin.
+    bool has_other_origin = possible.use || inquiry->provenance.loads.count;
+    if (located && (!has_other_origin || located->length || located->object.location.type == LOCATION_MEMORY))
         return located;
     if (!only || !inquiry->trusts_source || !*only->text)
         return NULL;

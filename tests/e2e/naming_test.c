@@ -56,10 +56,11 @@ static void naming_check(const char *compiler, int least_percent, bool has_sourc
                 has_source);
 }
 
-// In case 22, gcc 12 says that an unused variable is in the register that holds the NULL.
+// In one case of each, gcc 12 says that an unused variable is in the register that holds the NULL.
 Test(naming, a_stale_register_location_is_not_believed)
 {
     seeds_check("gcc -O2", 31, 1, 75, true);
+    seeds_check("gcc -O2", 73, 1, 75, true);
 }
 
 Test(naming, gcc_unoptimised)
