@@ -148,7 +148,7 @@ static void hints_check(struct settings *settings)
 {
     size_t kept = 0;
     FOR_EACH (hint, &settings->hints) {
-        if (hint->name && (!hint->say || !hint->when.count))
+        if (hint->name && (!hint->say || (*hint->say && !hint->when.count)))
             settings_problem(settings, hint->source, "a hint needs both 'when' and 'say'");
         else if (hint->name && *hint->say)
             settings->hints.items[kept++] = *hint;

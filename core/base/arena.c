@@ -72,7 +72,7 @@ static char *chunk_add(struct arena *arena, struct chunk *chunk)
 
 void *arena_alloc(struct arena *arena, size_t size)
 {
-    if (size >= CHUNK_SIZE / 4)
+    if (CHUNK_SIZE == 0 || size > CHUNK_SIZE / 4)
         return chunk_add(arena, size > (size_t)-1 / 2 ? NULL : calloc(1, sizeof(struct chunk) + size));
     size = (size | (_Alignof(max_align_t) - 1)) + 1;
     if (size > arena->spare_size) {

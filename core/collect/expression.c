@@ -301,6 +301,13 @@ void collect_expression(struct collector *collector)
         use = own_fault_examine(&inquiry);
     else if (is_near_null && inquiry.trusts_source)
         use = callee_fault_examine(&inquiry, callee);
+    // The optimiser may move the user's own load into a library function that it inlines. Then only a value that is
+    // traced into the instruction counts, and no elimination.
+    if (!use && !inquiry.site.is_faulting && is_near_null && inquiry.trusts_source && inquiry.site.frame->depth == 0) {
+        inquiry.trusts_source = false;
+        use = own_fault_examine(&inquiry);
+        use = use && use->length && use->has_reach ? use : NULL;
+    }
     if (!use)
         return;
     report->expression = use->text;
