@@ -20,35 +20,12 @@ struct core {
     struct segments VECTOR_OF(Elf64_Phdr) loads; // sorted
     struct mappings files;
     struct table descriptors_by_path; // plus two
+    struct table matches_by_path;
 };
 
 static bool bytes_read(int descriptor, uint64_t offset, void *buffer, size_t size)
 {
     return offset <= INT64_MAX - size && pread(descriptor, buffer, size, (off_t)offset) == (ssize_t)size;
-}
-
-static int core_open_mapping(struct target *target, const struct mapping *mapping)
-{
-    const struct core_request *request = &((struct core *)target->state)->request;
-    struct error ignored;
-    if (request->program && text_equal(mapping->path, target->executable))
-        return file_open(request->program, &ignored);
-    int descriptor = request->sysroot
-                         ? file_open(arena_printf(target->arena, "%s%s", request->sysroot, mapping->path), &ignored)
-                         : -1;
-    return descriptor >= 0 ? descriptor : file_open(mapping->path, &ignored);
-}
-
-static int mapped_file(struct target *target, const struct mapping *mapping)
-{
-    struct core *core = target->state;
-    void **slot = table_text_slot(target->arena, &core->descriptors_by_path, mapping->path);
-    if (!*slot) {
-        int descriptor = core->descriptors_by_path.count <= OPEN_FILES_MAX ? core_open_mapping(target, mapping) : -1;
-        descriptor_defer_close(target->arena, descriptor);
-        *slot = (void *)(intptr_t)(descriptor + 2);
-    }
-    return (int)(intptr_t)*slot - 2;
 }
 
 static int segment_holds(const void *address, const void *item)
@@ -66,20 +43,87 @@ static const Elf64_Phdr *segment_at(const struct core *core, uint64_t address)
                : NULL;
 }
 
+// The first page of a mapped file, which the kernel and gcore both keep so that the build can be told.
+static bool first_page_read(const struct core *core, const char *path, uint8_t *page)
+{
+    FOR_EACH (file, &core->files) {
+        const Elf64_Phdr *segment =
+            file->offset == 0 && text_equal(file->path, path) ? segment_at(core, file->start) : NULL;
+        if (segment && segment->p_vaddr == file->start && segment->p_filesz >= PAGE_BYTES)
+            return bytes_read(core->descriptor, segment->p_offset, page, PAGE_BYTES);
+    }
+    return false;
+}
+
+static enum build_match file_match(const struct core *core, const char *path, int descriptor)
+{
+    uint8_t kept[PAGE_BYTES], found[PAGE_BYTES] = {0};
+    if (!first_page_read(core, path, kept) || pread(descriptor, found, sizeof found, 0) < 0)
+        return BUILD_UNKNOWN;
+    return first_pages_match(kept, found);
+}
+
+// The file that stands for `path`: the one named, or the sysroot's, or failing that this machine's own.
+static int file_choose(struct target *target, const char *path)
+{
+    const struct core *core = target->state;
+    struct error ignored;
+    if (core->request.program && text_equal(path, target->executable))
+        return file_open(core->request.program, &ignored);
+    const char *root = core->request.sysroot;
+    int descriptor = root ? file_open(arena_printf(target->arena, "%s%s", root, path), &ignored) : -1;
+    return descriptor >= 0 ? descriptor : file_open(path, &ignored);
+}
+
+// Another build's bytes would give false code, constants and frames.
+static int core_open_mapping(struct target *target, const struct mapping *mapping)
+{
+    struct core *core = target->state;
+    int descriptor = file_choose(target, mapping->path);
+    enum build_match match = descriptor < 0 ? BUILD_UNKNOWN : file_match(core, mapping->path, descriptor);
+    *table_text_slot(target->arena, &core->matches_by_path, mapping->path) = (void *)(intptr_t)match;
+    if (match != BUILD_OTHER)
+        return descriptor;
+    close(descriptor);
+    return -1;
+}
+
+enum build_match core_file_match(struct target *target, const char *path)
+{
+    return (enum build_match)(intptr_t)*table_text_slot(target->arena, &((struct core *)target->state)->matches_by_path,
+                                                        path);
+}
+
+static int mapped_file(struct target *target, const struct mapping *mapping)
+{
+    struct core *core = target->state;
+    void **slot = table_text_slot(target->arena, &core->descriptors_by_path, mapping->path);
+    if (!*slot) {
+        int descriptor = core->descriptors_by_path.count <= OPEN_FILES_MAX ? core_open_mapping(target, mapping) : -1;
+        descriptor_defer_close(target->arena, descriptor);
+        *slot = (void *)(intptr_t)(descriptor + 2);
+    }
+    return (int)(intptr_t)*slot - 2;
+}
+
 static bool core_read(struct target *target, uint64_t address, void *buffer, size_t size)
 {
     const struct core *core = target->state;
     const Elf64_Phdr *segment = segment_at(core, address);
-    if (segment && address - segment->p_vaddr < segment->p_filesz)
-        return address - segment->p_vaddr + size <= segment->p_filesz &&
-               bytes_read(core->descriptor, segment->p_offset + address - segment->p_vaddr, buffer, size);
-    // A core leaves out what is unchanged from a file.
+    bool was_dumped = segment && address - segment->p_vaddr < segment->p_filesz;
+    if (was_dumped && address - segment->p_vaddr + size <= segment->p_filesz &&
+        bytes_read(core->descriptor, segment->p_offset + address - segment->p_vaddr, buffer, size))
+        return true;
+    // A core leaves out what is unchanged from a file. Of what was cut off its end, only an ELF header is sure to be.
     const struct mapping *mapping = target_mapping(target, address);
+    if (was_dumped && !(mapping && mapping->offset == 0 && address == mapping->start))
+        return false;
     if (!mapping || !text_starts(mapping->path, "/") || mapping->writable || !mapping->readable || size > PAGE_BYTES)
         return false;
     memset(buffer, 0, size);
     return pread(mapped_file(target, mapping), buffer, size,
-                 (off_t)((mapping->offset + address - mapping->start) & INT64_MAX)) > 0;
+                 (off_t)((mapping->offset + address - mapping->start) & INT64_MAX)) > 0 &&
+           (!was_dumped || memcmp(buffer, ELFMAG, SELFMAG) == 0);
 }
 
 static void file_note_read(struct target *target, struct core *core, const char *note, size_t size)
@@ -124,9 +168,10 @@ static void note_read(struct target *target, struct core *core, uint32_t type, c
     } else if (type == NT_PRPSINFO && size >= sizeof process) {
         memcpy(&process, note, sizeof process);
         target->pid = process.pr_pid;
-        target->argv = strings_split(
-            target->arena,
-            text_trim(target->arena, arena_strndup(target->arena, process.pr_psargs, sizeof process.pr_psargs)), ' ');
+        const char *line = arena_strndup(target->arena, process.pr_psargs, sizeof process.pr_psargs);
+        if (strlen(line) + 1 >= sizeof process.pr_psargs) // a core keeps only the start of a command line
+            line = arena_printf(target->arena, "%s...", line);
+        target->argv = strings_split(target->arena, text_trim(target->arena, line), ' ');
     } else if (type == NT_FILE) {
         file_note_read(target, core, note, size);
     }
