@@ -88,6 +88,9 @@ static void machine_check(struct checkup *checkup)
         finding(checkup, FINE, "config: %s",
                 settings->files.count ? strings_join(checkup->arena, &settings->files, ", ")
                                       : "no file, so the built-in rules apply");
+    FOR_EACH (debug_dir, &settings->debug_dirs)
+        if (access(*debug_dir, R_OK) != 0)
+            finding(checkup, BROKEN, "debug-dir %s cannot be read", *debug_dir);
     const char *folder = settings->report_dir;
     while (folder && access(folder, F_OK) != 0 && !text_equal(folder, "/") && *folder == '/')
         folder = path_folder(checkup->arena, folder);
@@ -136,27 +139,26 @@ static void units_check(void *argument)
         finding(checkup, FINE, "%s found", text_count(arena, own, "source file"));
 }
 
-static bool program_check(struct checkup *checkup, const char *path)
+static void program_check(struct checkup *checkup, const char *path)
 {
     struct arena *arena = checkup->arena;
     const char *interpreter = program_interpreter(arena, path),
                *obstacle = program_obstacle(arena, interpreter ? interpreter : path);
     if (obstacle)
-        finding(checkup, BROKEN, "%s cannot load the shim: %s; use `faultline core` on its core files",
-                interpreter ? interpreter : path, obstacle);
+        finding(checkup, BROKEN, "%s cannot load the shim: %s; %s", interpreter ? interpreter : path, obstacle,
+                text_contains(obstacle, "32-bit") || text_contains(obstacle, "processor")
+                    ? "only x86-64 is supported"
+                    : "use `faultline core` on its core files");
     if (interpreter)
         finding(checkup, LIMITED, "%s is a script for %s; ask about the programs that it starts", path, interpreter);
     if (interpreter || obstacle)
-        return true;
+        return;
     checkup->module =
         module_open(arena, path, file_open(path, &(struct error){""}), NULL, debug_search_from(checkup->settings));
-    if (!checkup->module->elf)
-        return false;
     finding(checkup, FINE, "%s can load the shim", path);
     guard_set_deadline((long)(checkup->settings->deadline * 1000));
     if (!guard_run(units_check, checkup))
         finding(checkup, BROKEN, "its debug info is damaged, or takes longer than the deadline to read");
-    return true;
 }
 
 int command_doctor(struct invocation *invocation)
@@ -168,14 +170,16 @@ int command_doctor(struct invocation *invocation)
         complain("%s: no such program", name);
         return EXIT_USAGE;
     }
+    if (path && !program_interpreter(arena, path) && !program_is_loadable(arena, path)) {
+        complain("%s: is neither a whole ELF program nor a script", name);
+        return EXIT_USAGE;
+    }
     struct checkup checkup = {arena,
                               settings_load(arena, &(struct settings_request){invocation->settings->start_directory,
                                                                               path, &invocation->flags, false}),
                               NULL, false};
     machine_check(&checkup);
-    if (path && !program_check(&checkup, path)) {
-        complain("%s: is neither an ELF program nor a script", name);
-        return EXIT_USAGE;
-    }
+    if (path)
+        program_check(&checkup, path);
     return checkup.needs_mending;
 }

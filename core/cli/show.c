@@ -1,4 +1,5 @@
 // faultline show
+#include "core/base/path.h"
 #include "core/cli/commands.h"
 #include "core/cli/output.h"
 #include "core/cli/saved.h"
@@ -15,5 +16,15 @@ int command_show(struct invocation *invocation)
     struct library *library = saved_library(invocation->settings);
     if (library)
         saved_resolve(report, library, invocation->settings);
+    const struct frame *culprit = report->culprit;
+    if ((invocation->settings->debug_dirs.count || invocation->settings->debuginfod) && culprit && !culprit->file &&
+        culprit->module) {
+        if (culprit->build_id)
+            report_note(report, "No debug info was found for the build id of %s, which is %s.",
+                        path_name(culprit->module), culprit->build_id);
+        else
+            report_note(report, "%s has no build id to find its debug file by; link it with -Wl,--build-id.",
+                        path_name(culprit->module));
+    }
     return output_report(invocation->settings, report) ? 0 : EXIT_USAGE;
 }

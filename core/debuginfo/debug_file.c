@@ -6,6 +6,7 @@
 
 #include <dlfcn.h>
 #include <elfutils/libdwelf.h>
+#include <errno.h>
 #include <fts.h>
 #include <gelf.h>
 #include <stdlib.h>
@@ -23,14 +24,20 @@ static Elf *elf_open_path(struct arena *arena, const char *path)
     return path ? elf_open(arena, file_open(path, &ignored)) : NULL;
 }
 
-// Ranks a file for a build id: 0 if it is another's, 2 if it has DWARF, else 1.
-static int file_rank(const char *path, const char *build_id)
+static bool elf_has_dwarf(Elf *elf)
+{
+    return elf_section_named(elf, ".debug_info") || elf_section_named(elf, ".zdebug_info");
+}
+
+enum rank { IS_ANOTHERS, IS_STRIPPED, HAS_DWARF };
+
+static enum rank file_rank(const char *path, const char *build_id)
 {
     SCOPED_ARENA(arena);
     Elf *elf = elf_open_path(arena, path);
     if (!text_equal(elf_build_id(arena, elf), build_id))
-        return 0;
-    return elf_section_named(elf, ".debug_info") || elf_section_named(elf, ".zdebug_info") ? 2 : 1;
+        return IS_ANOTHERS;
+    return elf_has_dwarf(elf) ? HAS_DWARF : IS_STRIPPED;
 }
 
 static const char *build_id_path(struct arena *arena, const char *folder, const char *build_id)
@@ -43,10 +50,11 @@ static const char *build_id_path(struct arena *arena, const char *folder, const 
 static const char *folder_scan(struct arena *arena, const char *folder, const char *build_id)
 {
     const char *best = NULL;
-    int best_rank = 0, count = 0;
+    enum rank best_rank = IS_ANOTHERS;
+    int count = 0;
     FTS *walk = fts_open((char *[]){(char *)folder, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL);
-    for (FTSENT *entry; walk && best_rank < 2 && count++ < FOLDER_FILES_MAX && (entry = fts_read(walk));) {
-        int rank = entry->fts_info == FTS_F ? file_rank(entry->fts_path, build_id) : 0;
+    for (FTSENT *entry; walk && best_rank < HAS_DWARF && count++ < FOLDER_FILES_MAX && (entry = fts_read(walk));) {
+        enum rank rank = entry->fts_info == FTS_F ? file_rank(entry->fts_path, build_id) : IS_ANOTHERS;
         if (rank > best_rank) {
             best = arena_strdup(arena, entry->fts_path);
             best_rank = rank;
@@ -103,25 +111,37 @@ static const char *server_fetch(struct arena *arena, const struct debug_search *
         close(descriptor);
         return arena_adopt(arena, path);
     }
-    has_given_up = download_is_late(NULL, 0, 0);
-    if (has_given_up)
+    bool is_late = download_is_late(NULL, 0, 0);
+    has_given_up = is_late || descriptor != -ENOENT;
+    if (is_late)
         complain("%s did not answer within %g s, and will not be asked again", search->server, download.seconds);
+    else if (has_given_up)
+        complain("%s could not be asked: %s", search->server, strerror(-descriptor));
     return NULL;
+}
+
+// It may come from a saved report or a log, and goes into paths and URLs.
+static bool build_id_is_valid(const char *build_id)
+{
+    return build_id && strlen(build_id) >= 4 && !build_id[strspn(build_id, "0123456789abcdef")];
 }
 
 const char *debug_file_by_build_id(struct arena *arena, const struct debug_search *search, const char *build_id)
 {
-    if (!build_id || strlen(build_id) < 4 || build_id[strspn(build_id, "0123456789abcdef")])
+    if (!build_id_is_valid(build_id))
         return NULL;
+    const char *stripped = NULL;
     FOR_EACH (folder, &search->folders) {
         const char *path = build_id_path(arena, *folder, build_id);
-        if (path || (path = folder_scan(arena, *folder, build_id)))
+        if (path || ((path = folder_scan(arena, *folder, build_id)) && file_rank(path, build_id) == HAS_DWARF))
             return path;
+        stripped = stripped ? stripped : path;
     }
     const char *path = search->sysroot
                            ? build_id_path(arena, arena_printf(arena, "%s" SYSTEM_FOLDER, search->sysroot), build_id)
                            : NULL;
-    return path ? path : build_id_path(arena, SYSTEM_FOLDER, build_id);
+    path = path ? path : build_id_path(arena, SYSTEM_FOLDER, build_id);
+    return path ? path : stripped;
 }
 
 static bool checksum_matches(Elf *elf, GElf_Word checksum)
@@ -175,9 +195,9 @@ static Elf *debuglink_follow(struct module *module)
 Elf *debug_file_find(struct module *module)
 {
     Elf *elf = candidate_open(module, debug_file_by_build_id(module->arena, module->search, module->build_id), 0);
-    if (!elf)
-        elf = debuglink_follow(module);
-    if (!elf && module->search->server && module->build_id)
-        elf = candidate_open(module, server_fetch(module->arena, module->search, module->build_id), 0);
-    return elf;
+    // A stripped copy may still have symbols, but must not end the search.
+    Elf *better = elf_has_dwarf(elf) ? elf : debuglink_follow(module);
+    if (!better && module->search->server && build_id_is_valid(module->build_id))
+        better = candidate_open(module, server_fetch(module->arena, module->search, module->build_id), 0);
+    return better ? better : elf;
 }

@@ -44,6 +44,36 @@ const char *program_interpreter(struct arena *arena, const char *path)
     return line ? arena_strndup(arena, line, strcspn(line, " \t\r\n")) : NULL;
 }
 
+// Only this flag tells a static PIE from a library, or from the loader itself.
+static bool dynamic_is_pie(Elf *elf, const GElf_Phdr *segment)
+{
+    Elf_Data *data = elf_getdata_rawchunk(elf, (int64_t)segment->p_offset, segment->p_filesz, ELF_T_DYN);
+    GElf_Dyn entry;
+    for (int i = 0; data && gelf_getdyn(data, i, &entry) && entry.d_tag != DT_NULL; i++)
+        if (entry.d_tag == DT_FLAGS_1)
+            return entry.d_un.d_val & DF_1_PIE;
+    return false;
+}
+
+bool program_is_loadable(struct arena *arena, const char *path)
+{
+    const char *head = head_read(arena, path);
+    if (text_starts(head, ELFMAG) && head[EI_CLASS] == ELFCLASS32)
+        return true;
+    Elf *elf = elf_open(arena, file_open(path, &(struct error){""}));
+    GElf_Ehdr header;
+    GElf_Phdr segment;
+    size_t size = 0, loads = 0;
+    if (!elf || !gelf_getehdr(elf, &header) || header.e_type == ET_CORE || !elf_rawfile(elf, &size))
+        return false;
+    for (int i = 0; gelf_getphdr(elf, i, &segment); i++) {
+        if (segment.p_type == PT_LOAD && segment.p_filesz && segment.p_offset + segment.p_filesz > size)
+            return false;
+        loads += segment.p_type == PT_LOAD;
+    }
+    return loads > 0;
+}
+
 const char *program_obstacle(struct arena *arena, const char *path)
 {
     const char *head = head_read(arena, path);
@@ -63,13 +93,11 @@ const char *program_obstacle(struct arena *arena, const char *path)
         return "it is setuid or setgid, so the loader ignores LD_PRELOAD for other users";
     if (getxattr(path, "security.capability", NULL, 0) > 0)
         return "it has file capabilities, so the loader ignores LD_PRELOAD";
-    bool is_loaded = false;
+    bool is_program = header.e_type == ET_EXEC;
     for (int i = 0; gelf_getphdr(elf, i, &segment); i++) {
         if (segment.p_type == PT_INTERP)
             return NULL;
-        is_loaded |= segment.p_type == PT_LOAD;
+        is_program |= segment.p_type == PT_DYNAMIC && dynamic_is_pie(elf, &segment);
     }
-    return is_loaded && header.e_entry && header.e_type != ET_CORE && !strstr(path_name(path), ".so")
-               ? "it is statically linked"
-               : NULL;
+    return is_program ? "it is statically linked" : NULL;
 }
