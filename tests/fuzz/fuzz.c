@@ -1,0 +1,70 @@
+#include "tests/fuzz/fuzz.h"
+
+#include "core/base/file.h"
+#include "core/base/guard.h"
+#include "core/render/causes.h"
+#include "core/report/json.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+// These replace the guard, which would hide hangs and take libFuzzer's timer.
+void guard_set_deadline(long milliseconds)
+{
+    (void)milliseconds;
+}
+
+bool guard_run(void (*work)(void *), void *argument)
+{
+    work(argument);
+    return true;
+}
+
+const struct settings *fuzz_settings(void)
+{
+    static const struct settings *settings;
+    if (!settings)
+        settings = settings_load(arena_create(), &(struct settings_request){"/", NULL, NULL, true});
+    return settings;
+}
+
+char *fuzz_text(struct arena *arena, const uint8_t *data, size_t size)
+{
+    return memcpy(arena_alloc(arena, size + 1), data, size);
+}
+
+int fuzz_file(const void *data, size_t size)
+{
+    int descriptor = memfd_create("fuzz", MFD_CLOEXEC);
+    if (descriptor < 0 || !descriptor_write(descriptor, data, size) || lseek(descriptor, 0, SEEK_SET) != 0)
+        abort();
+    return descriptor;
+}
+
+void fuzz_render(struct report *report)
+{
+    static void (*const renderers[])(const struct causes *, struct buffer *) = {
+        render_causes_json, render_junit, render_sarif, render_github, render_markdown, render_html};
+    struct arena *arena = report->arena;
+    struct buffer out = buffer_in(arena), saved = buffer_in(arena);
+    struct causes causes = {.arena = arena, .root = "/"};
+    causes_add(&causes, report, 0);
+    causes_finish(&causes);
+    render_text(report, (struct text_style){.all_frames = true}, &out);
+    render_causes_text(&causes, (struct text_style){0}, &out);
+    for (size_t i = 0; i < COUNT_OF(renderers); i++)
+        renderers[i](&causes, &out);
+    if (strpbrk(out.text, "\033\a\b")) {
+        complain("a control character got through");
+        abort();
+    }
+    render_text(report, (struct text_style){.color = true}, &out);
+    json_finish(report_to_json(report), JSON_COMPACT, &saved);
+    struct error error;
+    if (!report_parse(arena, saved.text, saved.length, &error)) {
+        complain("the saved report %s", error.message);
+        abort();
+    }
+}
