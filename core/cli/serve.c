@@ -49,7 +49,7 @@ int command_serve_shim(void)
         shim_target_update(target, &conversation.event);
         // Only a lingering reporter gets a second event. Libraries may have come and gone since.
         uint64_t present_epoch = records_process(target).modules_epoch + conversation.event.modules_loaded + 1;
-        if (present_epoch != epoch) {
+        if (present_epoch != epoch || !conversation.inspection.settings) {
             shim_target_read_mappings(target);
             const struct settings *settings = conversation.inspection.settings;
             conversation.inspection =
