@@ -2,15 +2,20 @@
 #include "core/unwind/step.h"
 
 #include "core/debuginfo/location.h"
+#include "core/unwind/frame_index.h"
 
 #include <dwarf.h>
 #include <libunwind.h>
+#include <string.h>
 
 // Exported for exactly this use, but in no installed header.
 #define search_unwind_table UNW_OBJ(dwarf_search_unwind_table)
 extern int search_unwind_table(unw_addr_space_t, unw_word_t, unw_dyn_info_t *, unw_proc_info_t *, int, void *);
 
 enum { FRAME_POINTER_GAP = 2 * WORD_SIZE, GUESSED_FRAME_MAX = 1 << 20 };
+
+// libunwind reads its search table from the target, so one of our own making is shown where no process has memory.
+#define INDEX_ADDRESS (1ULL << 63)
 
 // What a step from one address did, to be repeated without libunwind. A deep recursion has few addresses.
 struct shortcut {
@@ -24,8 +29,25 @@ struct stepper {
     unw_addr_space_t address_space;
     const struct image *image;
     struct registers registers;
-    struct table shortcuts;
+    struct table shortcuts, indexes_by_image;
+    const struct frame_index *index; // only during a search
 };
+
+static int index_search(struct stepper *stepper, unw_word_t address, unw_proc_info_t *info, int needs_rules)
+{
+    const struct image *image = stepper->image;
+    void **slot = table_slot(stepper->space->target->arena, &stepper->indexes_by_image, (uintptr_t)image);
+    const struct frame_index *index = stepper->index = *slot = *slot ? *slot : frame_index_build(image->module);
+    unw_dyn_info_t table = {
+        .start_ip = address,
+        .end_ip = address + 1,
+        .format = UNW_INFO_FORMAT_REMOTE_TABLE,
+        .u.rti = {.segbase = image->bias + index->base, .table_data = INDEX_ADDRESS, .table_len = index->entries.count},
+    };
+    int result = search_unwind_table(stepper->address_space, address, &table, info, needs_rules, stepper);
+    stepper->index = NULL;
+    return result;
+}
 
 static int find_proc_info(unw_addr_space_t address_space, unw_word_t address, unw_proc_info_t *info, int needs_rules,
                           void *argument)
@@ -36,8 +58,9 @@ static int find_proc_info(unw_addr_space_t address_space, unw_word_t address, un
         uint8_t version, frames_encoding, count_encoding, table_encoding;
         uint32_t frames, count;
     } header;
-    if (!image || !image->unwind_table ||
-        !space_read_constant(stepper->space, image, image->unwind_table, &header, sizeof header) ||
+    if (image && !image->unwind_table)
+        return index_search(stepper, address, info, needs_rules);
+    if (!image || !space_read_constant(stepper->space, image, image->unwind_table, &header, sizeof header) ||
         header.count_encoding != DW_EH_PE_udata4 || header.table_encoding != (DW_EH_PE_datarel | DW_EH_PE_sdata4))
         return -UNW_ENOINFO;
     unw_dyn_info_t table = {
@@ -67,6 +90,11 @@ static int access_mem(unw_addr_space_t address_space, unw_word_t address, unw_wo
 {
     (void)address_space;
     struct stepper *stepper = argument;
+    uint64_t entry = (address - INDEX_ADDRESS) / sizeof *value;
+    if (!writes && stepper->index && entry < stepper->index->entries.count) {
+        memcpy(value, &stepper->index->entries.items[entry], sizeof *value);
+        return 0;
+    }
     return !writes && space_read_constant(stepper->space, stepper->image, address, value, sizeof *value) ? 0
                                                                                                          : -UNW_EINVAL;
 }

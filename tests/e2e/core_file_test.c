@@ -116,6 +116,15 @@ Test(core_file, gives_the_expression_the_values_and_every_thread)
     cr_assert_eq(reports_in("saved").items[0]->threads.count, 3);
 }
 
+Test(core_file, reads_a_static_program)
+{
+    ledger_build("-O2 -static");
+    kernel_core_make("../app assert");
+    const char *text = must("faultline core core");
+    assert_says(text, "ledger.c:38:5: in limit_check");
+    assert_says(text, "  main ");
+}
+
 Test(core_file, says_where_a_running_process_was)
 {
     ledger_build("-O0");
