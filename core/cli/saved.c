@@ -30,14 +30,45 @@ static void stack_settle(struct frames *frames, struct origin *origin, void *arg
         frame->is_located = frame->file;
 }
 
+// Without symbols, a function's jump to its own cold part was taken for a tail call.
+static void cold_jumps_drop(struct frames *frames, struct origin *origin, void *argument)
+{
+    (void)origin, (void)argument;
+    size_t kept = 0;
+    for (size_t first = 0, last = 0; first < frames->count; first = ++last) {
+        while (frames->items[last].inlined && last + 1 < frames->count)
+            last++;
+        const struct frame *jump = &frames->items[last], *inner = kept ? &frames->items[kept - 1] : NULL;
+        if (jump->tail_call && jump->file && inner && text_equal(jump->function, inner->function) &&
+            text_equal(jump->file, inner->file) && jump->function_line == inner->function_line)
+            continue;
+        while (first <= last)
+            frames->items[kept++] = frames->items[first++];
+    }
+    frames->count = kept;
+}
+
+// A hang is fingerprinted by its line only if it was in a system call. That is not saved, but the fingerprint shows it.
+static void system_call_recover(struct report *report)
+{
+    const char *saved = report->fingerprint;
+    if (!text_equal(report->kind, "hang"))
+        return;
+    analyze_fingerprint(report);
+    report->evidence.system_call = text_equal(report->fingerprint, saved) ? NULL : "a system call";
+    report->fingerprint = saved;
+}
+
 void saved_resolve(struct report *report, struct library *library, const struct settings *settings)
 {
     struct frame culprit = report->culprit ? *report->culprit : (struct frame){0};
     struct strings old_notes = report->notes;
     report->notes = (struct strings){0};
     report->evidence.event = EVENT_DIAGNOSED;
+    system_call_recover(report);
     report_each_stack(report, stack_settle, NULL);
     library_resolve(library, report, line_policy_from(settings));
+    report_each_stack(report, cold_jumps_drop, NULL);
     analyze_frames(report, settings);
     const struct frame *innermost = frames_first_user(report_frames(report));
     bool has_gained = !culprit.file && innermost && innermost->file;

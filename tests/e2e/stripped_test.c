@@ -65,6 +65,23 @@ Test(stripped, resolves_later_to_the_live_frames_and_fingerprint)
     assert_says(user_frames(shown("--debug-dir debug")), "discount_of:28(inlined) balance_of:33 ");
 }
 
+Test(stripped, resolves_where_an_exception_was_thrown)
+{
+    release_build("g++ $PROGRAMS/postmortem/parser.cpp");
+    assert_resolves("--debug-dir debug", crash_twice(""));
+}
+
+Test(stripped, a_hang_resolves_to_the_live_fingerprint)
+{
+    ledger_release();
+    const char *attach = "%s wait >ready & read -r <ready; until grep -q '^State:.S' /proc/$!/status; do :; done; "
+                         "faultline attach --format json $! >saved.json; kill $!";
+    must("mkfifo ready; %s", text_replace(test_arena(), attach, "%s", "full/app"));
+    const struct report *live = shown("");
+    must("%s", text_replace(test_arena(), attach, "%s", "./app"));
+    assert_resolves("--debug-dir debug", live);
+}
+
 Test(stripped, needs_no_program_and_takes_any_layout_of_debug_files)
 {
     ledger_release();
