@@ -201,3 +201,28 @@ Elf *debug_file_find(struct module *module)
         better = candidate_open(module, server_fetch(module->arena, module->search, module->build_id), 0);
     return better ? better : elf;
 }
+
+static void dwarf_release(void *dwarf)
+{
+    dwarf_end(dwarf);
+}
+
+// libdw looks only at the path that dwz recorded, which is gone once the files have moved.
+void debug_file_attach_shared(struct module *module, Dwarf *dwarf)
+{
+    struct arena *arena = module->arena;
+    const char *name;
+    const void *bytes;
+    ssize_t size = dwarf ? dwelf_dwarf_gnu_debugaltlink(dwarf, &name, &bytes) : 0;
+    const char *build_id = size > 0 ? build_id_text(arena, bytes, (size_t)size) : NULL;
+    if (!build_id_is_valid(build_id))
+        return;
+    const char *path = debug_file_by_build_id(arena, module->search, build_id);
+    if (!path && module->search->server && !file_exists(name))
+        path = server_fetch(arena, module->search, build_id);
+    Elf *elf = elf_open_path(arena, path);
+    Dwarf *shared = text_equal(elf_build_id(arena, elf), build_id) ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
+    arena_defer(arena, dwarf_release, shared);
+    if (shared)
+        dwarf_setalt(dwarf, shared);
+}

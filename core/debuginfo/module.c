@@ -115,6 +115,7 @@ Dwarf *module_dwarf(struct module *module)
     bool is_zstd = gelf_getchdr(section, &compression) && compression.ch_type == COMPRESSED_WITH_ZSTD;
     Dwarf *dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
     arena_defer(module->arena, dwarf_release, dwarf);
+    debug_file_attach_shared(module, dwarf);
     Dwarf_CU *unit;
     if (dwarf && dwarf_get_units(dwarf, NULL, &unit, NULL, NULL, NULL, NULL) == 0) {
         module->problem = NULL;

@@ -59,5 +59,7 @@ Elf_Scn *elf_section_named(Elf *elf, const char *name);
 const char *build_id_text(struct arena *arena, const uint8_t *bytes, size_t size);
 // The debug file that belongs to the module, or NULL. Sets module->problem if it found only a wrong one.
 Elf *debug_file_find(struct module *module);
+// Gives `dwarf` the file that dwz moved its shared parts into, if the search finds it.
+void debug_file_attach_shared(struct module *module, Dwarf *dwarf);
 // A file with this build id in the search's folders or the system's, or NULL.
 const char *debug_file_by_build_id(struct arena *arena, const struct debug_search *search, const char *build_id);

@@ -95,6 +95,15 @@ Test(stripped, needs_no_program_and_takes_any_layout_of_debug_files)
     assert_resolves("--debug-dir shipped --debug-dir debug", live);
 }
 
+Test(stripped, finds_the_file_that_dwz_shares_between_programs)
+{
+    ledger_release();
+    const struct report *live = crash_twice("chain");
+    must("rm -r full; cp debug/app.debug twin; dwz -m debug/shared.debug -M /installed/shared.debug debug/app.debug "
+         "twin");
+    assert_resolves("--debug-dir debug", live);
+}
+
 Test(stripped, never_uses_the_debug_file_of_another_build)
 {
     ledger_release();
