@@ -131,6 +131,11 @@ ParameterizedTest(const struct job *job, cases, give_the_marked_answer)
 
     const char *command = format("%s %s", header_value(header, "env", ""), header_value(header, "run", "./app"));
     const char *library = header_value(header, "preload", NULL), *stream = header_value(header, "stderr", "");
+    // A program that gives up root cannot start a reporter that lies in a private folder, as the checkout may.
+    if (text_contains(header, "setuid(")) {
+        must("cp -r $BUILD/bin $BUILD/lib . && chmod -R a+rX .");
+        setenv("SHIM", path_real(test_arena(), "lib/libfaultline.so"), 1);
+    }
     struct outcome plain = sh("exec env %s", command);
     struct shimmed_run run =
         library ? shimmed("LD_PRELOAD=$SHIM:$BUILD/lib/%s %s", library, command) : shimmed("%s", command);
