@@ -17,10 +17,10 @@ test-unit test-e2e: test-%: all $(BUILD)/tests/%
 	$(call RUN_TESTS,$(BUILD)/tests/$*)
 
 # Core's tests, and real crashes through a reporter, both built with ASan and UBSan.
-# Without abort_on_error, criterion passes a test that leaks.
-test-sanitized:
-	ASAN_OPTIONS=abort_on_error=1 $(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g' CHECKS='$(SANITIZERS)' test-unit
-	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g' CHECKS='$(SANITIZERS)' ONLY='@(explain|report)/*' test-e2e
+test-sanitized: $(BUILD)/tests/e2e
+	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g' CHECKS='$(SANITIZERS)' all $(BUILD)/sanitized/tests/unit
+	ROOT=$(CURDIR) BUILD=$(abspath $(BUILD))/sanitized tests/support/run-sanitized $(BUILD)/sanitized/tests/unit
+	ROOT=$(CURDIR) BUILD=$(abspath $(BUILD))/sanitized $(BUILD)/tests/e2e --filter '@(explain|report)/*'
 
 FIND_CODE = find preload core config tests -type f
 C_FILES = $(shell $(FIND_CODE) \( -name '*.[ch]' -o -name '*.[ch]pp' \))
