@@ -1,15 +1,17 @@
 # Everything is built under $(BUILD), laid out as it is installed.
 VERSION := 0.1.0
+.DEFAULT_GOAL := all
 PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O2 -g
 
-# Where `make deps` puts a package that it cannot install without removing another.
-UNPACKED := .deps/usr
+include config/libraries.mk
+
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wstrict-prototypes -Wmissing-prototypes -Wvla
-BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE -DFAULTLINE_VERSION='"$(VERSION)"' -I. -I$(BUILD)/obj -isystem $(UNPACKED)/include -isystem $(UNPACKED)/include/x86_64-linux-gnu
+# gcc 10 gives this one for nested designated initialisers, wrongly. The strict builds keep it.
+WARNINGS += $(if $(WERROR),,-Wno-missing-field-initializers)
+BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE -DFAULTLINE_VERSION='"$(VERSION)"' -I. -I$(BUILD)/obj
 COMPILE = $(CC) $(BASE_FLAGS) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -MMD -MP
-CORE_LIBS := -L$(UNPACKED)/lib/x86_64-linux-gnu -ldw -lelf -lunwind-x86_64 -ljansson -linih -l:libcapstone.a -liberty -lz
 # The hooks define functions that fortified headers redefine, and must not become calls of themselves. They rely on
 # tail calls and small frames, and on symbols defined in assembly, which link-time optimisation cannot see.
 PRELOAD_FLAGS := -O2 -fno-lto -fPIC -fvisibility=hidden -fno-builtin -fno-plt -U_FORTIFY_SOURCE -fasynchronous-unwind-tables
@@ -43,19 +45,28 @@ $(BUILD)/obj/preload/%.o: preload/%
 # A hook that jumps on to its function saves no vector registers.
 $(SHIM_OBJECTS): PRELOAD_FLAGS += -mgeneral-regs-only
 
-$(BUILD)/obj/%.o: %
+$(BUILD)/obj/%.o: % | libraries
 	@mkdir -p $(@D)
-	$(COMPILE) $(CHECKS) -c $< -o $@
+	$(COMPILE) $(LIBRARY_FLAGS) $(CHECKS) -c $< -o $@
 
 $(BUILD)/obj/config/settings.c.o: $(wildcard config/defaults/*)
 
 $(BUILD)/obj/core/render/html.c.o: core/render/page.html
 $(BUILD)/obj/core/cli/help.c.o: $(wildcard docs/man/*)
 $(BUILD)/obj/core/arch/x86_64/architecture.c.o: $(BUILD)/obj/system_calls.inc
+$(BUILD)/obj/core/analyze/diagnose_error.c.o: $(BUILD)/obj/error_names.inc
+
+# $(call names_of,HEADER,PATTERN) lists a header's numbers as array elements. The pattern's group is the name.
+names_of = $(CC) -dM -E -include $(1) - </dev/null | sed -n 's/^.define $(2) \([0-9]*\)$$/[\2] = "\1",/p'
+NAME_TABLES := $(BUILD)/obj/system_calls.inc $(BUILD)/obj/error_names.inc
 
 $(BUILD)/obj/system_calls.inc:
 	@mkdir -p $(@D)
-	$(CC) -dM -E -include asm/unistd.h - </dev/null | sed -n 's/^.define __NR_\([a-z0-9_]*\) \([0-9]*\)$$/[\2] = "\1",/p' >$@
+	$(call names_of,asm/unistd.h,__NR_\([a-z0-9_]*\)) >$@
+
+$(BUILD)/obj/error_names.inc:
+	@mkdir -p $(@D)
+	$(call names_of,errno.h,\(E[A-Z0-9]*\)) >$@
 
 $(BUILD)/bin/faultline: $(CORE_OBJECTS)
 	@mkdir -p $(@D)
@@ -97,12 +108,12 @@ $(BUILD)/share/zsh/site-functions/_faultline: $(BUILD)/bin/faultline
 	$(GENERATE) zsh >$@
 
 deps:
-	tests/support/install-packages build $(if $(filter-out deps demo all install test-distros,$(MAKECMDGOALS)),test) \
+	tests/support/install-packages build $(if $(filter-out deps demo all install dist bindist deb test-distros,$(MAKECMDGOALS)),test) \
 		$(filter bench,$(MAKECMDGOALS)) $(if $(filter test-distros,$(MAKECMDGOALS)),distros)
 
 # `make -j deps test` must not start compiling before the packages are there.
 ifneq ($(filter deps,$(MAKECMDGOALS)),)
-$(BUILD)/obj/system_calls.inc $(EMPTY_LIBC) $(call objects,config core/* core/*/* preload/* tests/* tests/unit/*): | deps
+libraries $(NAME_TABLES) $(EMPTY_LIBC) $(call objects,config core/* core/*/* preload/* tests/* tests/unit/*): | deps
 endif
 
 demo: all

@@ -14,6 +14,7 @@ struct reading {
     struct settings *settings;
     struct arena *arena;
     const char *path, *folder, *rest, *section;
+    const char *entry; // the current line, whole
     enum config_trust trust;
     int line, section_line;
     bool is_section_new; // no key has followed its header yet
@@ -26,6 +27,11 @@ static const char *source_at(const struct reading *reading, int line)
                                              : arena_printf(reading->arena, "%s:%d", reading->path, line);
 }
 
+static bool is_comment_start(const char *text)
+{
+    return *text == '#' || *text == ';';
+}
+
 // inih tells its handler neither the line nor that a section has begun, so both are counted here.
 static char *line_next(char *line, int capacity, void *argument)
 {
@@ -33,14 +39,19 @@ static char *line_next(char *line, int capacity, void *argument)
     if (!*reading->rest)
         return NULL;
     size_t length = strcspn(reading->rest, "\r\n");
-    snprintf(line, (size_t)capacity, "%.*s", (int)length, reading->rest);
+    const char *text = text_trim(reading->arena, arena_strndup(reading->arena, reading->rest, length));
     reading->rest += length;
     reading->rest += text_starts(reading->rest, "\r\n") ? 2 : *reading->rest != '\0';
     reading->line++;
-    if (line[strspn(line, " \t")] == '[') {
+    if (*text == '[') {
         reading->section_line = reading->line;
         reading->is_section_new = true;
     }
+    // inih's rules are fixed when it is compiled: it cuts a line at 199 bytes, and finds comments inside quotes. So
+    // it gets a stand-in for each entry, and entry_read takes the real one.
+    reading->entry = text;
+    bool is_entry = *text && *text != '[' && !is_comment_start(text);
+    snprintf(line, (size_t)capacity - 1, "%s", is_entry ? "key = value" : text);
     return line;
 }
 
@@ -50,11 +61,6 @@ static const char *name_clean(struct arena *arena, const char *name)
     for (char *at = clean; *at; at++)
         *at = (char)(*at == '_' ? '-' : tolower((unsigned char)*at));
     return clean;
-}
-
-static bool is_comment_start(const char *text)
-{
-    return *text == '#' || *text == ';';
 }
 
 // Drops quotes and a trailing comment. Prose keeps its '#' and ';'.
@@ -148,17 +154,20 @@ static void hint_read(struct reading *reading, const char *name, const char *key
                          key, text_nearest(key, keys, COUNT_OF(keys)));
 }
 
-static int entry_read(void *argument, const char *raw_section, const char *raw_key, const char *raw_value)
+static int entry_read(void *argument, const char *raw_section, const char *stand_in_key, const char *stand_in_value)
 {
+    (void)stand_in_key, (void)stand_in_value;
     static const char *const sections[] = {"options", "frames", "paths", "hint NAME"};
     struct reading *reading = argument;
     struct arena *arena = reading->arena;
+    const char *separator = reading->entry + strcspn(reading->entry, "=:");
+    const char *raw_key = arena_strndup(arena, reading->entry, (size_t)(separator - reading->entry));
     if (reading->is_section_new || !reading->section)
         reading->section = name_clean(arena, raw_section);
     const char *section = reading->section, *hint = text_after(section, "hint");
     const char *key = name_clean(arena, value_clean(arena, raw_key, true));
     bool is_hint = hint && (!*hint || isspace((unsigned char)*hint));
-    const char *value = raw_value ? value_clean(arena, raw_value, text_equal(key, "say")) : NULL;
+    const char *value = *separator ? value_clean(arena, separator + 1, text_equal(key, "say")) : NULL;
 
     if (!value)
         settings_problem(reading->settings, source_at(reading, reading->line), "expected 'key = value', not '%s'",
@@ -217,12 +226,6 @@ void config_text_read(struct settings *settings, const char *text, const char *p
         .rest = text + byte_order_mark_size(text),
         .trust = trust,
     };
-    // By default inih splits long lines, joins indented ones, and finds comments inside quotes.
-    ini_use_stack = false;
-    ini_initial_alloc = ini_max_line = (int)strlen(text) + 3;
-    ini_allow_multiline = false;
-    ini_allow_inline_comments = false;
-    ini_allow_no_value = true;
     int bad_line = ini_parse_stream(line_next, &reading, entry_read, &reading);
     if (bad_line > 0)
         settings_problem(settings, source_at(&reading, bad_line), "this section header lacks its ']'");

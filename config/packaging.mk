@@ -4,26 +4,44 @@ DIST := $(abspath $(BUILD))/dist
 MAINTAINER ?= Faultline maintainers <maintainers@faultline.invalid>
 TAR := tar --sort=name --owner=0 --group=0 --numeric-owner --mode=go+rX,go-w
 
-.PHONY: dist bindist deb
+.PHONY: dist standalone bindist deb
 
 dist:
 	mkdir -p $(DIST)
 	$(TAR) -czf $(DIST)/$(NAME).tar.gz --transform 's,^,$(NAME)/,S' \
 		Makefile README.md preload core config tests docs .ci .clang-format .clang-tidy .gitignore
 
-# $(call stage,PREFIX) installs under $(DIST)/$@, with the manual.
-stage = rm -rf $(DIST)/$@ && $(MAKE) install DESTDIR=$(DIST)/$@ PREFIX=$(1) && \
-	install -D -m 644 -t $(DIST)/$@$(1)/share/doc/faultline README.md && \
-	install -D -m 644 -t $(DIST)/$@$(1)/share/doc/faultline/docs docs/*.md
+manual_copy = install -D -m 644 -t $(1)/share/doc/faultline README.md && \
+	install -D -m 644 -t $(1)/share/doc/faultline/docs docs/*.md
 
-bindist: all
-	$(call stage,/$(NAME))
-	$(TAR) -czf $(DIST)/$(NAME)-linux-x86_64.tar.gz -C $(DIST)/$@ $(NAME)
-	rm -r $(DIST)/$@
+# The archive's tree. Its reporter needs only glibc, and has no libraries to load or addresses to relocate at a crash.
+STANDALONE := $(BUILD)/standalone
+STANDALONE_DOC := $(STANDALONE)/share/doc/faultline
+STANDALONE_COPIES := $(addprefix $(STANDALONE)/,$(filter-out bin/faultline,$(PROGRAMS)) $(LIBRARIES) $(DATA))
+STANDALONE_FLAGS = -no-pie -Wl,--gc-sections $(STATIC_LIBS)
+
+standalone: $(STANDALONE)/bin/faultline $(STANDALONE_COPIES)
+
+$(STANDALONE_COPIES): $(STANDALONE)/%: $(BUILD)/%
+	mkdir -p $(@D) && cp $< $@
+
+# All of our own code, which the LGPL asks for so that users can link it with other versions of its libraries.
+$(STANDALONE_DOC)/faultline.o: $(CORE_OBJECTS)
+	mkdir -p $(@D) && $(CC) $(CFLAGS) -r -nostdlib -Wl,--strip-debug -o $@ $^
+
+$(STANDALONE)/bin/faultline: $(STANDALONE_DOC)/faultline.o config/libraries.mk config/packaging.mk
+	mkdir -p $(@D) && $(CC) $(LDFLAGS) -o $@ $< $(STANDALONE_FLAGS) -Wl,--trace >$(BUILD)/obj/standalone.trace
+
+bindist: standalone
+	$(call manual_copy,$(STANDALONE))
+	config/write-notices $(STANDALONE_DOC) $(filter-out -L%,$(STANDALONE_FLAGS)) <$(BUILD)/obj/standalone.trace
+	mkdir -p $(DIST)
+	$(TAR) -czf $(DIST)/$(NAME)-linux-x86_64.tar.gz -C $(BUILD) --transform 's,^standalone,$(NAME),' standalone
 
 # dpkg-shlibdeps works only beside a debian/control.
 deb: all
-	$(call stage,/usr)
+	rm -rf $(DIST)/$@ && $(MAKE) install DESTDIR=$(DIST)/$@ PREFIX=/usr
+	$(call manual_copy,$(DIST)/$@/usr)
 	cd $(DIST)/$@ && strip --strip-unneeded usr/bin/faultline usr/lib/*.so && gzip -9n usr/share/man/*/* && \
 		mv usr/share/zsh/site-functions usr/share/zsh/vendor-completions && \
 		mkdir debian DEBIAN && touch debian/control && \

@@ -3,7 +3,7 @@ UNIT_OBJECTS := $(call objects,tests/support tests/unit tests/unit/*)
 E2E_OBJECTS := $(call objects,tests/support tests/e2e)
 RUN_TESTS = ROOT=$(CURDIR) BUILD=$(abspath $(BUILD)) $(1) $(if $(ONLY),--filter '$(ONLY)')
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -DARENA_CHECKED
-DISTROS ?= bookworm trixie
+DISTROS ?= bullseye bookworm trixie
 
 .PHONY: test test-unit test-e2e test-sanitized test-distros lint lint-format lint-shell lint-layers lint-tidy lint-warnings
 
@@ -55,6 +55,6 @@ $(BUILD)/tidy/tests/programs/python/layout.c.ok: GCC_HEADERS =
 # At its default depth the analyzer takes ten times as long, which CI does not have.
 TIDY_FLAGS = -Xclang -analyzer-config -Xclang max-nodes=25000 -Ipreload/include \
 	$(GCC_HEADERS) $(shell pkg-config --cflags glib-2.0 python3)
-$(BUILD)/tidy/%.ok: % $(filter %.h,$(C_FILES)) .clang-tidy $(BUILD)/obj/system_calls.inc
-	@clang-tidy --quiet $< -- $(if $(filter %.c,$<),$(BASE_FLAGS),-std=c++20) $(TIDY_FLAGS) 2>/dev/null
+$(BUILD)/tidy/%.ok: % $(filter %.h,$(C_FILES)) .clang-tidy $(NAME_TABLES)
+	@clang-tidy --quiet $< -- $(if $(filter %.c,$<),$(BASE_FLAGS) $(LIBRARY_FLAGS),-std=c++20) $(TIDY_FLAGS) 2>/dev/null
 	@mkdir -p $(@D) && touch $@

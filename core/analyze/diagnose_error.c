@@ -2,13 +2,20 @@
 #include "core/analyze/diagnosis.h"
 #include "core/base/text.h"
 
-#include <string.h>
+// glibc has these only from 2.32.
+static const char *error_name(int number)
+{
+    static const char *const names[] = {
+#include "error_names.inc"
+    };
+    return (size_t)number < COUNT_OF(names) ? names[number] : NULL;
+}
 
 void diagnose_error(struct report *report)
 {
     const struct evidence *evidence = &report->evidence;
     struct arena *arena = report->arena;
-    const char *name = evidence->error_number ? strerrorname_np(evidence->error_number) : NULL, *failure = NULL;
+    const char *name = error_name(evidence->error_number), *failure = NULL;
     if (evidence->failed_call && name) {
         const char *path = arena_printf(arena, "\"%s\"", evidence->failed_path);
         failure = arena_printf(arena, "%s failed with %s", text_replace(arena, evidence->failed_call, "%", path), name);

@@ -11,3 +11,5 @@ bool signal_is_crash(int number);
 bool signal_is_fault(const siginfo_t *info);
 // "SIGSEGV", or "signal 40".
 const char *signal_name(struct arena *arena, int number);
+// 0 if no signal has that name.
+int signal_number(const char *name);

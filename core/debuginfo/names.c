@@ -3,7 +3,7 @@
 #include "core/base/buffer.h"
 #include "core/base/text.h"
 
-#include <libiberty/demangle.h>
+#include <demangle.h>
 #include <string.h>
 
 enum { SYMBOL_MAX = 16 << 10, TEMPLATE_ARGUMENTS_MAX = 24, NESTING_MAX = 32 };

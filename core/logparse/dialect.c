@@ -106,9 +106,8 @@ void trace_set_signal(struct trace *trace, const char *name, const char *address
         arena_copy(trace->arena, &(struct report_signal){name, NULL, address}, sizeof(struct report_signal));
     evidence->event = EVENT_SIGNAL;
     evidence->tool = TOOL_OTHER;
-    for (int number = 1; number < NSIG; number++)
-        if (text_equal(text_after(name, "SIG"), sigabbrev_np(number)) && sigabbrev_np(number))
-            evidence->signal = number;
+    if (signal_number(name))
+        evidence->signal = signal_number(name);
     evidence->code = evidence->signal == SIGFPE ? FPE_INTDIV : SEGV_MAPERR; // a fault, as far as a log can tell
     evidence->has_address = address;
     evidence->address = hex_number(address);

@@ -48,7 +48,7 @@ static void error_describe(struct target *target, struct wire_error error, struc
     if (target->is_private)
         return;
     const char *message = target_string(target, report->arena, error.message, MESSAGE_MAX);
-    const char *cause = message && error.error_number ? strerrordesc_np(error.error_number) : NULL;
+    const char *cause = message && error.error_number ? strerror(error.error_number) : NULL;
     if (cause)
         message = *message ? arena_printf(report->arena, "%s: %s", message, cause) : cause;
     report->message = message && *message ? text_trim(report->arena, message) : NULL;

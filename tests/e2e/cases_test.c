@@ -1,5 +1,6 @@
 // Runs tests/programs/cases, whose README has the format.
 #include "core/base/path.h"
+#include "core/base/signals.h"
 #include "tests/support/harness.h"
 
 #include <criterion/parameterized.h>
@@ -83,7 +84,7 @@ static const char *place_of(const struct frame *frame)
 
 static const char *ending_of(struct outcome outcome)
 {
-    return outcome.status < 0 ? format("SIG%s", sigabbrev_np(-outcome.status)) : format("exit %d", outcome.status);
+    return outcome.status < 0 ? signal_name(test_arena(), -outcome.status) : format("exit %d", outcome.status);
 }
 
 static bool is_among_answers(const char *found, const char *answers)

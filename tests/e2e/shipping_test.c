@@ -29,10 +29,59 @@ Test(shipping, the_source_archive_builds_without_git)
     assert_reports_for_an_ordinary_user("prefix");
 }
 
-Test(shipping, the_binary_archive_works_anywhere)
+static void assert_needs_only_glibc(const char *prefix)
 {
-    must(MAKE " bindist && mkdir elsewhere && tar -xzf dist/*-linux-x86_64.tar.gz -C elsewhere --strip-components=1");
+    const char *needed =
+        must("readelf -d %s/bin/faultline %s/lib/*.so | grep NEEDED | grep -o '[^[]*]' | sort -u", prefix, prefix);
+    assert_says(needed, "libc.so.6");
+    struct strings libraries = strings_split(test_arena(), text_trim(test_arena(), needed), '\n');
+    FOR_EACH (library, &libraries)
+        cr_assert(text_among(*library, "libc.so.6] libdl.so.2] libpthread.so.0] libfaultline.so]") ||
+                      text_starts(*library, "ld-linux"),
+                  "%s", *library);
+}
+
+Test(shipping, the_binary_archive_needs_only_glibc_and_can_be_relinked)
+{
+    must(MAKE " bindist && mkdir elsewhere && tar -xzf dist/*-linux-*.tar.gz -C elsewhere --strip-components=1");
+    assert_needs_only_glibc("elsewhere");
     assert_reports_for_an_ordinary_user("elsewhere");
+
+    const char *relinking = read_file("elsewhere/share/doc/faultline/RELINKING.md");
+    static const char *const sources[] = {"elfutils", "libunwind", "capstone", "jansson",
+                                          "libinih",  "zlib",      "libiberty"};
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        assert_says(relinking, format("| %s | ", sources[i]));
+        assert_says(read_file(format("elsewhere/share/doc/faultline/licences/%s", sources[i])), "opyright");
+    }
+    assert_says(read_file("elsewhere/share/doc/faultline/licences/common-licenses/LGPL-3"), "GNU LESSER GENERAL");
+    must("rm elsewhere/bin/faultline && cd elsewhere/share/doc/faultline && "
+         "LIBRARY_PATH=$(echo $ROOT/.deps/usr/lib/*-linux-gnu) sh -c \"$(grep '^    cc ' RELINKING.md)\"");
+    assert_reports_for_an_ordinary_user("elsewhere");
+}
+
+Test(shipping, without_apt_make_deps_says_what_to_install)
+{
+    must("mkdir bin && for tool in sed dirname id tr grep sort fold; do ln -s $(command -v $tool) bin; done");
+    struct outcome outcome = sh("PATH=$PWD/bin $(command -v make) -s -C $ROOT deps");
+    cr_assert_eq(outcome.status, 0, "%s", outcome.err);
+    assert_says(outcome.err, "There is no apt here");
+    assert_says(outcome.err, " libcapstone-dev ");
+    assert_never_says(outcome.err, "chromium");
+}
+
+Test(shipping, a_missing_library_is_named_before_anything_is_compiled)
+{
+    struct outcome outcome = sh("PKG_CONFIG_LIBDIR=$PWD make -s -C $ROOT BUILD=$PWD/build $PWD/build/bin/faultline");
+    cr_assert_neq(outcome.status, 0);
+    assert_says(outcome.err, "libdw");
+    assert_says(outcome.err, "`make deps` installs what the build needs");
+}
+
+// Debian's inih adds variables that no other has.
+Test(shipping, only_upstream_inih_is_used)
+{
+    cr_assert_str_eq(must("nm -u $BUILD/obj/config/*.o | grep -ow 'ini_.*'"), "ini_parse_stream\n");
 }
 
 Test(shipping, the_debian_package_names_its_libraries)

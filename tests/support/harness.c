@@ -18,7 +18,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { COMMAND_SECONDS = 120, FILE_MAX = 256 << 20 };
+enum { COMMAND_SECONDS = 120, FILE_MAX = 256 << 20, INHERITED_DESCRIPTORS_MAX = 256 };
 
 static struct arena *arena;
 static char scratch[] = "/tmp/faultline-test.XXXXXX";
@@ -93,7 +93,8 @@ static void command_exec(const char *command, int out, int err)
     dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
     dup2(out, STDOUT_FILENO);
     dup2(err, STDERR_FILENO);
-    closefrom(STDERR_FILENO + 1);
+    for (int descriptor = STDERR_FILENO + 1; descriptor < INHERITED_DESCRIPTORS_MAX; descriptor++)
+        close(descriptor);
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);

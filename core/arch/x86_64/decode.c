@@ -2,7 +2,7 @@
 #include "core/arch/x86_64/x86_64.h"
 #include "core/base/text.h"
 
-#include <capstone/capstone.h>
+#include <capstone.h>
 
 enum { RAX, RDX, RCX, RBX, RSI, RDI, R8 = 8, R11 = 11 };
 enum { ALIGNED_SIZE_MIN = 16 };
