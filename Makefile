@@ -42,8 +42,8 @@ $(BUILD)/obj/preload/%.o: preload/%
 	@mkdir -p $(@D)
 	$(COMPILE) $(PRELOAD_FLAGS) -c $< -o $@
 
-# A hook that jumps on to its function saves no vector registers.
-$(SHIM_OBJECTS): PRELOAD_FLAGS += -mgeneral-regs-only
+# A hook that jumps on to its function saves no vector registers. glibc's inline atof needs them, and stops gcc 10.
+$(SHIM_OBJECTS): PRELOAD_FLAGS += -mgeneral-regs-only -D__NO_INLINE__
 
 $(BUILD)/obj/%.o: % | libraries
 	@mkdir -p $(@D)

@@ -11,7 +11,7 @@ $(BUILD)/tests/unit: $(UNIT_OBJECTS) $(LIBRARY_OBJECTS) $(BUILD)/obj/preload/hoo
 $(BUILD)/tests/e2e: $(E2E_OBJECTS) $(LIBRARY_OBJECTS)
 $(BUILD)/tests/unit $(BUILD)/tests/e2e:
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(CHECKS) $(LDFLAGS) -o $@ $^ $(CORE_LIBS) -lcriterion -lseccomp
+	$(CC) $(CFLAGS) $(CHECKS) $(LDFLAGS) -o $@ $^ $(CORE_LIBS) -lcriterion -lseccomp -lutil -pthread
 
 test: test-unit test-e2e
 test-unit test-e2e: test-%: all $(BUILD)/tests/%

@@ -19,7 +19,7 @@ static bool is_before_main(const struct thread *thread)
     while (callee > frames->items && (callee == start || callee->inlined) && path_is_libc(callee->module))
         callee--;
     return text_starts(start->function, "__libc_start_main") && text_ends(start->module, "/libc.so.6") &&
-           !path_is_libc(callee->module);
+           !path_is_libc(callee->module) && !frames_find(frames, frames->count, "main");
 }
 
 static const struct frame *exit_frame(const struct frames *frames)

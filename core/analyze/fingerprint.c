@@ -82,9 +82,10 @@ static const char *place_identity(const struct report *report)
     // A busy loop is somewhere else each time, so it counts by its function.
     if (report->kind == KIND_HANG && !report->evidence.system_call)
         return arena_printf(arena, "%s\n%s", path_name(culprit->file ? culprit->file : module), function);
+    uint64_t in_function = (uint64_t)culprit->function_offset;
     if (!culprit->file)
         return arena_printf(arena, "%s\n%s\n+%" PRIx64, path_name(module), function,
-                            culprit->function ? (uint64_t)culprit->function_offset : culprit->offset);
+                            culprit->function ? in_function : culprit->offset);
     if (!line)
         return arena_printf(arena, "%s\n%s\n@%d", path_name(culprit->file), function,
                             culprit->line - culprit->function_line);

@@ -14,6 +14,7 @@ struct interruption {
     const struct registers *registers;
     siginfo_t saved, trap;
     enum page_fault page_fault;
+    const struct stack_frame *caller; // of the interrupted function, or NULL
 };
 
 static bool saved_fault_is_fresh(const struct interruption *at)
@@ -57,7 +58,16 @@ static bool fault_recover(struct examination *examination, const struct interrup
     return fault->si_signo && fault_fits_instruction(examination, fault, at->registers);
 }
 
-// A thread gets a signal that it sends itself as the system call returns. For tgkill the registers show which.
+static bool is_in_libc_abort(struct space *space, const struct stack_frame *frame)
+{
+    const struct image *libc = space_libc(space);
+    const struct symbol *function =
+        libc ? module_function_at(libc->module, stack_frame_address(frame) - libc->bias) : NULL;
+    return function && text_equal(function->name, "abort");
+}
+
+// A thread gets a signal that it sends itself as the system call returns. For tgkill the registers show which. Before
+// glibc 2.34, raise blocks all signals around that call, so abort's arrives one call later.
 static bool raised_signal_recover(struct examination *examination, const struct interruption *at, siginfo_t *raised)
 {
     const struct target *target = examination->target;
@@ -68,6 +78,8 @@ static bool raised_signal_recover(struct examination *examination, const struct 
         call.operation != OPERATION_SYSTEM_CALL)
         return false;
     *raised = at->saved;
+    if (at->caller && is_in_libc_abort(examination->space, at->caller))
+        *raised = (siginfo_t){.si_signo = SIGABRT, .si_code = SI_TKILL, .si_pid = target->pid};
     if (values[REGISTER_FIRST_ARGUMENT] == (uint64_t)target->pid &&
         values[REGISTER_SECOND_ARGUMENT] == (uint64_t)target->threads.items[0].tid)
         *raised =
@@ -124,6 +136,7 @@ bool handled_signal_find(struct examination *examination)
     struct interruption at;
     siginfo_t first;
     for (size_t i = frames->count < HANDLER_FRAMES_MAX ? frames->count : HANDLER_FRAMES_MAX; i-- > 1;) {
+        at.caller = i + 1 < frames->count ? &frames->items[i + 1] : NULL;
         if (!interruption_read(target, &frames->items[i], &at) ||
             (!raised_signal_recover(examination, &at, &first) && !fault_recover(examination, &at, &first)))
             continue;
@@ -135,7 +148,7 @@ bool handled_signal_find(struct examination *examination)
         return true;
     }
     // A handler that raises its own signal again has it delivered as it returns, back at the faulting instruction.
-    at = (struct interruption){&frames->items[0].registers, {0}, target->last_trap, target->page_fault};
+    at = (struct interruption){&frames->items[0].registers, {0}, target->last_trap, target->page_fault, NULL};
     if (target->signal.si_code <= 0 && target->signal.si_pid == target->pid &&
         fault_recover(examination, &at, &first)) {
         handler_note(examination, 0);

@@ -10,7 +10,7 @@ static bool is_libc_export(const char *function)
 {
     static void *libc;
     if (!libc)
-        libc = dlopen("libc.so.6", RTLD_LAZY);
+        libc = dlopen("libpthread.so.0", RTLD_LAZY); // it brings libc, and before 2.34 holds a part of it
     return function && dlsym(libc, function);
 }
 

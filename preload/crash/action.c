@@ -18,6 +18,14 @@ void *action_restorer(void)
     return restorer;
 }
 
+// Before glibc 2.34, libpthread has a second copy of the same code.
+bool action_is_restorer(uint64_t address)
+{
+    typedef uint64_t __attribute__((aligned(1))) code_word;
+    return restorer && sys_readable(address) && sys_readable(address + sizeof(code_word) - 1) &&
+           *(const code_word *)address == *(const code_word *)restorer;
+}
+
 struct action action_read(int number)
 {
     struct action present = {0};

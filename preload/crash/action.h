@@ -18,6 +18,8 @@ struct action {
 // Learns libc's restorer, which is the one that debuggers know how to unwind. Call it first.
 void actions_start(void);
 void *action_restorer(void);
+// Whether a handler returns to `address`.
+bool action_is_restorer(uint64_t address);
 struct action action_read(int number);
 // Returns the action that it replaced.
 struct action action_swap(int number, struct action action);

@@ -6,6 +6,17 @@
 #include <string.h>
 #include <sys/auxv.h>
 
+#ifndef DLFO_EH_SEGMENT_TYPE // built with an older glibc than it may run on
+struct dl_find_object {
+    uint64_t dlfo_flags;
+    void *dlfo_map_start, *dlfo_map_end;
+    struct link_map *dlfo_link_map;
+    void *dlfo_eh_frame;
+    uint64_t reserved[7];
+};
+int _dl_find_object(void *address, struct dl_find_object *found);
+#endif
+
 #pragma weak _r_debug        // musl has none
 #pragma weak _dl_find_object // since glibc 2.35
 

@@ -21,8 +21,8 @@ void session_prepare(struct session *session, enum wire_event_type type)
         .magic = WIRE_MAGIC,
         .version = WIRE_VERSION,
         .type = type,
-        .flags = (session->may_print && output_is_terminal() ? WIRE_TERMINAL : 0) |
-                 (dumpable == 0 || dumpable == 2 ? WIRE_UNDUMPABLE : 0) | (startup.secure ? WIRE_SECURE : 0),
+        .flags = (session->may_print && output_is_terminal() ? WIRE_TERMINAL : 0U) |
+                 (dumpable == 0 || dumpable == 2 ? WIRE_UNDUMPABLE : 0U) | (startup.secure ? WIRE_SECURE : 0U),
         .pid = (int32_t)SYS(getpid),
         .tid = (int32_t)SYS(gettid),
         .process = (uint64_t)&process_record,

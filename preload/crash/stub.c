@@ -34,9 +34,9 @@ void stub_wrap(int number, struct action *action)
     if (action->handler == (void *)SIG_DFL) {
         action->mask = ~0ULL; // no handler runs once a process is dying
         action->flags &= ~FLAGS_WE_CHANGE;
-        action->flags |= SA_RESTART | (altstack_suits(number) ? SA_ONSTACK : 0);
+        action->flags |= SA_RESTART | (altstack_suits(number) ? SA_ONSTACK : 0U);
     }
-    action->flags |= ACTION_HAS_RESTORER | (signal_is_watched(number) ? SA_SIGINFO : 0);
+    action->flags |= ACTION_HAS_RESTORER | (signal_is_watched(number) ? SA_SIGINFO : 0U);
     action->restorer = action_restorer();
     action->handler = stub;
 }

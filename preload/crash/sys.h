@@ -29,7 +29,7 @@ static inline long sys_call(long number, long a, long b, long c, long d, long e,
         __asm__ volatile(".pushsection system_calls, \"a\"; .balign 4; .long %c0; .popsection" : : "i"(number));       \
         sys_call(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f));                            \
     })
-#define SYS(name, ...) SYS_PADDED(SYS_##name, ##__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
+#define SYS(name, ...) SYS_PADDED(__NR_##name, ##__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
 
 // The 64 signals of a sigset_t that the kernel looks at.
 static inline uint64_t *sigset_word(const sigset_t *set)

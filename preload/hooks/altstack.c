@@ -37,7 +37,7 @@ static bool may_be_inside_handler(struct call_site site)
         return true;
     uint64_t addresses[HANDLER_DEPTH_MAX];
     size_t count = stack_capture(site, addresses, HANDLER_DEPTH_MAX);
-    return count == 0 || count == HANDLER_DEPTH_MAX || addresses[count - 1] == (uint64_t)action_restorer();
+    return count == 0 || count == HANDLER_DEPTH_MAX || action_is_restorer(addresses[count - 1]);
 }
 
 // Go asks the kernel for the thread's alternate stack and adopts ours. Its goroutines have no room for a handler.

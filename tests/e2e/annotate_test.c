@@ -173,9 +173,11 @@ Test(annotate, the_kernels_line_in_both_forms)
     for (size_t i = 0; i < COUNT_OF(builds); i++) {
         build(builds[i]);
         // The kernel prints the instruction and its mapping, which gdb knows too.
-        char *rest = (char *)must(GDB "-ex run -ex 'p/x $pc' -ex 'info proc mappings' ./app | "
-                                      "awk '/^\\$1/ { print $3 } /r-xp.*app *$/ { print $1, $3, $4 }'");
-        uint64_t ip = strtoull(rest, &rest, 16), start = strtoull(rest, &rest, 16), size = strtoull(rest, &rest, 16);
+        char *rest = (char *)must(GDB "-ex run -ex 'p/x $pc' -ex 'pi print(open(\"/proc/%%d/maps\" %% "
+                                      "gdb.selected_inferior().pid).read())' ./app | "
+                                      "awk '/^\\$1/ { print $3 } /r-xp.*app$/ { print $1, $3 }' | tr - ' '");
+        uint64_t ip = strtoull(rest, &rest, 16), start = strtoull(rest, &rest, 16);
+        uint64_t size = strtoull(rest, &rest, 16) - start;
         const char *forms[] = {"", format("%" PRIx64 ",", ip - start + (uint64_t)strtoull(rest, NULL, 16))};
         for (size_t j = 0; j < COUNT_OF(forms); j++) {
             write_file("log", format("[ 12.5] app[71]: segfault at 4 ip %016" PRIx64 " sp 00007ffec4f6ec00 error 4 in "

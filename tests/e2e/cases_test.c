@@ -152,6 +152,13 @@ static void text_check(const char *name, const char *path, const char *header, c
         assert_says(strings_split(test_arena(), text, '\n').items[1], culprit);
 }
 
+static void version_require(const char *wanted)
+{
+    const char *present = text_starts(wanted, "gcc") ? "gcc $(gcc -dumpversion)" : "$(getconf GNU_LIBC_VERSION)";
+    if (wanted)
+        tool_require(wanted, format("printf '%%s\\n' '%s' \"%s\" | sort -VC", wanted, present));
+}
+
 ParameterizedTest(const struct job *job, cases, give_the_marked_answer)
 {
     const struct build *build = &builds[job->build];
@@ -162,6 +169,7 @@ ParameterizedTest(const struct job *job, cases, give_the_marked_answer)
         cr_skip_test("%s: the compiler leaves no evidence", name);
     if (!text_contains(build->name, header_value(header, "builds", build->name)))
         cr_skip_test("%s: it is for another build", name);
+    version_require(header_value(header, "needs", NULL));
     const char *compile = format("%s $CFLAGS %s -o app -pthread %s", text_ends(job->path, ".cpp") ? "$CXX" : "$CC",
                                  path_name(job->path), header_value(header, "flags", ""));
     must("cp -r %s%s . && export %s CFLAGS='%s' && %s", job->path, is_file ? "" : "/.", build->compilers, build->flags,

@@ -96,13 +96,22 @@ Test(core_file, agrees_with_the_live_report_on_an_uncaught_exception)
     assert_says(must("faultline core core"), "no port given");
 }
 
-Test(core_file, agrees_with_the_live_report_under_other_linkers)
+static void assert_cores_agree_when_linked(const char *flags)
 {
-    const char *flags[] = {"-O2 -fuse-ld=lld", "-O2 -fuse-ld=mold", "-O2 -no-pie"};
-    for (size_t i = 0; i < COUNT_OF(flags); i++) {
-        ledger_build(flags[i]);
-        assert_cores_agree("ledger.c", "sort", "null-dereference");
-    }
+    ledger_build(format("-O2 %s", flags));
+    assert_cores_agree("ledger.c", "sort", "null-dereference");
+}
+
+Test(core_file, agrees_with_the_live_report_under_lld_and_without_pie)
+{
+    assert_cores_agree_when_linked("-fuse-ld=lld");
+    assert_cores_agree_when_linked("-no-pie");
+}
+
+Test(core_file, agrees_with_the_live_report_under_mold)
+{
+    tool_require("mold", "mold --version");
+    assert_cores_agree_when_linked("-fuse-ld=mold");
 }
 
 Test(core_file, gives_the_expression_the_values_and_every_thread)

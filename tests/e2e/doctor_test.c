@@ -90,6 +90,7 @@ Test(doctor, is_right_about_dwp)
 // Whether zstd can be read depends on libdw's version, so the verdict is checked against a real report.
 Test(doctor, is_right_about_zstd)
 {
+    tool_require("objcopy with zstd", "objcopy --help | grep -q zstd");
     must("gcc -g -pthread $PROGRAMS/postmortem/ledger.c -o app && objcopy --compress-debug-sections=zstd app");
     if (shimmed("./app chain").report->culprit->file)
         assert_says(must("faultline doctor ./app"), "debug info is readable");

@@ -308,7 +308,8 @@ Test(explain, heap_history_over_glibc)
     };
     cases_build("g++", "heap.cpp");
     histories_check("", cases, COUNT_OF(cases));
-    histories_check("", USES_AFTER_FREE, COUNT_OF(USES_AFTER_FREE));
+    size_t first = __GLIBC_PREREQ(2, 34) ? 0 : 1; // an older one leaves a valid pointer for the first case to follow
+    histories_check("", USES_AFTER_FREE + first, COUNT_OF(USES_AFTER_FREE) - first);
 }
 
 // jemalloc does not notice a bad free, so only faults are reported.

@@ -246,8 +246,9 @@ PYTHON_TEST(python, a_cycle_of_frames_ends_the_walk)
 Test(python, a_host_has_its_own_frames_around_the_script_s)
 {
     write_file("main.py", LOADER);
-    const char *links[] = {"$(python3-config --embed --ldflags)",
-                           "-no-pie -rdynamic $(python3-config --configdir)/libpython3.*[0-9].a -lexpat -lz -lm"};
+    const char *links[] = {
+        "$(python3-config --embed --ldflags)",
+        "-no-pie -rdynamic $(python3-config --configdir)/libpython3.*[0-9].a -lexpat -lz -lm -pthread -ldl -lutil"};
     for (size_t i = 0; i < COUNT_OF(links); i++) {
         must("PATH=/usr/bin:$PATH; cp $PROGRAMS/python/host.cpp . && g++ -g $(python3-config --includes) host.cpp -o "
              "host %s",

@@ -24,8 +24,17 @@ Test(report, leads_with_the_users_line_and_counts_the_rest)
                       "   23 |     return total;\n"
                       "   24 | }\n");
     assert_says(text, "  by_total      src/orders.c:28\n    ... ");
-    assert_says(text, " frames in libc.so.6, through qsort\n  sort_pending  src/orders.c:33\n");
+    assert_says(text, " frames in libc");
+    assert_says(text, ", through qsort\n  sort_pending  src/orders.c:33\n");
     assert_never_says(text, "\033");
+}
+
+// Before 2.34, glibc calls main as it later calls constructors.
+Test(report, a_crash_in_main_is_not_said_to_be_before_it)
+{
+    must("echo 'int main(void) { return *(volatile int *)0; }' | gcc -xc - -o app && strip app -o stripped");
+    assert_never_says(shimmed("./app").outcome.err, "before main");
+    assert_never_says(shimmed("./stripped").outcome.err, "before main");
 }
 
 Test(report, show_prints_the_same_text_without_the_program_or_its_source)

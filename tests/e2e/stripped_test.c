@@ -168,7 +168,7 @@ Test(stripped, debuginfod_is_asked_only_on_request)
     const struct report *live = crash_twice("chain");
     int port;
     close(listener_open(&port));
-    write_file("session", "LD_PRELOAD=./loopback.so debuginfod -v -d :memory: -p $1 -F debug 2>server.log &\n"
+    write_file("session", "LD_PRELOAD=./loopback.so debuginfod -v -d index.sqlite -p $1 -F debug 2>server.log &\n"
                           "trap 'kill $!; wait' EXIT\n"
                           "url=http://127.0.0.1:$1\n"
                           "for _ in $(seq 600); do\n"

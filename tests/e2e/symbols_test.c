@@ -56,14 +56,24 @@ Test(symbols, compilers_and_dwarf_forms)
         assert_resolved(format("%s -c app.c && %s app.o -o app", builds[i], builds[i]));
 }
 
-Test(symbols, linkers_with_discarded_code_over_the_live_addresses)
+static void assert_resolved_despite_discarded_code(const char *linker)
 {
     source_write();
     must("{ echo 'void unused(volatile int *x) {'; yes '    x[1] += x[2] * 3;' | head -900; echo '}'; } >>app.c");
-    const char *linkers[] = {"bfd", "gold", "lld", "mold"};
-    for (size_t i = 0; i < COUNT_OF(linkers); i++)
-        assert_resolved(
-            format("gcc -g -O1 -ffunction-sections -Wl,--gc-sections -fuse-ld=%s app.c -o app", linkers[i]));
+    assert_resolved(format("gcc -g -O1 -ffunction-sections -Wl,--gc-sections -fuse-ld=%s app.c -o app", linker));
+}
+
+Test(symbols, linkers_with_discarded_code_over_the_live_addresses)
+{
+    assert_resolved_despite_discarded_code("bfd");
+    assert_resolved_despite_discarded_code("gold");
+    assert_resolved_despite_discarded_code("lld");
+}
+
+Test(symbols, mold_with_discarded_code_over_the_live_addresses)
+{
+    tool_require("mold", "mold --version");
+    assert_resolved_despite_discarded_code("mold");
 }
 
 Test(symbols, dwz_with_a_shared_file)

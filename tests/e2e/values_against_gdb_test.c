@@ -216,5 +216,6 @@ Test(values_against_gdb, split_dwarf)
 
 Test(values_against_gdb, simple_template_names)
 {
+    tool_require("clang with -gsimple-template-names", "clang -gsimple-template-names -E -xc /dev/null");
     compiler_check("clang++ -O0 -gsimple-template-names -fdebug-types-section", false);
 }

@@ -50,6 +50,14 @@ Test(values, the_standard_library_is_shown_as_it_is)
         cases_build(CXX_COMPILERS[i], "library_values.cpp");
         for (size_t j = 0; j < COUNT_OF(cases); j++)
             comments_check(CXX_COMPILERS[i], cases[j]);
+    }
+}
+
+Test(values, a_coroutine_has_its_variables)
+{
+    tool_require("g++ with coroutines", "echo '#include <coroutine>' | g++ -std=c++20 -E -xc++ - >/dev/null");
+    for (size_t i = 0; i < COUNT_OF(CXX_COMPILERS); i++) {
+        cases_build(CXX_COMPILERS[i], "library_values.cpp");
         struct shimmed_run run = case_run("", "coroutine");
         assert_says(run.outcome.err, "  port = 8080\n");
         assert_says(run.outcome.err, "  attempts = 3\n");

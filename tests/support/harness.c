@@ -69,6 +69,8 @@ void harness_enter(void)
     setenv("PROGRAMS", format("%s/tests/programs", root), 1);
     setenv("SHIM", format("%s/lib/libfaultline.so", build), 1);
     setenv("PATH", format("%s/bin:%s/tests/support:%s", build, root, getenv("PATH")), 1);
+    if (!__GLIBC_PREREQ(2, 34))
+        setenv("PATH", format("%s/tests/support/old-glibc:%s", root, getenv("PATH")), 1);
     setenv("CPATH", format("%s/include", build), 1);
     setenv("XDG_CONFIG_HOME", format("%s/.config", scratch), 1);
     setenv("XDG_STATE_HOME", format("%s/.state", scratch), 1);
@@ -244,6 +246,12 @@ const char *built_in_hint(const char *name)
 {
     return text_trim(test_arena(),
                      must("sed -n '/^\\[hint %s\\]/,/^say/s/^say = //p' $ROOT/config/defaults/hints.conf", name));
+}
+
+void tool_require(const char *name, const char *probe)
+{
+    if (sh("%s", probe).status != 0)
+        cr_skip_test("this system has no %s", name);
 }
 
 void watchpoints_require(void)

@@ -47,6 +47,8 @@ struct shimmed_run {
 // Runs a simple command with the shim and an empty report folder. It may start with VARIABLE=value words.
 PRINTF_LIKE(1) struct shimmed_run shimmed(const char *pattern, ...);
 
+// Skips the test, in the name of what the machine lacks, unless the command `probe` succeeds.
+void tool_require(const char *name, const char *probe);
 // Skips the test on a machine where `faultline why` cannot work.
 void watchpoints_require(void);
 // What the built-in hint of this name says.

@@ -1,4 +1,4 @@
-// A library's block is found through the loader's records. From 2.34, libc exports their layout for debuggers.
+// A library's block is found through the loader's records. glibc describes their layout for debuggers.
 #include "core/runtime/glibc/thread_storage.h"
 
 #include "core/base/text.h"
@@ -9,11 +9,20 @@ enum { LIBRARIES_MAX = 10000, VECTOR_ENTRY_SIZE = 2 * WORD_SIZE, SLOT_SIZE = 2 *
 
 #define NOT_ALLOCATED UINT64_MAX
 
+// From 2.34 libc exports them. Before, they are in libpthread's symbol table.
+static uint64_t descriptor_address(struct space *space, const char *name)
+{
+    uint64_t exported = image_export(space_libc(space), name);
+    const struct image *threads = exported ? NULL : space_image_named(space, "libpthread");
+    uint64_t address = threads ? module_symbol_address(threads->module, name, false) : 0;
+    return address ? threads->bias + address : exported;
+}
+
 // Each descriptor has a field's size in bits, its count and its offset. Returns the field's address, or 0.
 static uint64_t field_address(struct space *space, uint64_t record, const char *descriptor)
 {
     uint32_t words[3];
-    bool is_described = target_read(space->target, image_export(space_libc(space), descriptor), words, sizeof words);
+    bool is_described = target_read(space->target, descriptor_address(space, descriptor), words, sizeof words);
     return is_described && record ? record + words[2] : 0;
 }
 

@@ -1,8 +1,11 @@
 # Prints "LEAVES name" and then, after tabs, each number, string and name that gdb's printers find in that variable.
 # "?" stands for a part that gdb does not show.
+import itertools
 import re
 
 import gdb
+
+CHILDREN_MAX = 200  # an older gdb walks a container that it has misread for ever
 
 
 def text_leaves(text):
@@ -19,7 +22,7 @@ def printed_leaves(value, printer):
         if name.startswith("std::atomic<"):
             return re.findall(r"-?\d+", printer.to_string())
         return text_leaves(printer.to_string())
-    children = [child for _, child in printer.children()]
+    children = [child for _, child in itertools.islice(printer.children(), CHILDREN_MAX)]
     if re.match("std::(unique|shared)_ptr<", name):
         children = [child.dereference() for child in children]
     return [leaf for child in children for leaf in leaves(gdb.Value(child))]

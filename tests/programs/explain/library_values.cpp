@@ -1,7 +1,6 @@
 // Each case crashes with variables whose text stands in a comment: "name = text", where * matches anything.
 #include "case.h"
 
-#include <coroutine>
 #include <forward_list>
 #include <functional>
 #include <list>
@@ -210,6 +209,9 @@ CASE(half_built)
     new (room.data()) HalfBuilt;
 }
 
+#if defined(__cpp_impl_coroutine) && __has_include(<coroutine>)
+#include <coroutine>
+
 struct Task {
     struct promise_type {
         Task get_return_object()
@@ -245,3 +247,4 @@ CASE(coroutine)
 {
     fetch(8080, "db1");
 }
+#endif

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -214,7 +215,7 @@ static void on_crash_abort(int number)
 // It has room for one signal frame, but not for two.
 static void cramped_stack_run(void (*handler)(int))
 {
-    size_t size = (size_t)sysconf(_SC_MINSIGSTKSZ) + 1500;
+    size_t size = (getauxval(AT_MINSIGSTKSZ) ?: 4096) + 1500; // the kernel says from Linux 5.14
     char *area = pages_map(1 << 16, PROT_READ | PROT_WRITE);
     mprotect(area, PAGE, PROT_NONE);
     sigaltstack(&(stack_t){.ss_sp = area + PAGE, .ss_size = size}, NULL);

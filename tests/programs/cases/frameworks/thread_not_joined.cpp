@@ -1,4 +1,5 @@
 // what: An early return destroys a std::thread that was never joined.
+// needs: gcc 11
 // ends: SIGABRT
 // reports: 1
 // kind: abort

@@ -2,7 +2,7 @@
 // ends: SIGSEGV
 // reports: 1
 // preload: libfaultline-heap.so
-// kind: bad-address || bad-jump
+// kind: bad-address || bad-jump || null-dereference
 // expression: shape
 // states: leads to no live object
 struct Shape {

@@ -1,4 +1,5 @@
 // what: the next of an erased node is whatever the allocator wrote there
+// needs: glibc 2.32
 // ends: SIGSEGV
 // reports: 1
 // preload: libfaultline-heap.so

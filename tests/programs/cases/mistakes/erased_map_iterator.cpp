@@ -1,4 +1,5 @@
 // what: a loop steps an iterator whose element it has just erased
+// needs: glibc 2.32
 // ends: SIGSEGV
 // reports: 1
 // hint: erased-element

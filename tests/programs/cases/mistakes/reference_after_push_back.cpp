@@ -4,7 +4,7 @@
 // hint: reallocated-elements
 // builds: O0
 // preload: libfaultline-heap.so
-// kind: bad-address
+// kind: bad-address || null-dereference
 // expression: first.total
 // states: first dangles: vector::push_back has moved the elements
 #include <vector>

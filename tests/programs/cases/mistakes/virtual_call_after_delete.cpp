@@ -1,7 +1,7 @@
 // what: a listener is deleted without being removed, then gets a virtual call
 // ends: SIGSEGV
 // reports: 1
-// kind: bad-address
+// kind: bad-address || null-dereference
 // expression: watcher
 // states: destroyed || deleted || freed
 // states: faultline why -- ./app

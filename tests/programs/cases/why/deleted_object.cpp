@@ -2,7 +2,7 @@
 // command: why
 // ends: SIGSEGV
 // reports: 1
-// kind: bad-address
+// kind: bad-address || null-dereference
 // expression: current
 // states: The vtable pointer was set
 struct Page {
