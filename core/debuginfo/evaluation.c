@@ -1,6 +1,7 @@
 #include "core/debuginfo/evaluation.h"
 
 #include "core/base/text.h"
+#include "core/debuginfo/pushed_arguments.h"
 
 #include <string.h>
 
@@ -111,7 +112,22 @@ static uint64_t frame_base(struct evaluation *evaluation)
     if (base.type == LOCATION_BYTES)
         memcpy(&base.address, base.bytes, sizeof base.address);
     require(evaluation, base.type >= LOCATION_MEMORY);
-    return base.address;
+    if (base.type != LOCATION_BYTES || base.register_number != REGISTER_SP)
+        return base.address;
+    uint64_t pushed = pushed_arguments_size(evaluation->machine->function, machine.address);
+    // What a call passes may have been worked out before the pushes or after them.
+    require(evaluation, !pushed || dwarf_whatattr(evaluation->attribute) == DW_AT_location);
+    return base.address + pushed;
+}
+
+// A realigned frame has its variables at one offset from the stack pointer for the whole function.
+static uint64_t base_register_word(struct evaluation *evaluation, uint64_t number)
+{
+    const struct machine *machine = evaluation->machine;
+    if (number == REGISTER_SP && machine->is_at_call && dwarf_whatattr(evaluation->attribute) == DW_AT_location &&
+        dwarf_hasform(evaluation->attribute, DW_FORM_exprloc))
+        require(evaluation, !pushed_arguments_are_dropped_at(machine->image->module, machine->address + 1));
+    return register_word(evaluation, number);
 }
 
 static bool operand_attribute(struct evaluation *evaluation, const Dwarf_Op *operation, Dwarf_Attribute *operand)
@@ -227,7 +243,7 @@ static bool address_operation_run(struct evaluation *evaluation, const Dwarf_Op 
     else if (atom == DW_OP_constx || atom == DW_OP_GNU_const_index)
         push_word(evaluation, indexed_word(evaluation, operation));
     else if (atom >= DW_OP_breg0 && atom <= DW_OP_breg31)
-        push_word(evaluation, register_word(evaluation, (uint64_t)atom - DW_OP_breg0) + operation->number);
+        push_word(evaluation, base_register_word(evaluation, (uint64_t)atom - DW_OP_breg0) + operation->number);
     else if (atom == DW_OP_bregx)
         push_word(evaluation, register_word(evaluation, operation->number) + operation->number2);
     else if (atom == DW_OP_fbreg)

@@ -1,6 +1,7 @@
 #include "core/debuginfo/homes.h"
 
 #include "core/debuginfo/evaluation.h"
+#include "core/debuginfo/pushed_arguments.h"
 #include "core/debuginfo/variable_entry.h"
 
 enum { NESTING_MAX = 64, LIST_ENTRIES_MAX = 8, STORED_VARIABLES_MAX = 4096 };
@@ -30,7 +31,11 @@ static bool frame_base_read(const struct place *function, uint64_t address, stru
         dwarf_getlocation_addr(&attribute, address, &operations, &count, 1) <= 0 || count != 1)
         return false;
     home->base = BASE_FRAME;
-    return operations->atom == DW_OP_call_frame_cfa || register_base_read(operations, home);
+    if (operations->atom != DW_OP_call_frame_cfa && !register_base_read(operations, home))
+        return false;
+    if (operation_register(operations) == REGISTER_SP)
+        home->offset += pushed_arguments_size(function, address);
+    return true;
 }
 
 static bool entry_register_read(const struct expression *expression, struct home *home)

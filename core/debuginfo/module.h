@@ -37,6 +37,7 @@ struct module {
     bool has_sought_debug_file, has_sought_dwarf;
     struct Elf *debug_elf;
     struct Dwarf *dwarf;
+    struct Dwarf_CFI_s *unwind_rules;
     struct units *units;
     struct table symbols_by_address, places_by_address, children_by_entry, types_by_entry;
     struct type_index *type_index;

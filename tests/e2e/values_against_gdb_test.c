@@ -1,4 +1,4 @@
-// Every frame's values, against gdb with its printers and, without optimisation, against what the program stored.
+// Every frame's values, against gdb with its printers and against what the program stored.
 // VALUES_PROGRAMS=N runs N programs for each compiler, starting from VALUES_SEED.
 #include "tests/e2e/values_generator.h"
 
@@ -119,9 +119,8 @@ static void program_check(const char *compiler, int seed, bool asks_gdb, struct 
                         !(is_shown && agrees_with_gdb(&ours, &theirs));
         tally->false_in_gdb += gdb_errs;
         gdb_shows &= !gdb_errs;
-        // Where gdb shows nothing, optimised code is held to what the program stored too.
-        bool is_wrong = (gdb_shows && !agrees_with_gdb(&ours, &theirs)) ||
-                        ((!is_optimised || !gdb_shows) && !agrees_with_program(&ours, &variable->leaves));
+        bool is_wrong =
+            (gdb_shows && !agrees_with_gdb(&ours, &theirs)) || !agrees_with_program(&ours, &variable->leaves);
         tally->shown_by_gdb += gdb_shows;
         tally->shown_by_both += gdb_shows && is_shown;
         tally->stored++;

@@ -24,6 +24,9 @@ enum { LONG_DOUBLE_BYTES = 10 };
 // At a function's entry, how far the stack pointer is below the CFA.
 enum { CALL_PUSH_SIZE = 8 };
 
+// Whether the stack pointer moves for the arguments of a call.
+enum { ARGUMENTS_ARE_PUSHED = 1 };
+
 // Where, from the thread pointer, the value of stack canaries is kept.
 enum { STACK_GUARD_OFFSET = 0x28 };
 

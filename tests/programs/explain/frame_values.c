@@ -45,6 +45,25 @@ CASE(oversized_frame)
     oversized(41 + zero, "rows", (struct on_stack){6, 7, 8});
 }
 
+OPAQUE long seventh(long a, long b, long c, long d, long e, long f, long g)
+{
+    *nowhere = 1;
+    return a + b + c + d + e + f + g;
+}
+
+#define PUSHING_CASE(name, alignment, saved)                                                                           \
+    CASE(name)                                                                                                         \
+    {                                                                                                                  \
+        _Alignas(alignment) struct on_stack kept = {11, 22, 33};                                                       \
+        long before = (saved);                                                                                         \
+        __asm__ volatile("" : : "r"(&kept) : "memory");                                                                \
+        sink = seventh(zero, zero, zero, zero, zero, zero, zero) + before;                                             \
+    }
+
+PUSHING_CASE(pushed_arguments, 8, 0)
+PUSHING_CASE(pushed_arguments_and_saved_registers, 8, zero)
+PUSHING_CASE(pushed_arguments_in_a_realigned_frame, 64, zero)
+
 static void *serve(void *library)
 {
     requests = 77;

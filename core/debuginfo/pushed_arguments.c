@@ -1,0 +1,88 @@
+#include "core/debuginfo/pushed_arguments.h"
+
+#include "core/arch/architecture.h"
+#include "core/debuginfo/dies.h"
+
+#include <stdlib.h>
+
+enum { PROLOGUE_ROWS_MAX = 32, CALL_ALIGNMENT = 16 };
+
+struct row {
+    uint64_t end;
+    uint64_t height; // of the CFA above the stack pointer; 0 if it is not given that way
+    bool has_saved_registers;
+};
+
+static void rules_release(void *rules)
+{
+    dwarf_cfi_end(rules);
+}
+
+static Dwarf_Frame *frame_at(struct module *module, uint64_t address)
+{
+    if (!module->unwind_rules && module->elf && (module->unwind_rules = dwarf_getcfi_elf(module->elf)))
+        arena_defer(module->arena, rules_release, module->unwind_rules);
+    Dwarf_Frame *frame;
+    bool is_found = dwarf_cfi_addrframe(module->unwind_rules, address, &frame) == 0 ||
+                    dwarf_cfi_addrframe(dwarf_getcfi(module->dwarf), address, &frame) == 0;
+    return is_found ? frame : NULL;
+}
+
+static struct row row_at(struct module *module, uint64_t address)
+{
+    struct row row = {0};
+    Dwarf_Frame *frame = frame_at(module, address);
+    if (!frame)
+        return row;
+    Dwarf_Op room[3], *rule;
+    size_t count;
+    dwarf_frame_info(frame, NULL, &row.end, NULL);
+    if (dwarf_frame_cfa(frame, &rule, &count) == 0 && count == 1 && rule->atom == DW_OP_bregx &&
+        rule->number == REGISTER_SP)
+        row.height = rule->number2;
+    for (int number = 0; number < REGISTER_COUNT; number++)
+        if ((REGISTERS_CALLEE_SAVED >> number & 1) && dwarf_frame_register(frame, number, room, &rule, &count) == 0)
+            row.has_saved_registers |= count > 0;
+    free(frame);
+    return row;
+}
+
+// LLVM describes all saved registers at once, when the frame is complete. A frame with none is made in one step, or
+// else a page at a time.
+static uint64_t body_height(struct module *module, uint64_t start, bool has_saved_registers)
+{
+    struct row row = {.end = start, .height = CALL_PUSH_SIZE};
+    for (int i = 0; i < PROLOGUE_ROWS_MAX && row.height; i++) {
+        uint64_t before = row.height;
+        row = row_at(module, row.end);
+        if (has_saved_registers ? row.has_saved_registers : row.height > before && row.height - before != PAGE_BYTES)
+            return row.height;
+    }
+    return 0;
+}
+
+uint64_t pushed_arguments_size(const struct place *function, uint64_t address)
+{
+    SCOPED_ARENA(arena);
+    struct module *module = function->scopes->module;
+    struct code_ranges ranges = place_ranges(arena, function, 0);
+    struct row here = ARGUMENTS_ARE_PUSHED ? row_at(module, address) : (struct row){0};
+    FOR_EACH (range, &ranges) {
+        bool applies = here.height > CALL_ALIGNMENT && address >= range->start && address < range->end;
+        uint64_t body = applies ? body_height(module, range->start, here.has_saved_registers) : 0;
+        // A function that calls keeps its frame aligned. The rest is the first call's padding.
+        if (body && here.height > body)
+            return here.height - body / CALL_ALIGNMENT * CALL_ALIGNMENT;
+    }
+    return 0;
+}
+
+bool pushed_arguments_are_dropped_at(const struct module *module, uint64_t return_address)
+{
+    size_t size;
+    const uint8_t *code = module_bytes(module, return_address, &size);
+    struct instruction next;
+    return ARGUMENTS_ARE_PUSHED && code && architecture.instruction_decode(code, size, return_address, &next) &&
+           next.operation == OPERATION_ADD && next.operands[0].type == OPERAND_REGISTER &&
+           next.operands[0].base == REGISTER_SP;
+}
