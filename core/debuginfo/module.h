@@ -38,8 +38,8 @@ struct module {
     struct Elf *debug_elf;
     struct Dwarf *dwarf;
     struct Dwarf_CFI_s *unwind_rules;
-    struct units *units;
-    struct table symbols_by_address, places_by_address, children_by_entry, types_by_entry;
+    struct unit_index *unit_index;
+    struct table units_by_offset, symbols_by_address, places_by_address, children_by_entry, types_by_entry;
     struct type_index *type_index;
     struct function_extents *function_extents;
 };

@@ -1,79 +1,19 @@
 #include "core/debuginfo/units.h"
 
 #include "core/base/path.h"
+#include "core/debuginfo/unit_index.h"
 
 enum { NESTING_MAX = 64 };
 
-struct unit_range {
-    uint64_t start, end;
-    struct unit *unit;
-};
-
-struct units {
-    struct table by_offset;
-    // Filled only as far as a search has had to go, for DWARF without an address table.
-    struct unit_ranges VECTOR_OF(struct unit_range) ranges;
-    Dwarf_CU *last_listed;
-    bool is_list_complete;
-};
-
-// The linker leaves the ranges of discarded code at 0 or 1, or at the top of the address space.
-static bool range_is_live(uint64_t start, uint64_t end)
-{
-    return start > 1 && start < end;
-}
-
-static bool die_holds(Dwarf_Die *die, uint64_t address)
-{
-    Dwarf_Addr base, start, end;
-    for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;)
-        if (range_is_live(start, end) && address >= start && address < end)
-            return true;
-    return false;
-}
-
-static struct unit *unit_of(struct module *module, Dwarf_Die *die)
-{
-    void **slot = table_slot(module->arena, &module->units->by_offset, dwarf_dieoffset(die));
-    if (!*slot)
-        *slot = arena_copy(module->arena, &(struct unit){.lines = *die, .entries = *die}, sizeof(struct unit));
-    return *slot;
-}
-
-static bool next_unit_list(struct module *module)
-{
-    struct units *units = module->units;
-    Dwarf_Die die;
-    uint8_t type;
-    if (units->is_list_complete ||
-        dwarf_get_units(module->dwarf, units->last_listed, &units->last_listed, NULL, &type, &die, NULL) != 0) {
-        units->is_list_complete = true;
-        return false;
-    }
-    Dwarf_Addr base, start, end;
-    for (ptrdiff_t at = 0;
-         (type == DW_UT_compile || type == DW_UT_skeleton) && (at = dwarf_ranges(&die, at, &base, &start, &end)) > 0;)
-        if (range_is_live(start, end))
-            VECTOR_PUSH(module->arena, &units->ranges, {start, end, unit_of(module, &die)});
-    return true;
-}
-
 struct unit *unit_find(struct module *module, uint64_t address)
 {
-    if (!module->units)
-        module->units = ARENA_NEW(module->arena, struct units);
-    // clang writes no address table, and in a mixed binary gcc's can point at the wrong unit.
     Dwarf_Die die;
-    if (dwarf_addrdie(module->dwarf, address, &die) && die_holds(&die, address))
-        return unit_of(module, &die);
-    const struct unit_ranges *ranges = &module->units->ranges;
-    size_t next = 0;
-    do {
-        for (; next < ranges->count; next++)
-            if (address >= ranges->items[next].start && address < ranges->items[next].end)
-                return ranges->items[next].unit;
-    } while (next_unit_list(module));
-    return NULL;
+    if (!unit_index_find(module, address, &die))
+        return NULL;
+    void **slot = table_slot(module->arena, &module->units_by_offset, dwarf_dieoffset(&die));
+    if (!*slot)
+        *slot = arena_copy(module->arena, &(struct unit){.lines = die, .entries = die}, sizeof(struct unit));
+    return *slot;
 }
 
 // Functions also lie inside namespaces, classes and other functions, none of which need hold their addresses.
