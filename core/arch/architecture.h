@@ -64,3 +64,6 @@ struct architecture {
 
 // The one that this program was built for.
 extern const struct architecture architecture;
+
+// Whether this machine can run a function that is marked WIDE_VECTORS.
+bool wide_vectors_are_usable(void);

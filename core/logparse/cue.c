@@ -1,5 +1,6 @@
 // Most of a log is no trace, so this scan sets the filter's speed. It tests two bytes of each cue, in a loop that
 // compilers turn into vector code.
+#include "core/arch/architecture.h"
 #include "core/logparse/log.h"
 
 #include <ctype.h>
@@ -46,12 +47,15 @@ __attribute__((always_inline)) static inline const char *cue_scan(const char *te
     return end;
 }
 
-__attribute__((target("avx2"))) static const char *cue_scan_wide(const char *text, const char *end)
+WIDE_VECTORS static const char *cue_scan_wide(const char *text, const char *end)
 {
     return cue_scan(text, end);
 }
 
 const char *log_find_cue(const char *text, const char *end)
 {
-    return __builtin_cpu_supports("avx2") ? cue_scan_wide(text, end) : cue_scan(text, end);
+    static int is_wide = -1;
+    if (is_wide < 0)
+        is_wide = wide_vectors_are_usable();
+    return is_wide ? cue_scan_wide(text, end) : cue_scan(text, end);
 }
