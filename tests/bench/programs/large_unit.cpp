@@ -7,7 +7,8 @@
 #include <unordered_map>
 #include <vector>
 
-namespace {
+namespace
+{
 
 template <int Kind> struct Record {
     std::string name;
