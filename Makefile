@@ -23,7 +23,8 @@ PRELOAD_LINK = preload/check-imports preload/portable-imports $(filter %.o %/lib
 PRELOAD_INPUTS := $(EMPTY_LIBC) preload/exports.map preload/portable-imports
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(wildcard $(foreach folder,$(1),$(folder)/*.c $(folder)/*.S)))
-CORE_OBJECTS := $(call objects,config core/* core/*/*)
+WRAPPER_OBJECTS := $(call objects,core/wrapper)
+CORE_OBJECTS := $(filter-out $(WRAPPER_OBJECTS),$(call objects,config core/* core/*/*))
 LIBRARY_OBJECTS := $(filter-out %/cli/main.c.o,$(CORE_OBJECTS))
 CRASH_OBJECTS := $(call objects,preload/crash)
 SHIM_OBJECTS := $(CRASH_OBJECTS) $(call objects,preload/record preload/hooks)
@@ -72,8 +73,9 @@ $(BUILD)/bin/faultline: $(CORE_OBJECTS)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(CHECKS) $(LDFLAGS) -o $@ $^ $(CORE_LIBS)
 
-$(BUILD)/bin/faultline-exec: core/cli/faultline-exec
-	install -D -m 755 $< $@
+$(BUILD)/bin/faultline-exec: $(WRAPPER_OBJECTS)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(CHECKS) $(LDFLAGS) -o $@ $^
 
 $(EMPTY_LIBC):
 	@mkdir -p $(@D)

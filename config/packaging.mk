@@ -42,7 +42,7 @@ bindist: standalone
 deb: all
 	rm -rf $(DIST)/$@ && $(MAKE) install DESTDIR=$(DIST)/$@ PREFIX=/usr
 	$(call manual_copy,$(DIST)/$@/usr)
-	cd $(DIST)/$@ && strip --strip-unneeded usr/bin/faultline usr/lib/*.so && gzip -9n usr/share/man/*/* && \
+	cd $(DIST)/$@ && strip --strip-unneeded usr/bin/* usr/lib/*.so && gzip -9n usr/share/man/*/* && \
 		mv usr/share/zsh/site-functions usr/share/zsh/vendor-completions && \
 		mkdir debian DEBIAN && touch debian/control && \
 		depends=$$(dpkg-shlibdeps -O usr/bin/faultline usr/lib/libfaultline.so) && rm -r debian && \

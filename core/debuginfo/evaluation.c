@@ -124,9 +124,9 @@ static uint64_t frame_base(struct evaluation *evaluation)
 static uint64_t base_register_word(struct evaluation *evaluation, uint64_t number)
 {
     const struct machine *machine = evaluation->machine;
-    if (number == REGISTER_SP && machine->is_at_call && dwarf_whatattr(evaluation->attribute) == DW_AT_location &&
+    if (number == REGISTER_SP && machine->function && dwarf_whatattr(evaluation->attribute) == DW_AT_location &&
         dwarf_hasform(evaluation->attribute, DW_FORM_exprloc))
-        require(evaluation, !pushed_arguments_are_dropped_at(machine->image->module, machine->address + 1));
+        require(evaluation, !arguments_may_be_pushed(machine->function, machine->address));
     return register_word(evaluation, number);
 }
 

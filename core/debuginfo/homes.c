@@ -84,6 +84,9 @@ static bool base_read(const struct expression *expression, const struct place *f
         return entry_register_read(expression, home);
     default:
         home->is_address = true;
+        if (first->atom == DW_OP_breg0 + REGISTER_SP && dwarf_hasform(expression->attribute, DW_FORM_exprloc) &&
+            function && arguments_may_be_pushed(function, address))
+            return false;
         return constant_read(first, &home->offset) || register_base_read(first, home);
     }
 }

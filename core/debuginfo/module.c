@@ -126,3 +126,15 @@ bool module_code_segment(const struct module *module, struct code_segment *segme
     }
     return false;
 }
+
+bool file_is_whole_module(const char *path)
+{
+    SCOPED_ARENA(arena);
+    Elf *elf = elf_open_path(arena, path);
+    size_t file_size = 0;
+    GElf_Phdr header;
+    bool is_whole = elf && elf_rawfile(elf, &file_size) && gelf_getphdr(elf, 0, &header);
+    for (int i = 0; is_whole && gelf_getphdr(elf, i, &header); i++)
+        is_whole = header.p_offset + header.p_filesz <= file_size;
+    return is_whole;
+}

@@ -39,7 +39,8 @@ struct module {
     struct Dwarf *dwarf;
     struct Dwarf_CFI_s *unwind_rules;
     struct unit_index *unit_index;
-    struct table units_by_offset, symbols_by_address, places_by_address, children_by_entry, types_by_entry;
+    struct table units_by_offset, symbols_by_address, places_by_address, children_by_entry, types_by_entry,
+        code_by_start;
     struct type_index *type_index;
     struct function_extents *function_extents;
 };
@@ -99,5 +100,7 @@ MUST_CHECK bool module_code_segment(const struct module *module, struct code_seg
 
 // Whether it is a 64-bit ELF file.
 bool file_is_module(const char *path);
+// Whether it also has all the bytes that the loader would map.
+bool file_is_whole_module(const char *path);
 // NULL if it has none.
 const char *file_build_id(struct arena *arena, const char *path);

@@ -77,12 +77,57 @@ uint64_t pushed_arguments_size(const struct place *function, uint64_t address)
     return 0;
 }
 
-bool pushed_arguments_are_dropped_at(const struct module *module, uint64_t return_address)
+static bool moves_stack_pointer(const struct instruction *at, enum operation operation)
 {
-    size_t size;
-    const uint8_t *code = module_bytes(module, return_address, &size);
-    struct instruction next;
-    return ARGUMENTS_ARE_PUSHED && code && architecture.instruction_decode(code, size, return_address, &next) &&
-           next.operation == OPERATION_ADD && next.operands[0].type == OPERAND_REGISTER &&
-           next.operands[0].base == REGISTER_SP;
+    return at->operation == operation && at->operands[0].type == OPERAND_REGISTER &&
+           at->operands[0].base == REGISTER_SP;
+}
+
+static bool ends_stretch(const struct instruction *at)
+{
+    return at->operation == OPERATION_CALL || at->operation == OPERATION_BRANCH || !instruction_falls_through(at);
+}
+
+// Arguments are pushed after the previous call or branch. What follows the realignment at once is the frame itself.
+static bool follows_pushes(const struct instructions *code, const struct instruction *at)
+{
+    while (at-- > code->items && !ends_stretch(at) && !moves_stack_pointer(at, OPERATION_OTHER)) {
+        bool makes_frame = at > code->items && moves_stack_pointer(at - 1, OPERATION_OTHER);
+        if (at->operation == OPERATION_PUSH || (moves_stack_pointer(at, OPERATION_SUBTRACT) && !makes_frame))
+            return true;
+    }
+    return false;
+}
+
+// They are dropped before the next call or branch. An epilogue starts by setting the stack pointer from the frame's.
+static bool precedes_drop(const struct instructions *code, const struct instruction *at)
+{
+    for (; at < code->items + code->count && !ends_stretch(at); at++)
+        if (at->changed_registers >> REGISTER_SP & 1)
+            return at->operation == OPERATION_POP || moves_stack_pointer(at, OPERATION_ADD);
+    return false;
+}
+
+bool arguments_may_be_pushed(const struct place *function, uint64_t address)
+{
+    if (!ARGUMENTS_ARE_PUSHED)
+        return false;
+    SCOPED_ARENA(arena);
+    struct module *module = function->scopes->module;
+    struct code_ranges ranges = place_ranges(arena, function, 0);
+    FOR_EACH (range, &ranges) {
+        size_t size = 0;
+        const uint8_t *bytes =
+            address >= range->start && address < range->end ? module_bytes(module, range->start, &size) : NULL;
+        void **slot = bytes && size >= range->end - range->start
+                          ? table_slot(module->arena, &module->code_by_start, range->start)
+                          : NULL;
+        if (slot && !*slot)
+            instructions_decode(module->arena, bytes, range->end - range->start, range->start,
+                                *slot = ARENA_NEW(module->arena, struct instructions));
+        const struct instruction *at = slot ? instructions_at(*slot, address) : NULL;
+        if (at)
+            return follows_pushes(*slot, at) || precedes_drop(*slot, at + (at->operation == OPERATION_CALL));
+    }
+    return false;
 }

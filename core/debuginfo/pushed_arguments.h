@@ -6,6 +6,6 @@
 
 // How far below that the stack pointer is at `address`, by the unwind tables.
 uint64_t pushed_arguments_size(const struct place *function, uint64_t address);
-// Whether the code at a return address takes arguments off the stack. This needs no tables, which say nothing of the
-// stack pointer in a function with a frame pointer.
-bool pushed_arguments_are_dropped_at(const struct module *module, uint64_t return_address);
+// Whether it has moved at all, by the code around `address`. This needs no tables, which say nothing of the stack
+// pointer in a function with a frame pointer.
+bool arguments_may_be_pushed(const struct place *function, uint64_t address);

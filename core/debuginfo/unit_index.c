@@ -4,6 +4,8 @@
 
 #include "core/arch/registers.h"
 
+#include <string.h>
+
 enum { SKETCH_BITS = 2048, GRANULE_SHIFT = 15 };
 
 struct address_pair {
@@ -31,6 +33,7 @@ struct unit_index {
     const uint8_t *table_rest;
     size_t table_left;
     Dwarf_Off next_offset;
+    bool is_table_whole;
 };
 
 bool range_is_live(uint64_t start, uint64_t end)
@@ -101,6 +104,17 @@ static bool next_other_unit_list(struct module *module)
     return true;
 }
 
+// Units that the table leaves out take their turn among the others, for the first to claim an address has its code.
+static bool next_unit_list(struct module *module)
+{
+    const struct unit_index *index = module->unit_index;
+    const struct table_head *head = (const void *)index->table_rest;
+    bool is_others_turn =
+        !index->is_table_whole && index->table_left >= sizeof *head && index->next_offset < head->unit_offset;
+    return (is_others_turn && next_other_unit_list(module)) || next_tabled_unit_list(module) ||
+           next_other_unit_list(module);
+}
+
 static bool unit_may_hold(const struct listed_unit *unit, uint64_t address)
 {
     uint64_t granule = address >> GRANULE_SHIFT;
@@ -121,9 +135,22 @@ static bool die_holds(Dwarf_Die *die, uint64_t address)
     return false;
 }
 
+// gcc lists every unit, which saves a look at each one's header. Each compiler leaves its name in this section.
+static bool is_by_gcc_alone(const struct module *module)
+{
+    Elf_Scn *section = elf_section_named(dwarf_getelf(module->dwarf), ".comment");
+    const Elf_Data *names = section ? elf_getdata(section, NULL) : NULL;
+    const char *text = names ? names->d_buf : NULL;
+    for (size_t at = 0, length; text && at < names->d_size; at += length + 1)
+        if ((length = strnlen(text + at, names->d_size - at)) && !memmem(text + at, length, "GCC", strlen("GCC")))
+            return false;
+    return text;
+}
+
 static void index_start(struct module *module)
 {
     module->unit_index = ARENA_NEW(module->arena, struct unit_index);
+    module->unit_index->is_table_whole = is_by_gcc_alone(module);
     // libdw has unpacked the section, if it was compressed.
     Elf_Scn *section = elf_section_named(dwarf_getelf(module->dwarf), ".debug_aranges");
     const Elf_Data *table =
@@ -146,6 +173,6 @@ bool unit_index_find(struct module *module, uint64_t address, Dwarf_Die *unit)
                 die_holds(unit, address))
                 return true;
         }
-    } while (next_tabled_unit_list(module) || next_other_unit_list(module));
+    } while (next_unit_list(module));
     return false;
 }

@@ -3,9 +3,20 @@
 #include "core/base/file.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
+#include "core/debuginfo/module.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+static const char *preload_obstacle(const char *path)
+{
+    if (!file_exists(path))
+        return "is missing";
+    if (strpbrk(path, " :"))
+        return "cannot be preloaded: LD_PRELOAD allows no space or colon in a path";
+    // The loader would map it all the same, and the program die of SIGBUS.
+    return file_is_whole_module(path) ? NULL : "is cut short or damaged";
+}
 
 const char *preload_list(const struct settings *settings)
 {
@@ -15,10 +26,9 @@ const char *preload_list(const struct settings *settings)
                            settings->heap ? "libfaultline-heap.so" : NULL};
     for (size_t i = 0; i < COUNT_OF(names) && !settings->disable; i++) {
         const char *path = names[i] ? path_installed(arena, arena_printf(arena, "lib/%s", names[i])) : NULL;
-        if (path && (!file_exists(path) || strpbrk(path, " :"))) {
-            complain("%s %s", path,
-                     file_exists(path) ? "cannot be preloaded: LD_PRELOAD allows no space or colon in a path"
-                                       : "is missing");
+        const char *obstacle = path ? preload_obstacle(path) : NULL;
+        if (obstacle) {
+            complain("%s %s", path, obstacle);
             return NULL;
         }
         if (path)

@@ -76,6 +76,20 @@ Test(symbols, mold_with_discarded_code_over_the_live_addresses)
     assert_resolved_despite_discarded_code("mold");
 }
 
+// The linker points the discarded copy's DWARF at the kept one, where both have the same size.
+Test(symbols, an_inline_function_is_read_by_the_unit_whose_copy_was_kept)
+{
+    write_file("pick.h",
+               "inline int pick(int *p, int a, int b)\n{\n    int x = a;\n    int y = b;\n    return *p;\n}\n");
+    write_file("a.cpp", "#include \"pick.h\"\nint first(int *p) { return pick(p, 11, 22); }\n");
+    write_file("b.cpp", "#include \"pick.h\"\nint first(int *);\nint second(int *p) { return pick(p, 1, 2); }\n"
+                        "int main() { return first(0); }\n");
+    must("clang++ -g -c a.cpp && g++ -g -c b.cpp && g++ a.o b.o -o app");
+    const char *report = shimmed("./app").outcome.err;
+    assert_says(report, "in pick: p is NULL");
+    assert_says(report, "y = 22");
+}
+
 Test(symbols, dwz_with_a_shared_file)
 {
     source_write();

@@ -135,16 +135,19 @@ Test(values, an_oversized_frame_has_the_arguments_that_it_could_not_store)
 
 Test(values, a_callers_variables_stay_put_while_it_has_pushed_arguments)
 {
-    const char *compilers[] = {"gcc -O2", "clang -O2", "clang -Os", "clang -O2 -fno-asynchronous-unwind-tables"};
+    const char *compilers[] = {"gcc -O2", "clang -O2", "clang -Os", "clang -Oz",
+                               "clang -O2 -fno-asynchronous-unwind-tables"};
     const char *wanted = "{first = 11, second = 22, third = 33};";
     for (size_t i = 0; i < COUNT_OF(compilers); i++) {
         cases_build(compilers[i], "frame_values.c");
         cr_assert_str_eq(texts_of(case_run("", "pushed_arguments").report, "kept"), wanted, "%s", compilers[i]);
         cr_assert_str_eq(texts_of(case_run("", "pushed_arguments_and_saved_registers").report, "kept"), wanted, "%s",
                          compilers[i]);
-        const char *realigned = texts_of(case_run("", "pushed_arguments_in_a_realigned_frame").report, "kept");
-        cr_assert(text_equal(realigned, wanted) || text_equal(realigned, "optimized-out;"), "%s: %s", compilers[i],
-                  realigned);
+        const char *names[] = {"pushed_arguments_in_a_realigned_frame", "fault_between_pushes_in_a_realigned_frame"};
+        for (size_t name = 0; name < COUNT_OF(names); name++) {
+            const char *shown = texts_of(case_run("", names[name]).report, "kept");
+            cr_assert(text_equal(shown, wanted) || text_equal(shown, "optimized-out;"), "%s: %s", compilers[i], shown);
+        }
     }
 }
 

@@ -21,6 +21,20 @@ Test(wrapper, keeps_the_pid_and_the_ending)
     assert_says(outcome.err, "\napp.c:8:12: in main: nowhere is NULL\n");
 }
 
+Test(wrapper, passes_on_the_environment_signals_and_descriptors_as_they_are)
+{
+    const char *starts[] = {"env -i my.setting=1 OPTIND=x IFS=y", "env --ignore-signal=CHLD", "env --block-signal=CHLD",
+                            "env <&-"};
+    const char *probes[] = {"/usr/bin/env -u LD_PRELOAD", "grep -E '^(Sig(Pnd|Blk|Ign)|ShdPnd)' /proc/self/status",
+                            "ls /proc/self/fd"};
+    for (size_t start = 0; start < COUNT_OF(starts); start++)
+        for (size_t probe = 0; probe < COUNT_OF(probes); probe++)
+            cr_assert_str_eq(must("%s $BUILD/bin/faultline-exec %s", starts[start], probes[probe]),
+                             must("%s %s", starts[start], probes[probe]), "%s %s", starts[start], probes[probe]);
+    cr_assert(sh("faultline-exec ./absent").status == 127 && sh("faultline-exec /dev/null").status == 126);
+    cr_assert_str_eq(must("faultline-exec --version"), must("faultline --version"));
+}
+
 Test(wrapper, keeps_other_preloads_and_adds_what_the_settings_ask_for)
 {
     const char *list = must("LD_PRELOAD=libm.so.6 FAULTLINE_HEAP=yes faultline-exec --errors printenv LD_PRELOAD");
@@ -40,7 +54,8 @@ Test(wrapper, an_installed_tree_works_after_it_is_moved_and_through_links)
 
 Test(wrapper, a_broken_installation_is_told_of_and_the_program_still_runs)
 {
-    const char *damages[] = {"rm lib/libfaultline.so", "rm bin/faultline", "chmod -x bin/faultline"};
+    const char *damages[] = {"rm lib/libfaultline.so", "rm bin/faultline", "chmod -x bin/faultline", ": >bin/faultline",
+                             "truncate -s 20000 lib/libfaultline.so"};
     for (size_t i = 0; i < COUNT_OF(damages); i++) {
         struct outcome outcome =
             sh("rm -rf bin lib; cp -r $BUILD/bin $BUILD/lib . && %s && bin/faultline-exec sh -c 'exit 7'", damages[i]);

@@ -51,6 +51,11 @@ OPAQUE long seventh(long a, long b, long c, long d, long e, long f, long g)
     return a + b + c + d + e + f + g;
 }
 
+__attribute__((weak)) long eighth(long a, long b, long c, long d, long e, long f, long g, long h)
+{
+    return a + b + c + d + e + f + g + h;
+}
+
 #define PUSHING_CASE(name, alignment, saved)                                                                           \
     CASE(name)                                                                                                         \
     {                                                                                                                  \
@@ -63,6 +68,13 @@ OPAQUE long seventh(long a, long b, long c, long d, long e, long f, long g)
 PUSHING_CASE(pushed_arguments, 8, 0)
 PUSHING_CASE(pushed_arguments_and_saved_registers, 8, zero)
 PUSHING_CASE(pushed_arguments_in_a_realigned_frame, 64, zero)
+
+CASE(fault_between_pushes_in_a_realigned_frame)
+{
+    _Alignas(64) struct on_stack kept = {11, 22, 33};
+    __asm__ volatile("" : : "r"(&kept) : "memory");
+    sink = eighth(zero, zero, zero, zero, zero, zero, *(long *)nowhere, 8);
+}
 
 static void *serve(void *library)
 {
