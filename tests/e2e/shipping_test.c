@@ -24,8 +24,8 @@ static void assert_reports_for_an_ordinary_user(const char *prefix)
 
 Test(shipping, the_source_archive_builds_without_git)
 {
-    must(MAKE " dist && tar -xzf dist/faultline-*.tar.gz && make -s -j2 -C faultline-*/ CFLAGS=-O0 install "
-              "PREFIX=$PWD/prefix && rm -r faultline-*/");
+    must(MAKE " dist && tar -xzf dist/faultline-*.tar.gz && ln -s $ROOT/.deps faultline-*/ && "
+              "make -s -j2 -C faultline-*/ CFLAGS=-O0 install PREFIX=$PWD/prefix && rm -r faultline-*/");
     assert_reports_for_an_ordinary_user("prefix");
 }
 
@@ -56,7 +56,7 @@ Test(shipping, the_binary_archive_needs_only_glibc_and_can_be_relinked)
     }
     assert_says(read_file("elsewhere/share/doc/faultline/licences/common-licenses/LGPL-3"), "GNU LESSER GENERAL");
     must("rm elsewhere/bin/faultline && cd elsewhere/share/doc/faultline && "
-         "LIBRARY_PATH=$(echo $ROOT/.deps/usr/lib/*-linux-gnu) sh -c \"$(grep '^    cc ' RELINKING.md)\"");
+         "sh -c \"$(grep '^    cc ' RELINKING.md) -L$(echo $ROOT/.deps/usr/lib/*-linux-gnu)\"");
     assert_reports_for_an_ordinary_user("elsewhere");
 }
 
