@@ -5,12 +5,16 @@ PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O2 -g
 
+# The folder of preload/arch and core/arch to build. There may be no compiler yet, before `make deps`.
+PROCESSOR := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null || uname -m)))
+
 include config/libraries.mk
+-include preload/arch/$(PROCESSOR)/flags.mk
 
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wstrict-prototypes -Wmissing-prototypes -Wvla
 # gcc 10 gives this one for nested designated initialisers, wrongly. The strict builds keep it.
 WARNINGS += $(if $(WERROR),,-Wno-missing-field-initializers)
-BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE -DFAULTLINE_VERSION='"$(VERSION)"' -I. -I$(BUILD)/obj
+BASE_FLAGS := -std=gnu11 -fsigned-char -D_GNU_SOURCE -DFAULTLINE_VERSION='"$(VERSION)"' -I. -I$(BUILD)/obj
 COMPILE = $(CC) $(BASE_FLAGS) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 # The hooks define functions that fortified headers redefine, and must not become calls of themselves. They rely on
 # tail calls and small frames, and on symbols defined in assembly, which link-time optimisation cannot see.
@@ -24,9 +28,10 @@ PRELOAD_INPUTS := $(EMPTY_LIBC) preload/exports.map preload/portable-imports
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(wildcard $(foreach folder,$(1),$(folder)/*.c $(folder)/*.S)))
 WRAPPER_OBJECTS := $(call objects,core/wrapper)
-CORE_OBJECTS := $(filter-out $(WRAPPER_OBJECTS),$(call objects,config core/* core/*/*))
+CORE_FOLDERS := config $(filter-out core/wrapper core/arch/%,$(wildcard core/* core/*/*)) core/arch/$(PROCESSOR)
+CORE_OBJECTS := $(call objects,$(CORE_FOLDERS))
 LIBRARY_OBJECTS := $(filter-out %/cli/main.c.o,$(CORE_OBJECTS))
-CRASH_OBJECTS := $(call objects,preload/crash)
+CRASH_OBJECTS := $(call objects,preload/crash preload/arch/$(PROCESSOR))
 SHIM_OBJECTS := $(CRASH_OBJECTS) $(call objects,preload/record preload/hooks)
 LOOKUP_OBJECTS := $(addprefix $(BUILD)/obj/preload/crash/,symbol.c.o module.c.o bytes.c.o sys.c.o)
 
@@ -41,7 +46,7 @@ all: $(addprefix $(BUILD)/,$(PROGRAMS) $(LIBRARIES) $(DATA))
 
 $(BUILD)/obj/preload/%.o: preload/%
 	@mkdir -p $(@D)
-	$(COMPILE) $(PRELOAD_FLAGS) -c $< -o $@
+	$(COMPILE) $(PRELOAD_FLAGS) $(PROCESSOR_FLAGS) -c $< -o $@
 
 # A hook that jumps on to its function saves no vector registers. glibc's inline atof needs them, and stops gcc 10.
 $(SHIM_OBJECTS): PRELOAD_FLAGS += -mgeneral-regs-only -D__NO_INLINE__
@@ -54,7 +59,7 @@ $(BUILD)/obj/config/settings.c.o: $(wildcard config/defaults/*)
 
 $(BUILD)/obj/core/render/html.c.o: core/render/page.html
 $(BUILD)/obj/core/cli/help.c.o: $(wildcard docs/man/*)
-$(BUILD)/obj/core/arch/x86_64/architecture.c.o: $(BUILD)/obj/system_calls.inc
+$(BUILD)/obj/core/arch/names.c.o: $(BUILD)/obj/system_calls.inc
 $(BUILD)/obj/core/analyze/diagnose_error.c.o: $(BUILD)/obj/error_names.inc
 
 # $(call names_of,HEADER,PATTERN) lists a header's numbers as array elements. The pattern's group is the name.
@@ -99,7 +104,9 @@ $(BUILD)/lib/pkgconfig/faultline.pc: preload/include/faultline.pc.in Makefile
 	@mkdir -p $(@D)
 	sed 's/@VERSION@/$(VERSION)/' $< >$@
 
-GENERATE = mkdir -p $(@D) && $(BUILD)/bin/faultline generate
+# A cross build names a `faultline` that runs here.
+GENERATOR ?= $(BUILD)/bin/faultline
+GENERATE = mkdir -p $(@D) && $(GENERATOR) generate
 $(BUILD)/share/man/man1/%.1: $(BUILD)/bin/faultline
 	$(GENERATE) man1 >$@
 $(BUILD)/share/man/man5/%.5: $(BUILD)/bin/faultline
@@ -111,11 +118,11 @@ $(BUILD)/share/zsh/site-functions/_faultline: $(BUILD)/bin/faultline
 
 deps:
 	tests/support/install-packages build $(if $(filter-out deps demo all install dist bindist deb test-distros,$(MAKECMDGOALS)),test) \
-		$(filter bench,$(MAKECMDGOALS)) $(if $(filter test-distros,$(MAKECMDGOALS)),distros)
+		$(filter bench,$(MAKECMDGOALS)) $(patsubst test-%,%,$(filter test-distros test-aarch64,$(MAKECMDGOALS:test-aarch64-slice=test-aarch64)))
 
 # `make -j deps test` must not start compiling before the packages are there.
 ifneq ($(filter deps,$(MAKECMDGOALS)),)
-libraries $(NAME_TABLES) $(EMPTY_LIBC) $(call objects,config core/* core/*/* preload/* tests/* tests/unit/*): | deps
+libraries $(NAME_TABLES) $(EMPTY_LIBC) $(call objects,config core/* core/*/* preload/* preload/*/* tests/* tests/unit/*): | deps
 endif
 
 demo: all

@@ -2,6 +2,7 @@
 NAME := faultline-$(VERSION)
 DIST := $(abspath $(BUILD))/dist
 MAINTAINER ?= Faultline maintainers <maintainers@faultline.invalid>
+DEBIAN_ARCHITECTURE = $(shell dpkg --print-architecture)
 TAR := tar --sort=name --owner=0 --group=0 --numeric-owner --mode=go+rX,go-w
 
 .PHONY: dist standalone bindist deb
@@ -36,7 +37,7 @@ bindist: standalone
 	$(call manual_copy,$(STANDALONE))
 	config/write-notices $(STANDALONE_DOC) $(filter-out -L%,$(STANDALONE_FLAGS)) <$(BUILD)/obj/standalone.trace
 	mkdir -p $(DIST)
-	$(TAR) -czf $(DIST)/$(NAME)-linux-x86_64.tar.gz -C $(BUILD) --transform 's,^standalone,$(NAME),' standalone
+	$(TAR) -czf $(DIST)/$(NAME)-linux-$(PROCESSOR).tar.gz -C $(BUILD) --transform 's,^standalone,$(NAME),' standalone
 
 # dpkg-shlibdeps works only beside a debian/control.
 deb: all
@@ -46,10 +47,10 @@ deb: all
 		mv usr/share/zsh/site-functions usr/share/zsh/vendor-completions && \
 		mkdir debian DEBIAN && touch debian/control && \
 		depends=$$(dpkg-shlibdeps -O usr/bin/faultline usr/lib/libfaultline.so) && rm -r debian && \
-		printf '%s\n' 'Package: faultline' 'Version: $(VERSION)' 'Architecture: amd64' 'Section: devel' \
+		printf '%s\n' 'Package: faultline' 'Version: $(VERSION)' 'Architecture: $(DEBIAN_ARCHITECTURE)' 'Section: devel' \
 			'Priority: optional' 'Maintainer: $(MAINTAINER)' "Depends: $${depends#*=}" 'Suggests: libdebuginfod1' \
 			"Installed-Size: $$(du -sk usr | cut -f1)" 'Description: crash reports that lead with your own line' \
 			' Preloaded into an unmodified program, Faultline turns a crash into a short' \
 			' report that names the line to blame and says why.' >DEBIAN/control && chmod -R go+rX,go-w .
-	dpkg-deb --root-owner-group -Zgzip --build $(DIST)/$@ $(DIST)/faultline_$(VERSION)_amd64.deb
+	dpkg-deb --root-owner-group -Zgzip --build $(DIST)/$@ $(DIST)/faultline_$(VERSION)_$(DEBIAN_ARCHITECTURE).deb
 	rm -r $(DIST)/$@

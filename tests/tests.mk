@@ -1,5 +1,5 @@
 # Tests and lint. `make test ONLY='config/*'` runs some of the tests, and PYTHONS='/a/python /b/python' adds interpreters.
-UNIT_OBJECTS := $(call objects,tests/support tests/unit tests/unit/*)
+UNIT_OBJECTS := $(call objects,tests/support tests/unit tests/unit/* tests/unit/arch/$(PROCESSOR))
 E2E_OBJECTS := $(call objects,tests/support tests/e2e)
 RUN_TESTS = ROOT=$(CURDIR) BUILD=$(abspath $(BUILD)) $(1) $(if $(ONLY),--filter '$(ONLY)')
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -DARENA_CHECKED
@@ -52,9 +52,12 @@ lint-tidy: $(TIDY_STAMPS)
 GCC_HEADERS = -idirafter $(shell gcc -print-file-name=include)
 # Python's inner headers use <stdatomic.h>, and clang cannot read gcc's.
 $(BUILD)/tidy/tests/programs/python/layout.c.ok: GCC_HEADERS =
+# A processor's own files are checked as for that one, with its C library's headers.
+$(foreach processor,x86_64 aarch64,$(eval $(foreach folder,preload core tests/unit,$(BUILD)/tidy/$(folder)/arch/$(processor)/%): \
+	TIDY_TARGET = --target=$(processor)-linux-gnu -isystem /usr/$(processor)-linux-gnu/include))
 # At its default depth the analyzer takes ten times as long, which CI does not have.
-TIDY_FLAGS = -Xclang -analyzer-config -Xclang max-nodes=25000 -Ipreload/include \
+TIDY_FLAGS = -Xclang -analyzer-config -Xclang max-nodes=25000 -Ipreload/include -Itests/programs/include \
 	$(GCC_HEADERS) $(shell pkg-config --cflags glib-2.0 python3)
 $(BUILD)/tidy/%.ok: % $(filter %.h,$(C_FILES)) .clang-tidy $(NAME_TABLES)
-	@clang-tidy --quiet $< -- $(if $(filter %.c,$<),$(BASE_FLAGS) $(LIBRARY_FLAGS),-std=c++20) $(TIDY_FLAGS) 2>/dev/null
+	@clang-tidy --quiet $< -- $(TIDY_TARGET) $(if $(filter %.c,$<),$(BASE_FLAGS) $(LIBRARY_FLAGS),-std=c++20) $(TIDY_FLAGS) 2>/dev/null
 	@mkdir -p $(@D) && touch $@

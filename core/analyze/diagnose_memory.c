@@ -119,6 +119,8 @@ static const char *region_phrase(const struct report *report)
     const struct evidence *evidence = &report->evidence;
     if (!architecture.address_is_valid(evidence->address))
         return "a wild pointer: the address is not canonical, so no memory can be there";
+    if (evidence->is_misaligned && evidence->region == REGION_CODE)
+        return "which is in the middle of an instruction";
     switch (evidence->region) {
     case REGION_UNMAPPED:
         return "where nothing is mapped";
@@ -224,7 +226,7 @@ void diagnose_memory_fault(struct report *report)
     bool is_unmapped = evidence->region == REGION_UNMAPPED || evidence->region == REGION_UNKNOWN;
     bool is_minus_one = evidence->has_pointer && evidence->pointer == UINT64_MAX;
     report_add_fact(report, FACT_MEMORY_FAULT);
-    if (evidence->signal == SIGBUS && evidence->code != SI_KERNEL)
+    if (evidence->signal == SIGBUS && evidence->code != SI_KERNEL && !evidence->is_misaligned)
         diagnose_bus_error(report);
     else if (evidence->access == ACCESS_JUMP)
         diagnose_jump(report);
@@ -251,7 +253,7 @@ void diagnose_memory_fault(struct report *report)
         !text_equal(evidence->faulting_function, report_callee(report)))
         report->summary = arena_printf(report->arena, "%s, in %s", report->summary,
                                        name_without_arguments(report->arena, evidence->faulting_function));
-    if (evidence->has_address)
+    if (evidence->has_address && !evidence->address_may_be_altered)
         pointer_pattern_describe(report);
     report_detail_block(report);
 }

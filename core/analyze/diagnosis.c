@@ -122,11 +122,11 @@ static void diagnose_signal(struct report *report)
         diagnose_abort(report);
     else if (evidence->code <= 0)
         report_conclude(report, KIND_ABORT, "signal raised", "the program sent itself %s", name);
-    else if (evidence->signal == SIGSEGV || evidence->signal == SIGBUS)
+    else if (evidence->signal == SIGSEGV || evidence->signal == SIGBUS || evidence->is_return)
         diagnose_memory_fault(report);
     else if (evidence->signal == SIGFPE)
         diagnose_arithmetic(report);
-    else if (evidence->signal == SIGILL)
+    else if (evidence->signal == SIGILL || evidence->is_trap_instruction)
         diagnose_instruction(report);
     else if (evidence->signal == SIGTRAP)
         report_conclude(report, KIND_TRAP, "breakpoint", "reached a breakpoint with no debugger attached");

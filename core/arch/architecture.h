@@ -18,6 +18,12 @@ struct watchpoint {
 
 enum { WATCHPOINT_COUNT = 4 };
 
+// What /proc says of a thread that sleeps in a system call.
+struct waiting_call {
+    int64_t number; // -1 if it does not
+    uint64_t arguments[6], stack_pointer, counter;
+};
+
 struct architecture {
     const char *name;
     unsigned elf_machine;
@@ -27,12 +33,12 @@ struct architecture {
     bool (*relocation_is_import)(uint64_t type);
     // Whether memory can be mapped there at all.
     bool (*address_is_valid)(uint64_t address);
+    // Without the signature of pointer authentication.
+    uint64_t (*return_address_strip)(uint64_t address);
     // Where a thread has the thread-local variables of the main program.
     uint64_t (*program_thread_block)(uint64_t thread_pointer, uint64_t size, uint64_t alignment);
     // The 16 bytes of a `long double`, or with `is_quadruple` of an IEEE binary128.
     long double (*wide_float_read)(const uint8_t *bytes, bool is_quadruple);
-    // NULL if unknown.
-    const char *(*system_call_name)(int64_t number);
 
     // From a signal frame's registers.
     struct registers (*registers_from_mcontext)(const uint64_t words[MCONTEXT_WORDS]);
@@ -41,19 +47,30 @@ struct architecture {
     // that is for. si_signo is 0 for a trap that the frame says too little about.
     siginfo_t (*mcontext_last_trap)(const uint64_t words[MCONTEXT_WORDS]);
 
-    // As ptrace and core files give them.
+    // As ptrace and core files give them. With STOPS_REWIND_SYSTEM_CALLS, the number counts only at a call's
+    // instruction.
     struct registers (*registers_from_user_regs)(const uint64_t words[USER_REGS_WORDS], uint64_t *thread_pointer,
                                                  int64_t *system_call);
+    // Fills `vectors` from a core's note, if it is one that has them.
+    bool (*note_vectors_read)(uint32_t type, const uint8_t *note, size_t size,
+                              uint8_t vectors[VECTOR_REGISTER_COUNT * VECTOR_REGISTER_SIZE]);
+    unsigned scalable_vectors_note; // one beside NT_FPREGSET that may, or 0
+    // The register set that has the thread pointer, if those do not.
+    unsigned thread_pointer_note;
     // A ptrace stop makes epoll_wait and a few other calls fail with EINTR. Edits the registers so that the kernel
-    // restarts the call instead, and returns whether that was needed.
-    bool (*user_regs_restart_call)(uint64_t words[USER_REGS_WORDS]);
+    // restarts the call instead, and returns whether it has.
+    bool (*user_regs_restart_call)(uint64_t words[USER_REGS_WORDS], const struct waiting_call *before_stop);
 
-    // For a thread that ptrace has stopped. A data watchpoint traps after the access. Fails with errno set.
+    // For a thread that ptrace has stopped. Fails with errno set.
     bool (*watchpoints_set)(int tid, const struct watchpoint points[WATCHPOINT_COUNT]);
-    // A bit for each that has caused the thread's present SIGTRAP.
-    unsigned (*watchpoints_hit)(int tid);
+    // A bit for each of those that are set and has caused the thread's present SIGTRAP. With WATCHPOINTS_TRAP_FIRST
+    // there may be more, which trap when these are taken away.
+    unsigned (*watchpoints_hit)(int tid, const struct watchpoint points[WATCHPOINT_COUNT]);
 
+    // `code` starts at the machine instruction, and `address` picks one of its parts.
     bool (*instruction_decode)(const uint8_t *code, size_t size, uint64_t address, struct instruction *instruction);
+    // As an assembler has it, or NULL if it is none.
+    const char *(*instruction_name)(struct arena *arena, const uint8_t *code, size_t size);
     // Whether some call can end where `code` does.
     bool (*code_ends_with_call)(const uint8_t code[CALL_SIZE_MAX]);
     // The call that ends there, if it is direct or goes through a slot at a fixed address.
@@ -65,5 +82,9 @@ struct architecture {
 // The one that this program was built for.
 extern const struct architecture architecture;
 
+// NULL if unknown.
+const char *system_call_name(int64_t number);
+// Of any processor that has a name here, by its number in ELF files. Else NULL.
+const char *processor_name(unsigned elf_machine);
 // Whether this machine can run a function that is marked WIDE_VECTORS.
 bool wide_vectors_are_usable(void);

@@ -14,9 +14,13 @@ void instructions_decode(struct arena *arena, const uint8_t *code, size_t size, 
         instructions->capacity = size / TYPICAL_INSTRUCTION_SIZE + 1;
         instructions->items = arena_alloc(arena, instructions->capacity * sizeof instruction);
     }
-    for (size_t at = 0; architecture.instruction_decode(code + at, size - at, address + at, &instruction);
-         at += instruction.size)
+    for (size_t at = 0, start = 0;
+         address % INSTRUCTION_ALIGNMENT == 0 &&
+         architecture.instruction_decode(code + start, size - start, address + at, &instruction);) {
         VECTOR_PUSH(arena, instructions, instruction);
+        at += instruction.size;
+        start = instruction.has_more ? start : at;
+    }
 }
 
 static int instruction_holds(const void *address, const void *item)
@@ -31,6 +35,18 @@ const struct instruction *instructions_at(const struct instructions *instruction
     if (!instructions->count)
         return NULL;
     return bsearch(&address, instructions->items, instructions->count, sizeof *instructions->items, instruction_holds);
+}
+
+const struct instruction *instruction_first_part(const struct instruction *part)
+{
+    return part - part->address % INSTRUCTION_ALIGNMENT;
+}
+
+const struct instruction *instruction_last_part(const struct instruction *part)
+{
+    while (part->has_more)
+        part++;
+    return part;
 }
 
 bool instruction_falls_through(const struct instruction *instruction)
@@ -52,9 +68,17 @@ bool operand_address(const struct operand *operand, const struct registers *regi
         (has_base && !register_is_known(registers, operand->base)) ||
         (has_index && !register_is_known(registers, operand->index)))
         return false;
-    *address = operand->number + (has_base ? registers->values[operand->base] : 0) +
-               (has_index ? registers->values[operand->index] * operand->scale : 0);
+    uint64_t index = has_index ? registers->values[operand->index] : 0;
+    if (operand->narrow_size)
+        index = operand->is_signed ? (uint64_t)number_sign_extend(index, operand->narrow_size)
+                                   : number_truncate(index, operand->narrow_size);
+    *address = operand->number + (has_base ? registers->values[operand->base] : 0) + index * operand->scale;
     return true;
+}
+
+bool operand_holds(const struct operand *operand, uint64_t start, uint64_t address)
+{
+    return address_untagged(address) - address_untagged(start) < (operand->size ? operand->size : 1);
 }
 
 uint64_t number_truncate(uint64_t number, size_t size)

@@ -1,4 +1,7 @@
 // Machine instructions, reduced to what the analyses need.
+//
+// One that does several things, such as a load of two registers that also moves their base, is split into parts. Each
+// takes a byte of the machine instruction as its address, and the last part takes the rest.
 #pragma once
 
 #include "core/arch/registers.h"
@@ -15,18 +18,19 @@ enum operation {
     OPERATION_ADD,
     OPERATION_SUBTRACT,
     OPERATION_SHIFT_LEFT,
-    OPERATION_MULTIPLY, // the second operand by the third
+    OPERATION_MULTIPLY, // the second operand by the third, plus a fourth if that is a register
+    OPERATION_INSERT,   // the second operand's bits, where the third has them set
     OPERATION_DIVIDE,
     OPERATION_DIVIDE_SIGNED,
     OPERATION_COMPARE, // sets the flags by the first operand minus the second
     OPERATION_TEST,    // or by the bits that they share
-    OPERATION_SELECT,  // a move, if the condition holds
+    OPERATION_SELECT,  // the second operand if the condition holds, else the third
     OPERATION_PUSH,
     OPERATION_POP,
     OPERATION_LEAVE,
     OPERATION_CALL,
     OPERATION_JUMP,
-    OPERATION_BRANCH,
+    OPERATION_BRANCH, // by the flags, or by how a register that is its second operand compares with 0
     OPERATION_RETURN,
     OPERATION_STOP,
     OPERATION_TRAP, // exists in order to be refused
@@ -47,6 +51,8 @@ enum condition {
     CONDITION_BELOW_OR_EQUAL,
     CONDITION_ABOVE,
     CONDITION_ABOVE_OR_EQUAL,
+    CONDITION_ODD,
+    CONDITION_EVEN,
 };
 
 enum operand_type { OPERAND_OTHER, OPERAND_REGISTER, OPERAND_MEMORY, OPERAND_CONSTANT };
@@ -54,9 +60,12 @@ enum operand_type { OPERAND_OTHER, OPERAND_REGISTER, OPERAND_MEMORY, OPERAND_CON
 struct operand {
     enum operand_type type;
     int base, index; // a register operand is its base
-    unsigned scale, size;
+    unsigned size;
+    uint64_t scale;
     uint64_t number; // the displacement or the constant; relative ones are made absolute
     bool is_written, is_thread_local;
+    uint8_t narrow_size; // if not 0, only so many bytes count of the index, or of a factor
+    bool is_signed;      // and they are extended by their sign
 };
 
 struct instruction {
@@ -64,12 +73,17 @@ struct instruction {
     unsigned size;
     enum operation operation;
     enum condition condition;
-    const char *mnemonic;
+    const char *mnemonic; // only for a decoder's own use
+    bool has_more;        // another part follows
     bool needs_alignment;
+    bool is_exclusive;          // a load or store that fails, to be tried again, if the thread is stopped in between
+    bool checks_return_address; // against its signature
     bool repeats;               // for each element of a string
     bool is_clearing;           // a move of 0 by arithmetic, which sets the flags
-    uint32_t changed_registers; // by a call, all that the callee may change
+    int trap_signal;            // of a trap or breakpoint that a signal frame has no record of, else 0
+    uint64_t changed_registers; // by a call, all that the callee may change
     uint32_t changed_vectors;   // a bit for each vector register, not counting a callee's
+    // In the first part, the last one is the memory that a later part accesses.
     struct operand operands[OPERANDS_MAX];
 };
 
@@ -80,9 +94,14 @@ void instructions_decode(struct arena *arena, const uint8_t *code, size_t size, 
                          struct instructions *instructions);
 // The instruction that holds `address`, in a list sorted by address, or NULL.
 const struct instruction *instructions_at(const struct instructions *instructions, uint64_t address);
+// The first and the last part of the machine instruction, within its list.
+const struct instruction *instruction_first_part(const struct instruction *part);
+const struct instruction *instruction_last_part(const struct instruction *part);
 bool instruction_falls_through(const struct instruction *instruction);
 // Where a direct jump or branch leads, or 0.
 uint64_t instruction_jump_target(const struct instruction *instruction);
 bool operand_address(const struct operand *operand, const struct registers *registers, uint64_t *address);
+// Whether an operand at `start` covers the address, whatever the tags of the two.
+bool operand_holds(const struct operand *operand, uint64_t start, uint64_t address);
 uint64_t number_truncate(uint64_t number, size_t size);
 int64_t number_sign_extend(uint64_t number, size_t size);

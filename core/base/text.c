@@ -123,7 +123,7 @@ static bool character_is_printable(wchar_t character)
 static void escape_add(struct buffer *out, wchar_t character, size_t size)
 {
     static const char controls[] = "\n\r\t", letters[] = "nrt";
-    const char *named = character < ' ' ? strchr(controls, character) : NULL;
+    const char *named = character < ' ' ? strchr(controls, (int)character) : NULL;
     if (named)
         buffer_printf(out, "\\%c", letters[named - controls]);
     else

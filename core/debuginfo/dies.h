@@ -36,3 +36,5 @@ struct dies die_parents(struct module *module, Dwarf_Die *die);
 const struct type *type_from_die(struct module *module, Dwarf_Die *die);
 // The type that a DIE has.
 const struct type *die_type(struct module *module, Dwarf_Die *die);
+// The unwind rules at an address, from .eh_frame or else from DWARF that is open. The caller frees them. May be NULL.
+Dwarf_Frame *frame_rules_at(struct module *module, uint64_t address);

@@ -64,10 +64,11 @@ static struct location register_content(const struct registers *registers, uint6
     uint64_t vector = number - VECTOR_REGISTER_FIRST;
     if (vector < VECTOR_REGISTER_COUNT && registers->vectors)
         return location_of_bytes(registers->vectors + vector * VECTOR_REGISTER_SIZE, VECTOR_REGISTER_SIZE);
-    if (number >= REGISTER_COUNT || !register_is_known(registers, (int)number))
+    int own = register_from_dwarf(number);
+    if (!register_is_known(registers, own))
         return LOCATION_NONE;
-    struct location location = location_of_number(registers->values[number]);
-    location.register_number = (int)number;
+    struct location location = location_of_number(registers->values[own]);
+    location.register_number = own <= REGISTER_PC ? own : REGISTER_NONE;
     return location;
 }
 

@@ -47,7 +47,3 @@ struct location location_of_bytes(const void *bytes, size_t size);
 // Of the part that starts `offset` bytes in.
 struct location location_advance(struct location location, uint64_t offset);
 MUST_CHECK bool location_read(struct target *target, const struct location *location, void *buffer, size_t size);
-
-bool module_has_debug_frame(struct module *module);
-// The caller's registers by the module's .debug_frame, which libunwind does not read on x86-64.
-bool debug_frame_step(const struct machine *machine, struct registers *caller);

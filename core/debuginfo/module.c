@@ -1,5 +1,6 @@
 #include "core/debuginfo/module.h"
 
+#include "core/arch/architecture.h"
 #include "core/base/file.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
@@ -102,6 +103,11 @@ const uint8_t *module_bytes(const struct module *module, uint64_t address, size_
         }
     }
     return NULL;
+}
+
+bool module_is_foreign(const struct module *module)
+{
+    return module->elf && elf64_getehdr(module->elf)->e_machine != architecture.elf_machine;
 }
 
 const uint8_t *module_section(const struct module *module, const char *name, uint64_t *address, size_t *size)

@@ -59,6 +59,8 @@ bool module_has_any_file(struct module *module);
 bool module_has_debug_info(struct module *module);
 // The file's bytes at an address, and how many follow in that segment. NULL if it has none there.
 const uint8_t *module_bytes(const struct module *module, uint64_t address, size_t *size);
+// Whether it is for another processor, so that its code cannot be decoded here.
+bool module_is_foreign(const struct module *module);
 
 // The function that holds `address`, or NULL.
 const struct symbol *module_function_at(struct module *module, uint64_t address);

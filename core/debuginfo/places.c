@@ -3,10 +3,13 @@
 #include "core/base/buffer.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
+#include "core/debuginfo/lines.h"
 #include "core/debuginfo/names.h"
 #include "core/debuginfo/units.h"
 
-enum { NESTING_MAX = 256, REFERENCES_MAX = 8, ROWS_BACK_MAX = 4096 };
+#include <string.h>
+
+enum { NESTING_MAX = 256, REFERENCES_MAX = 8 };
 
 // For functions that have no linkage name: gcc omits it for static ones and lambdas.
 static const char *qualified_name(struct module *module, Dwarf_Die *die, const char *name, int depth)
@@ -52,87 +55,6 @@ static const char *source_path(struct arena *arena, struct unit *unit, const cha
     if (!path || (folder && *folder != '/' && path_below(folder, path)))
         return path ? path_normalise(arena, path) : NULL;
     return path_join(arena, folder, path);
-}
-
-static const char *file_by_index(Dwarf_Die *unit, uint64_t index)
-{
-    Dwarf_Files *files;
-    size_t count;
-    return dwarf_getsrcfiles(unit, &files, &count) == 0 && index < count ? dwarf_filesrc(files, index, NULL, NULL)
-                                                                         : NULL;
-}
-
-// Rows of discarded code lie from address 0 up, mixed with those of live code. Only their lines tell them apart.
-static bool row_is_of_function(struct unit *unit, Dwarf_Line *row, int line, Dwarf_Die *function)
-{
-    int first_line = (int)die_number(function, DW_AT_decl_line, 0);
-    const char *file = file_by_index(&unit->lines, die_number(function, DW_AT_decl_file, UINT64_MAX));
-    if (line < first_line || (file && !text_equal(file, dwarf_linesrc(row, NULL, NULL))))
-        return false;
-    FOR_EACH (dead, &unit->discarded) {
-        int dead_line = (int)die_number(&dead->die, DW_AT_decl_line, 0);
-        if (dead_line > first_line && dead_line <= line)
-            return false;
-    }
-    return true;
-}
-
-static size_t rows_up_to(Dwarf_Lines *rows, size_t count, uint64_t address)
-{
-    size_t low = 0;
-    while (low < count) {
-        size_t middle = low + (count - low) / 2;
-        Dwarf_Addr start = 0;
-        dwarf_lineaddr(dwarf_onesrcline(rows, middle), &start);
-        if (start <= address)
-            low = middle + 1;
-        else
-            count = middle;
-    }
-    return low;
-}
-
-// Another row must follow it.
-static uint64_t row_last_address(Dwarf_Lines *rows, size_t index)
-{
-    Dwarf_Addr start = 0, end = 0;
-    dwarf_lineaddr(dwarf_onesrcline(rows, index), &start);
-    dwarf_lineaddr(dwarf_onesrcline(rows, index + 1), &end);
-    return end > start ? end - 1 : start;
-}
-
-static void line_find(struct arena *arena, struct unit *unit, uint64_t address, struct place *place)
-{
-    Dwarf_Lines *rows;
-    size_t count;
-    if (dwarf_getsrclines(&unit->lines, &rows, &count) != 0)
-        return;
-    bool is_overlapped = false;
-    FOR_EACH (dead, &unit->discarded)
-        is_overlapped |= dead->start <= 1 && address <= dead->end && place->scopes;
-    size_t end = rows_up_to(rows, count, address);
-    for (size_t index = end; index-- > 0 && end - index < ROWS_BACK_MAX;) {
-        Dwarf_Line *row = dwarf_onesrcline(rows, index);
-        bool is_end = false;
-        int line = 0;
-        dwarf_lineendsequence(row, &is_end);
-        dwarf_lineno(row, &line);
-        if (is_end && !is_overlapped)
-            return;
-        if (is_end || (line && (is_overlapped || (place->is_line_guessed && place->scopes)) &&
-                       !row_is_of_function(unit, row, line, &place->scopes->dies.items[0])))
-            continue;
-        place->file = source_path(arena, unit, dwarf_linesrc(row, NULL, NULL));
-        if (line > 0) {
-            place->line = line;
-            if (place->is_line_guessed)
-                place->guessed_from = row_last_address(rows, index);
-            else
-                dwarf_linecol(row, &place->column);
-            return;
-        }
-        place->is_line_guessed = true;
-    }
 }
 
 static bool scope_enter(Dwarf_Die *scope, uint64_t address, Dwarf_Die *inner, int depth)
@@ -185,7 +107,7 @@ static struct places places_find(struct module *module, struct unit *unit, uint6
         if (!scope_enter(VECTOR_PUSH(arena, &place->scopes->dies, scope), address, &scope, 0))
             break;
     }
-    line_find(arena, unit, address, place);
+    place->file = source_path(arena, unit, line_find(module, unit, address, place));
     while (outward.count)
         VECTOR_PUSH(arena, &places, outward.items[--outward.count]);
     return places;
@@ -223,4 +145,19 @@ struct code_ranges place_ranges(struct arena *arena, const struct place *functio
     for (ptrdiff_t next = 0; (next = dwarf_ranges(function->scopes->dies.items, next, &base, &start, &end)) > 0;)
         VECTOR_PUSH(arena, &ranges, {start + bias, end + bias});
     return ranges;
+}
+
+bool place_may_be_optimised(const struct place *function)
+{
+    Dwarf_Die unit, *die = function->scopes ? function->scopes->dies.items : NULL;
+    const char *producer = die && dwarf_diecu(die, &unit, NULL, NULL) ? die_text(&unit, DW_AT_producer) : NULL;
+    if (!producer)
+        return true;
+    if (!text_starts(producer, "GNU "))
+        return dwarf_hasattr(die, DW_AT_call_all_calls) || dwarf_hasattr(die, DW_AT_GNU_all_call_sites);
+    const char *level = NULL;
+    for (const char *option = producer; (option = strstr(option, " -O")); option++)
+        level = option + strlen(" -O");
+    // With -gno-record-gcc-switches, there are no options at all.
+    return level ? *level != '0' : !text_contains(producer, " -g");
 }

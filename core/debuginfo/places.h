@@ -22,6 +22,9 @@ struct places VECTOR_OF(struct place);
 const struct places *module_places(struct module *module, uint64_t address);
 // The real function at an address, or NULL if the DWARF does not describe one.
 const struct place *module_function_place(struct module *module, uint64_t address);
+// By what the compiler says of a real function: gcc lists its options, and clang describes calls only when it
+// optimises.
+bool place_may_be_optimised(const struct place *function);
 // Whether both lie in one function or one inlined call.
 bool places_share_call(const struct place *left, const struct place *right);
 

@@ -13,25 +13,10 @@ struct row {
     bool has_saved_registers;
 };
 
-static void rules_release(void *rules)
-{
-    dwarf_cfi_end(rules);
-}
-
-static Dwarf_Frame *frame_at(struct module *module, uint64_t address)
-{
-    if (!module->unwind_rules && module->elf && (module->unwind_rules = dwarf_getcfi_elf(module->elf)))
-        arena_defer(module->arena, rules_release, module->unwind_rules);
-    Dwarf_Frame *frame;
-    bool is_found = dwarf_cfi_addrframe(module->unwind_rules, address, &frame) == 0 ||
-                    dwarf_cfi_addrframe(dwarf_getcfi(module->dwarf), address, &frame) == 0;
-    return is_found ? frame : NULL;
-}
-
 static struct row row_at(struct module *module, uint64_t address)
 {
     struct row row = {0};
-    Dwarf_Frame *frame = frame_at(module, address);
+    Dwarf_Frame *frame = frame_rules_at(module, address);
     if (!frame)
         return row;
     Dwarf_Op room[3], *rule;

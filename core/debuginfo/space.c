@@ -44,7 +44,7 @@ static bool bias_find(const struct headers *headers, const struct mapping *code,
 {
     for (const Elf64_Phdr *segment = headers->segments; segment < headers->segments + headers->count; segment++) {
         if (segment->p_type == PT_LOAD && (segment->p_flags & PF_X) &&
-            code->offset >= (segment->p_offset & -(uint64_t)PAGE_BYTES) &&
+            code->offset >= (segment->p_offset & -(uint64_t)LARGEST_PAGE_BYTES) &&
             code->offset < segment->p_offset + segment->p_filesz) {
             *bias = code->start - code->offset - (segment->p_vaddr - segment->p_offset);
             return true;

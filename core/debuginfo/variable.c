@@ -147,15 +147,42 @@ const char *global_qualified_name(struct arena *arena, const struct variable *gl
     return name.text;
 }
 
+// On aarch64, gcc gives a thread-local variable no location. The symbol of an external one is sure to be its own.
+static struct location thread_symbol_location(const struct machine *machine, Dwarf_Die *die)
+{
+    const char *linked = die_text(die, DW_AT_linkage_name), *name = linked ? linked : die_text(die, DW_AT_name);
+    const struct image *image = machine->image;
+    if (!name || !machine->thread_block_find || !image->thread_block_size || dwarf_hasattr(die, DW_AT_declaration) ||
+        !dwarf_hasattr_integrate(die, DW_AT_external))
+        return LOCATION_NONE;
+    uint64_t offset = module_symbol_address(image->module, name, false);
+    uint64_t block = machine->thread_block_find(machine->space, image, machine->thread_pointer);
+    bool is_found = block && text_equal(module_variable_at(image->module, offset, true).name, name) &&
+                    !space_may_replace_thread_variable(machine->space, image, offset);
+    return is_found ? location_at(block + offset) : LOCATION_NONE;
+}
+
+// gcc places an over-aligned local for good at the register that it first had its address in.
+static bool is_placed_by_scratch_register(Dwarf_Die *die, Dwarf_Attribute *location)
+{
+    Dwarf_Op *operations;
+    size_t count;
+    if (dwarf_tag(die) != DW_TAG_variable || dwarf_getlocation(location, &operations, &count) != 0 || count != 1)
+        return false;
+    int number = operations->atom - DW_OP_breg0;
+    return number >= 0 && number < REGISTER_PC && number != REGISTER_SP && !(REGISTERS_CALLEE_SAVED >> number & 1) &&
+           dwarf_hasattr_integrate(die, DW_AT_alignment);
+}
+
 static struct location die_location(const struct machine *machine, Dwarf_Die *die)
 {
     Dwarf_Attribute attribute;
     Dwarf_Block block;
     Dwarf_Word number;
     if (dwarf_attr_integrate(die, DW_AT_location, &attribute))
-        return location_evaluate(machine, &attribute);
+        return is_placed_by_scratch_register(die, &attribute) ? LOCATION_NONE : location_evaluate(machine, &attribute);
     if (!dwarf_attr_integrate(die, DW_AT_const_value, &attribute))
-        return LOCATION_NONE;
+        return thread_symbol_location(machine, die);
     if (dwarf_formudata(&attribute, &number) == 0)
         return location_of_number(number);
     return dwarf_formblock(&attribute, &block) == 0 ? location_of_bytes(block.data, block.length) : LOCATION_NONE;

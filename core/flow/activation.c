@@ -46,7 +46,8 @@ struct activation *activation_at(struct examination *examination, size_t depth)
     activation = activation_create(examination, stack_frame_address(frame));
     if (!activation)
         return NULL;
-    bool went_nowhere = depth == 1 && !space_image_at(examination->space, stack_frame_address(frames->items));
+    bool went_nowhere = depth == 1 && (!space_image_at(examination->space, stack_frame_address(frames->items)) ||
+                                       frames->items[0].registers.values[REGISTER_PC] % INSTRUCTION_ALIGNMENT);
     activation->depth = depth;
     activation->is_in_call = !frame->is_exact && !went_nowhere;
     activation->has_memory = !frame->is_tail_call;

@@ -81,7 +81,12 @@ static enum standing value_standing(struct scope *scope, const struct binding *b
     if (source == TERM_ENTRY && binding->variable->is_argument)
         return STANDING_FIRM;
     size_t writer = cell_writer(scope->activation, node, cell_of_register(home->register_number));
-    if (writer != NO_NODE && was_in_register(scope, binding->variable, home->register_number, writer))
+    // An inlined call's argument may have one location, which says nothing of the code before that call.
+    bool is_written_before_call = writer != NO_NODE && binding->variable->is_argument &&
+                                  variable_has_fixed_location(binding->variable) &&
+                                  !place_in_call(scope->activation, writer, scope->place);
+    if (writer != NO_NODE && !is_written_before_call &&
+        was_in_register(scope, binding->variable, home->register_number, writer))
         return STANDING_DOUBTFUL;
     return STANDING_HELD;
 }
@@ -123,6 +128,9 @@ const struct bindings *scope_bindings(struct scope *scope, size_t node)
 {
     struct activation *activation = scope->activation;
     const struct graph *graph = activation->graph;
+    // DWARF knows nothing of the moment between two parts of an instruction.
+    if (node < graph->root)
+        node = (size_t)(instruction_first_part(&graph->code.items[node]) - graph->code.items);
     struct bindings *bindings = *table_slot(activation->arena, &scope->bindings_by_node, node + 1);
     if (bindings)
         return bindings;

@@ -31,11 +31,9 @@ static bool is_frame_register(const struct activation *activation, size_t node, 
 static void takings_add(struct activation *activation, size_t node)
 {
     const struct instruction *at = activation_instruction(activation, node);
-    const struct node *next = &activation->graph->nodes[node + 1];
     bool sets_frame_register =
         at->operands[0].type == OPERAND_REGISTER && at->operands[0].is_written &&
-        (at->operands[0].base == REGISTER_SP || (at->operands[0].base == REGISTER_FP && next->frame_pointer.is_known &&
-                                                 activation->graph->nodes[node].stack_pointer.offset + WORD_SIZE == 0));
+        (at->operands[0].base == REGISTER_SP || graph_sets_frame_pointer(activation->graph, node));
     for (const struct operand *operand = at->operands; operand < at->operands + 2 && !sets_frame_register; operand++) {
         uint64_t base;
         if (operand->type == OPERAND_CONSTANT || operand->type == OPERAND_OTHER ||

@@ -24,7 +24,8 @@ static struct chain divisor_chain(struct activation *activation)
 static struct chain jump_chain(struct examination *examination)
 {
     const struct evidence *evidence = &examination->report->evidence;
-    bool has_arrived = stack_frame_address(examination->stack.frames.items) == evidence->address;
+    bool has_arrived =
+        address_untagged(stack_frame_address(examination->stack.frames.items)) == address_untagged(evidence->address);
     struct activation *activation = activation_at(examination, has_arrived);
     if (!activation_is_traceable(activation) || evidence->is_return)
         return (struct chain){0};
@@ -35,7 +36,7 @@ static struct chain jump_chain(struct examination *examination)
     // The function that was called may have jumped on.
     uint64_t target;
     if (!term_present_value(activation, operand_lift(activation, activation->node, at->operands), WORD_SIZE, &target) ||
-        target != evidence->address)
+        address_untagged(target) != address_untagged(evidence->address))
         return (struct chain){0};
     return operand_chain(activation, target, true);
 }
@@ -53,7 +54,8 @@ struct chain fault_chain(struct examination *examination)
     const struct instruction *at = activation_instruction(activation, activation->node);
     for (const struct operand *operand = at->operands; operand < at->operands + OPERANDS_MAX; operand++) {
         uint64_t address;
-        if (operand_address(operand, &activation->registers, &address) && evidence->address - address < operand->size)
+        if (operand_address(operand, &activation->registers, &address) &&
+            operand_holds(operand, address, evidence->address))
             return chain_follow(activation, operand_address_lift(activation, activation->node, operand), address,
                                 WORD_SIZE, true);
     }

@@ -12,7 +12,8 @@ enum { THREAD_BLOCK_BYTES_MAX = 1 << 24 };
 static struct symbol symbol_holding(struct examination *examination, uint64_t address)
 {
     uint64_t thread_pointer = examination->target->threads.items[0].thread_pointer;
-    bool may_be_thread_local = thread_pointer - address < THREAD_BLOCK_BYTES_MAX;
+    bool may_be_thread_local =
+        (THREAD_BLOCKS_LIE_BELOW ? thread_pointer - address : address - thread_pointer) < THREAD_BLOCK_BYTES_MAX;
     FOR_EACH (entry, &examination->space->images) {
         const struct image *image = *entry;
         if (!image->module->dwarf)

@@ -45,6 +45,9 @@ size_t graph_node_at(const struct graph *graph, uint64_t address);
 bool graph_connect(struct graph *graph, size_t from, uint64_t address);
 // Whether it is a jump to another function.
 bool graph_is_tail_call(const struct graph *graph, size_t node);
+// Whether it points the frame pointer at its saved value, as a prologue does. Otherwise that register is like any
+// other.
+bool graph_sets_frame_pointer(const struct graph *graph, size_t node);
 // Whether every way to `node` passes `dominator`, or they are the same. Both must be reached.
 bool graph_dominates(const struct graph *graph, size_t dominator, size_t node);
 size_t graph_common_dominator(const struct graph *graph, size_t left, size_t right);

@@ -2,64 +2,11 @@
 
 #include "core/base/text.h"
 #include "core/debuginfo/landing_pads.h"
+#include "core/flow/built_addresses.h"
+#include "core/flow/jump_tables.h"
 
-enum { TABLE_ENTRIES_MAX = 2048, TABLE_SETUP_MAX = 6, TABLE_READS_MAX = 100000, DYING_FUNCTION_BYTES_MAX = 1024 };
-
-struct table_search {
-    struct graph *graph;
-    struct target *target;
-    int reads_left;
-};
-
-// Entries are whole addresses, or offsets from the table. What follows its end may add edges, which only adds doubt.
-static void table_connect(struct table_search *search, size_t jump, uint64_t table, unsigned entry_size)
-{
-    for (uint64_t i = 0; i < TABLE_ENTRIES_MAX && search->reads_left-- > 0; i++) {
-        uint64_t entry = 0;
-        if (!space_read_constant(stepper_space(search->graph->stepper),
-                                 entry_size == WORD_SIZE ? NULL : search->graph->image, table + i * entry_size, &entry,
-                                 entry_size))
-            return;
-        uint64_t target = entry_size == WORD_SIZE ? entry : table + (uint64_t)number_sign_extend(entry, entry_size);
-        bool is_unreachable_case = graph_node_at(search->graph, target - 1) != NO_NODE;
-        if (!graph_connect(search->graph, jump, target) && !is_unreachable_case)
-            return;
-    }
-    search->graph->is_complete = false;
-}
-
-// By the address of a table or a label that the instruction names, if any.
-static void named_targets_connect(struct table_search *search, size_t jump, const struct instruction *at)
-{
-    for (const struct operand *operand = at->operands; operand < at->operands + 2; operand++) {
-        bool is_address = operand->type == OPERAND_MEMORY && operand->base == REGISTER_NONE &&
-                          (at->operation == OPERATION_ADDRESS || operand->index != REGISTER_NONE);
-        bool is_constant = operand->type == OPERAND_CONSTANT && at->operation == OPERATION_MOVE;
-        if ((!is_address && !is_constant) || !target_mapping(search->target, operand->number) ||
-            operand->number == search->graph->entry || graph_connect(search->graph, jump, operand->number))
-            continue;
-        table_connect(search, jump, operand->number, WORD_SIZE);
-        table_connect(search, jump, operand->number, WORD_SIZE / 2);
-    }
-}
-
-// The table is usually named just before the jump. In a loop it may be named anywhere.
-static void cases_connect(struct table_search *search, size_t jump)
-{
-    struct graph *graph = search->graph;
-    const struct operand *through = &graph->code.items[jump].operands[0];
-    if (through->type == OPERAND_MEMORY && through->index == REGISTER_NONE && through->base != REGISTER_FP &&
-        through->base != REGISTER_SP)
-        return;
-    for (size_t back = 0; back <= jump && back <= TABLE_SETUP_MAX && !graph->nodes[jump].successors.count; back++)
-        named_targets_connect(search, jump, &graph->code.items[jump - back]);
-    if (graph->nodes[jump].successors.count > 1)
-        return;
-    search->reads_left -= (int)(graph->root / TABLE_SETUP_MAX);
-    for (size_t node = 0; node < graph->root && search->reads_left > 0; node++)
-        named_targets_connect(search, jump, &graph->code.items[node]);
-    graph->is_complete &= search->reads_left > 0;
-}
+enum { DYING_FUNCTION_BYTES_MAX = 1024, NESTED_TABLES_MAX = 6 };
+#define OUTLINED_PREFIX "OUTLINED_FUNCTION_"
 
 static void landing_pads_connect(struct graph *graph, const struct code_range *part)
 {
@@ -126,15 +73,40 @@ static void dead_returns_remove(struct graph *graph)
     }
 }
 
+// A table's address shows once the way to its jump has been folded, and its cases may lead to further tables.
+static void tables_and_addresses_resolve(struct graph *graph)
+{
+    SCOPED_ARENA(arena);
+    const struct instruction *decoded = arena_copy(arena, graph->code.items, graph->root * sizeof *decoded);
+    for (int round = 0; round < NESTED_TABLES_MAX; round++) {
+        built_addresses_fold(graph, decoded);
+        if (!jump_tables_connect(graph))
+            return;
+    }
+    graph->is_complete = false;
+}
+
+// At -Oz, clang moves repeated instructions into routines that work on their caller's frame and registers.
+static bool calls_outlined_code(struct graph *graph)
+{
+    if (!module_symbol_address(graph->image->module, OUTLINED_PREFIX "0", false))
+        return false;
+    FOR_EACH (at, &graph->code)
+        if ((at->operation == OPERATION_CALL || at->operation == OPERATION_JUMP) &&
+            text_starts(code_destination(stepper_space(graph->stepper), at).symbol, OUTLINED_PREFIX))
+            return true;
+    return false;
+}
+
 void hidden_edges_add(struct graph *graph)
 {
-    struct table_search search = {graph, stepper_space(graph->stepper)->target, TABLE_READS_MAX};
-    for (size_t node = 0; node < graph->root; node++) {
-        const struct instruction *at = &graph->code.items[node];
-        if (at->operation == OPERATION_JUMP && !instruction_jump_target(at))
-            cases_connect(&search, node);
-    }
+    if (!ADDRESSES_ARE_BUILT)
+        jump_tables_connect(graph);
     FOR_EACH (part, &graph->parts)
         landing_pads_connect(graph, part);
     dead_returns_remove(graph);
+    if (ADDRESSES_ARE_BUILT && graph->root)
+        tables_and_addresses_resolve(graph);
+    if (CODE_MAY_BE_OUTLINED && calls_outlined_code(graph))
+        graph->is_complete = false;
 }

@@ -1,9 +1,12 @@
 #include "core/flow/initialisation.h"
 
 #include "core/base/text.h"
+#include "core/debuginfo/names.h"
+#include "core/flow/call_paths.h"
 #include "core/flow/lift.h"
+#include "core/flow/returns.h"
 
-enum { SETUP_MAX = 12, DESTRUCTOR_SETUP_MAX = 2, FRAME_SETUP_MAX = 3, PROLOGUE_MAX = 32 };
+enum { SETUP_MAX = 12, DESTRUCTOR_SETUP_MAX = 2, PROLOGUE_MAX = 32 };
 
 // How far a path has got with the slot. Later ones imply more.
 enum slot_state { SLOT_UNTOUCHED, SLOT_MAYBE_STORED, SLOT_ADDRESS_TAKEN, SLOT_STORED, SLOT_DESTROYED };
@@ -52,11 +55,11 @@ static const struct instruction *call_set_up_by(const struct instructions *code,
     return at->operation == OPERATION_CALL ? at : NULL;
 }
 
-// By the Itanium ABI's names for the complete and the base destructor.
 static bool calls_destructor(const struct site *site, const struct instruction *call)
 {
+    SCOPED_ARENA(arena);
     const char *symbol = code_destination(site->machine.space, call).symbol;
-    return text_starts(symbol, "_Z") && (text_ends(symbol, "D1Ev") || text_ends(symbol, "D2Ev"));
+    return text_starts(symbol, "_Z") && *function_own_name(arena, name_from_symbol(arena, symbol)) == '~';
 }
 
 static enum slot_state passing_effect(const struct slot_search *search, const struct instruction *at, uint64_t address)
@@ -83,23 +86,25 @@ static enum slot_state store_effect(const struct slot_search *search, const stru
     if (address - search->start < search->size || search->start - address < operand->size)
         return SLOT_STORED;
     // An optimiser may start an index anywhere.
-    return operand->index != REGISTER_NONE && operand->base == REGISTER_SP ? SLOT_MAYBE_STORED : SLOT_UNTOUCHED;
+    bool is_optimisers = operand->base == REGISTER_SP && (UNOPTIMISED_CODE_HAS_FRAME_POINTER || search->is_optimised);
+    return operand->index != REGISTER_NONE && is_optimisers ? SLOT_MAYBE_STORED : SLOT_UNTOUCHED;
 }
 
 static enum slot_state address_effect(const struct slot_search *search, const struct instruction *at)
 {
     const struct operand *to = &at->operands[0], *from = &at->operands[1];
-    const struct instruction *entry = instructions_at(&search->graph->code, search->graph->entry);
-    bool sets_up_frame =
-        to->type == OPERAND_REGISTER && to->base == REGISTER_FP && at >= entry && at < entry + FRAME_SETUP_MAX;
-    bool copies_register = at->operation == OPERATION_MOVE && from->type == OPERAND_REGISTER && !sets_up_frame;
-    if ((at->operation != OPERATION_ADDRESS && !copies_register) || !is_frame_based(search, at, from))
+    bool sets_up_frame = (to->type == OPERAND_REGISTER && to->base == REGISTER_SP) ||
+                         graph_sets_frame_pointer(search->graph, (size_t)(at - search->graph->code.items));
+    bool copies_register = at->operation == OPERATION_MOVE && from->type == OPERAND_REGISTER;
+    if ((at->operation != OPERATION_ADDRESS && !copies_register) || sets_up_frame || !is_frame_based(search, at, from))
         return SLOT_UNTOUCHED;
     uint64_t address;
     if (frame_address_at(search, at, from, &address) && address - search->start < search->size)
         return passing_effect(search, at, address);
     // An optimiser may reach one variable from the address of another.
-    return from->base == REGISTER_SP && search->is_optimised ? SLOT_MAYBE_STORED : SLOT_UNTOUCHED;
+    return (from->base == REGISTER_SP || !UNOPTIMISED_CODE_HAS_FRAME_POINTER) && search->is_optimised
+               ? SLOT_MAYBE_STORED
+               : SLOT_UNTOUCHED;
 }
 
 static enum slot_state later_of(enum slot_state left, enum slot_state right)
@@ -134,10 +139,12 @@ static void path_continue(struct slot_search *search, struct path_state path)
         path_add(search, *next, slot);
 }
 
-// Unoptimised code keeps a frame pointer, just below the return address.
-static bool has_frame_pointer(const struct site *site)
+// A frame pointer that unoptimised code keeps lies just below the return address.
+static bool is_optimised(const struct site *site)
 {
-    return site->machine.registers.values[REGISTER_FP] + 2 * WORD_SIZE == site->machine.frame_address;
+    if (!UNOPTIMISED_CODE_HAS_FRAME_POINTER)
+        return activation_is_optimised(site->activation, site->activation->node);
+    return site->machine.registers.values[REGISTER_FP] + 2 * WORD_SIZE != site->machine.frame_address;
 }
 
 enum initialisation site_initialisation(const struct site *site, uint64_t address, uint64_t size)
@@ -152,7 +159,7 @@ enum initialisation site_initialisation(const struct site *site, uint64_t addres
                                  .arena = arena,
                                  .start = address,
                                  .size = size,
-                                 .is_optimised = !has_frame_pointer(site),
+                                 .is_optimised = is_optimised(site),
                                  .states_seen = arena_alloc(arena, graph->root)};
     path_add(&search, graph_node_at(graph, graph->entry), SLOT_UNTOUCHED);
     while (search.pending.count)
@@ -169,7 +176,7 @@ struct location site_pending_store(const struct site *site, uint64_t address, ui
 {
     const struct registers *registers = &site->machine.registers;
     const struct activation *activation = site->activation;
-    uint32_t changed = 0;
+    uint64_t changed = 0;
     for (size_t ahead = 0; activation && ahead < PROLOGUE_MAX && activation->node + ahead < activation->graph->root;
          ahead++) {
         const struct instruction *at = activation_instruction(activation, activation->node + ahead);

@@ -6,11 +6,10 @@ enum { GUARDS_MAX = 16, FLAG_DISTANCE_MAX = 16, WAYS_MAX = 64, NESTED_JOINS_MAX 
 
 static enum condition condition_negated(enum condition condition)
 {
-    static const enum condition opposites[][2] = {{CONDITION_EQUAL, CONDITION_UNEQUAL},
-                                                  {CONDITION_LESS, CONDITION_GREATER_OR_EQUAL},
-                                                  {CONDITION_GREATER, CONDITION_LESS_OR_EQUAL},
-                                                  {CONDITION_BELOW, CONDITION_ABOVE_OR_EQUAL},
-                                                  {CONDITION_ABOVE, CONDITION_BELOW_OR_EQUAL}};
+    static const enum condition opposites[][2] = {
+        {CONDITION_EQUAL, CONDITION_UNEQUAL},         {CONDITION_LESS, CONDITION_GREATER_OR_EQUAL},
+        {CONDITION_GREATER, CONDITION_LESS_OR_EQUAL}, {CONDITION_BELOW, CONDITION_ABOVE_OR_EQUAL},
+        {CONDITION_ABOVE, CONDITION_BELOW_OR_EQUAL},  {CONDITION_ODD, CONDITION_EVEN}};
     for (size_t i = 0; i < COUNT_OF(opposites); i++)
         if (condition == opposites[i][0] || condition == opposites[i][1])
             return opposites[i][condition == opposites[i][0]];
@@ -30,6 +29,8 @@ static bool condition_holds(enum condition condition, uint64_t left, uint64_t ri
         return left < right;
     case CONDITION_ABOVE:
         return left > right;
+    case CONDITION_ODD:
+        return (left - right) % 2;
     default:
         return !condition_holds(condition_negated(condition), left, right, size);
     }
@@ -40,7 +41,8 @@ static size_t comparison_before(const struct graph *graph, size_t node)
 {
     static const unsigned keep_flags = 1U << OPERATION_NOTHING | 1U << OPERATION_MOVE | 1U << OPERATION_MOVE_SIGNED |
                                        1U << OPERATION_ADDRESS | 1U << OPERATION_PUSH | 1U << OPERATION_POP |
-                                       1U << OPERATION_BRANCH | 1U << OPERATION_JUMP | 1U << OPERATION_SELECT;
+                                       1U << OPERATION_BRANCH | 1U << OPERATION_JUMP | 1U << OPERATION_SELECT |
+                                       1U << OPERATION_INSERT;
     for (int i = 0; i < FLAG_DISTANCE_MAX && graph->nodes[node].predecessors.count == 1; i++) {
         node = graph->nodes[node].dominator;
         if (node == graph->root)
@@ -54,7 +56,7 @@ static size_t comparison_before(const struct graph *graph, size_t node)
     return NO_NODE;
 }
 
-static void guard_add(struct activation *activation, size_t node, bool has_held, struct guards *guards)
+static void flag_guard_add(struct activation *activation, size_t node, bool has_held, struct guards *guards)
 {
     enum condition condition = activation_instruction(activation, node)->condition;
     size_t comparison = comparison_before(activation->graph, node);
@@ -69,6 +71,32 @@ static void guard_add(struct activation *activation, size_t node, bool has_held,
     if (at->operation == OPERATION_TEST)
         guard.right = term_constant(activation, comparison, 0);
     VECTOR_PUSH(activation->arena, guards, guard);
+}
+
+static bool is_flag_as_number(const struct term *term)
+{
+    return term->sort == TERM_SELECT && term->parts[0]->sort == TERM_CONSTANT &&
+           term->parts[1]->sort == TERM_CONSTANT && term->parts[0]->number + term->parts[1]->number == 1 &&
+           term->parts[0]->number <= 1;
+}
+
+static void guard_add(struct activation *activation, size_t node, bool has_held, struct guards *guards)
+{
+    const struct instruction *at = activation_instruction(activation, node);
+    const struct operand *tested = &at->operands[1];
+    if (at->operation != OPERATION_BRANCH || tested->type != OPERAND_REGISTER) {
+        flag_guard_add(activation, node, has_held, guards);
+        return;
+    }
+    struct guard guard = {operand_lift(activation, node, tested), term_constant(activation, node, 0), tested->size,
+                          has_held ? at->condition : condition_negated(at->condition)};
+    // Unoptimised code turns a comparison into 0 or 1, and branches on that.
+    bool tests_low_bit = guard.condition == CONDITION_ODD || guard.condition == CONDITION_EVEN;
+    if (tests_low_bit && is_flag_as_number(guard.left))
+        flag_guard_add(activation, guard.left->node, guard.left->parts[1]->number == (guard.condition == CONDITION_ODD),
+                       guards);
+    else if (guard.condition != CONDITION_OTHER)
+        VECTOR_PUSH(activation->arena, guards, guard);
 }
 
 static void edge_guard_add(struct activation *activation, size_t from, size_t to, struct guards *guards)

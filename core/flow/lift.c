@@ -48,6 +48,31 @@ static struct term *sum_finish(struct activation *activation, struct term *sum)
     return adds_nothing ? sum->parts[0] : sum;
 }
 
+static struct term *copy_create(struct activation *activation, size_t node, struct term *from, unsigned size)
+{
+    struct term *copy = term_plain(activation, TERM_COPY, node, size);
+    copy->parts[0] = from;
+    return copy;
+}
+
+// What counts of an index or a factor.
+static struct term *narrow_lift(struct activation *activation, size_t node, const struct operand *operand, int number)
+{
+    struct term *whole = term_before(activation, node, cell_of_register(number));
+    unsigned size = operand->narrow_size;
+    if (!size || (whole->sort == TERM_LOAD && whole->size <= size && (!operand->is_signed || whole->size < size)))
+        return whole;
+    if (whole->sort == TERM_CONSTANT)
+        return term_constant(activation, whole->node,
+                             operand->is_signed ? (uint64_t)number_sign_extend(whole->number, size)
+                                                : number_truncate(whole->number, size));
+    if (!whole->extension || whole->extension->size != size || whole->extension->is_signed != operand->is_signed) {
+        whole->extension = copy_create(activation, node, whole, size);
+        whole->extension->is_signed = operand->is_signed;
+    }
+    return whole->extension;
+}
+
 static uint64_t thread_pointer(const struct activation *activation)
 {
     return activation->examination->target->threads.items[0].thread_pointer;
@@ -61,7 +86,7 @@ static struct term *address_sum(struct activation *activation, size_t node, cons
     if (operand->base != REGISTER_NONE)
         sum_add(sum, term_before(activation, node, cell_of_register(operand->base)), 1);
     if (operand->index != REGISTER_NONE)
-        sum_add(sum, term_before(activation, node, cell_of_register(operand->index)), operand->scale);
+        sum_add(sum, narrow_lift(activation, node, operand, operand->index), operand->scale);
     return sum_finish(activation, sum);
 }
 
@@ -100,7 +125,7 @@ struct term *operand_lift(struct activation *activation, size_t node, const stru
     if (source)
         return operand_lift(activation, node - 1, source);
     if (operand->type == OPERAND_REGISTER)
-        return term_before(activation, node, cell_of_register(operand->base));
+        return narrow_lift(activation, node, operand, operand->base);
     if (operand->type == OPERAND_CONSTANT)
         return term_constant(activation, node, operand->number);
     if (operand->type != OPERAND_MEMORY || operand->size > WORD_SIZE)
@@ -114,13 +139,6 @@ struct term *operand_lift(struct activation *activation, size_t node, const stru
     struct term *load = term_plain(activation, TERM_LOAD, node, operand->size);
     load->parts[0] = address;
     return load;
-}
-
-static struct term *copy_create(struct activation *activation, size_t node, struct term *from, unsigned size)
-{
-    struct term *copy = term_plain(activation, TERM_COPY, node, size);
-    copy->parts[0] = from;
-    return copy;
 }
 
 static struct term *move_lift(struct activation *activation, size_t node, const struct instruction *at)
@@ -142,12 +160,39 @@ static struct term *move_lift(struct activation *activation, size_t node, const 
     return copy;
 }
 
+// Fails unless one factor is a constant.
+static bool product_add(struct activation *activation, size_t node, const struct operand *operands, struct term *sum)
+{
+    struct term *left = operand_lift(activation, node, &operands[1]),
+                *right = operand_lift(activation, node, &operands[2]);
+    if (right->sort == TERM_CONSTANT)
+        sum_add(sum, left, right->number);
+    else if (left->sort == TERM_CONSTANT)
+        sum_add(sum, right, left->number);
+    else
+        return false;
+    if (operands[3].type == OPERAND_REGISTER)
+        sum_add(sum, operand_lift(activation, node, &operands[3]), 1);
+    return true;
+}
+
+// A wide constant is built a piece at a time.
+static struct term *insertion_lift(struct activation *activation, size_t node, const struct operand *operands)
+{
+    struct term *before = operand_lift(activation, node, &operands[0]);
+    uint64_t number = (before->number & ~operands[2].number) | operands[1].number;
+    return before->sort == TERM_CONSTANT
+               ? term_constant(activation, before->node, number_truncate(number, operands[0].size))
+               : NULL;
+}
+
 static struct term *arithmetic_lift(struct activation *activation, size_t node, const struct instruction *at)
 {
     const struct operand *operands = at->operands;
     struct term *sum = term_plain(activation, TERM_SUM, node, operands[0].size);
-    if (at->operation == OPERATION_MULTIPLY && operands[2].type == OPERAND_CONSTANT) {
-        sum_add(sum, operand_lift(activation, node, &operands[1]), operands[2].number);
+    if (at->operation == OPERATION_MULTIPLY) {
+        if (!product_add(activation, node, operands, sum))
+            return NULL;
     } else if (at->operation == OPERATION_SHIFT_LEFT && operands[1].type == OPERAND_CONSTANT) {
         sum_add(sum, operand_lift(activation, node, &operands[0]), 1ULL << operands[1].number % WORD_BITS);
     } else if (at->operation == OPERATION_ADD || at->operation == OPERATION_SUBTRACT) {
@@ -162,7 +207,7 @@ static struct term *arithmetic_lift(struct activation *activation, size_t node, 
 static struct term *select_lift(struct activation *activation, size_t node, const struct instruction *at)
 {
     struct term *select = term_plain(activation, TERM_SELECT, node, at->operands[0].size);
-    select->parts[0] = operand_lift(activation, node, &at->operands[0]);
+    select->parts[0] = operand_lift(activation, node, &at->operands[2]);
     select->parts[1] = operand_lift(activation, node, &at->operands[1]);
     return select;
 }
@@ -190,6 +235,8 @@ static struct term *register_write_lift(struct activation *activation, size_t no
         return address_sum(activation, node, &at->operands[1], to->size);
     case OPERATION_SELECT:
         return select_lift(activation, node, at);
+    case OPERATION_INSERT:
+        return insertion_lift(activation, node, at->operands);
     case OPERATION_POP:
         return pop_lift(activation, node);
     default:

@@ -13,16 +13,19 @@ struct null_search {
     bool is_uncertain;
 };
 
+// Without optimisation, each variable has one place in memory.
 bool activation_is_optimised(const struct activation *activation, size_t node)
 {
     const struct places *places = activation_places(activation, node);
-    if (!places->count || !activation->graph->nodes[node].frame_pointer.is_known)
+    if (!places->count ||
+        (UNOPTIMISED_CODE_HAS_FRAME_POINTER && !activation->graph->nodes[node].frame_pointer.is_known))
         return true;
-    const struct variables *variables = place_variables(&places->items[places->count - 1]);
+    const struct place *function = &places->items[places->count - 1];
+    const struct variables *variables = place_variables(function);
     FOR_EACH (variable, variables)
         if (!variable->is_declaration && !variable->is_artificial && !variable_has_fixed_location(variable))
             return true;
-    return false;
+    return !UNOPTIMISED_CODE_HAS_FRAME_POINTER && place_may_be_optimised(function);
 }
 
 static void source_visit(struct null_search *search, struct term *term)

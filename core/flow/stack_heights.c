@@ -103,3 +103,29 @@ void stack_heights_find(struct graph *graph)
             heights_pass_on(arena, graph, index, &pending);
     }
 }
+
+static bool saves_frame_pointer(const struct graph *graph, size_t index, struct stack_height place)
+{
+    const struct instruction *at = &graph->code.items[index];
+    const struct operand *first = &at->operands[0], *second = &at->operands[1];
+    struct stack_height stack_pointer = graph->nodes[index].stack_pointer;
+    if (at->operation == OPERATION_PUSH)
+        return first->type == OPERAND_REGISTER && first->base == REGISTER_FP &&
+               heights_equal(height_plus(stack_pointer, -(uint64_t)WORD_SIZE), place);
+    return at->operation == OPERATION_MOVE && second->type == OPERAND_REGISTER && second->base == REGISTER_FP &&
+           first->type == OPERAND_MEMORY && first->base == REGISTER_SP &&
+           heights_equal(height_plus(stack_pointer, first->number), place);
+}
+
+bool graph_sets_frame_pointer(const struct graph *graph, size_t node)
+{
+    enum { SAVE_DISTANCE_MAX = 32 };
+    const struct instruction *at = &graph->code.items[node];
+    struct stack_height place = height_after(at, &graph->nodes[node], REGISTER_FP);
+    if (!(at->changed_registers >> REGISTER_FP & 1) || !place.is_known)
+        return false;
+    for (size_t back = 1; back <= node && back <= SAVE_DISTANCE_MAX; back++)
+        if (saves_frame_pointer(graph, node - back, place))
+            return true;
+    return false;
+}

@@ -23,7 +23,7 @@ struct known_cell {
 struct node_terms {
     struct VECTOR_OF(struct known_cell *) cells;
     struct destination *callee;
-    uint32_t registers_asked, registers_changed; // by a call
+    uint64_t registers_asked, registers_changed; // by a call
 };
 
 struct cell cell_of_register(int number)
@@ -76,9 +76,9 @@ static bool call_changes_register(struct activation *activation, size_t node, in
     struct node_terms *terms = node_terms(activation, node);
     const struct operand *called = &activation_instruction(activation, node)->operands[0];
     if (!(terms->registers_asked >> number & 1)) {
-        terms->registers_asked |= 1U << number;
+        terms->registers_asked |= REGISTER_BIT(number);
         if (called->type != OPERAND_CONSTANT || function_may_change(activation->graph->stepper, called->number, number))
-            terms->registers_changed |= 1U << number;
+            terms->registers_changed |= REGISTER_BIT(number);
     }
     return terms->registers_changed >> number & 1;
 }

@@ -4,10 +4,11 @@
 #include "core/stack/code.h"
 #include "core/value/scalars.h"
 
+#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 
-enum { STACK_PROBE_REACH = 2 * PAGE_BYTES, VECTOR_ALIGNMENT = 16, LITERAL_MAX = 40 };
+enum { STACK_PROBE_REACH = 2 * PAGE_BYTES, VECTOR_ALIGNMENT = 16, LITERAL_MAX = 40, RECORD_DEPTH_MAX = 4096 };
 
 static enum region region_at(const struct target *target, uint64_t address)
 {
@@ -26,7 +27,8 @@ static void access_record(struct evidence *evidence, const struct operand *opera
     if (evidence->access == ACCESS_UNKNOWN)
         evidence->access = operand->is_written ? ACCESS_WRITE : ACCESS_READ;
     // With an unscaled index, either register may be the pointer.
-    evidence->has_pointer = operand->index == REGISTER_NONE || (operand->scale > 1 && operand->base != REGISTER_NONE);
+    evidence->has_pointer = operand->index == REGISTER_NONE ||
+                            ((operand->scale > 1 || operand->narrow_size) && operand->base != REGISTER_NONE);
     evidence->pointer = operand->base == REGISTER_NONE ? operand->number : registers->values[operand->base];
 }
 
@@ -36,8 +38,9 @@ static void page_fault_examine(struct evidence *evidence, const struct instructi
     for (const struct operand *operand = instruction->operands; operand < instruction->operands + OPERANDS_MAX;
          operand++) {
         uint64_t address;
-        if (operand_address(operand, registers, &address) &&
-            evidence->address - address < (operand->size ? operand->size : 1)) {
+        if (operand_address(operand, registers, &address) && operand_holds(operand, address, evidence->address)) {
+            // The kernel has taken the tag off, and the program's pointer has it.
+            evidence->address = address + (address_untagged(evidence->address) - address_untagged(address));
             access_record(evidence, operand, registers);
             return;
         }
@@ -157,6 +160,8 @@ bool fault_fits_instruction(struct examination *examination, const siginfo_t *fa
     struct evidence found = {.address = (uint64_t)fault->si_addr};
     if (is_breakpoint)
         return instruction.operation == OPERATION_BREAKPOINT;
+    if (fault->si_signo == SIGTRAP && fault->si_code == TRAP_BRKPT)
+        return instruction.operation == OPERATION_BREAKPOINT || instruction.operation == OPERATION_TRAP;
     if (fault->si_signo == SIGILL) // an instruction that only this processor lacks shows in how the process ends
         return !is_decoded || instruction.operation == OPERATION_TRAP || examination->target->signal.si_signo == SIGILL;
     if (fault->si_signo == SIGFPE && fault->si_code == FPE_INTDIV) {
@@ -174,7 +179,7 @@ bool fault_fits_instruction(struct examination *examination, const siginfo_t *fa
     }
     page_fault_examine(&found, &instruction, registers);
     bool is_push = instruction.operation == OPERATION_PUSH || instruction.operation == OPERATION_CALL;
-    return found.access != ACCESS_UNKNOWN || found.address == counter ||
+    return found.access != ACCESS_UNKNOWN || address_untagged(found.address) == address_untagged(counter) ||
            (is_push && found.address == registers->values[REGISTER_SP] - WORD_SIZE);
 }
 
@@ -189,6 +194,68 @@ static bool returns_cxx_value(struct examination *examination, uint64_t address,
            !text_equal(place->function, "main");
 }
 
+// The link register was loaded from a frame record that now lies below the stack pointer. It must be the only such
+// pair, or the end of one run of them, as an overflow leaves.
+uint64_t fault_link_slot(struct target *target, const struct registers *registers)
+{
+    uint64_t top = registers->values[REGISTER_SP], found = 0, last = 0;
+    uint64_t link = architecture.return_address_strip(registers->values[REGISTER_LINK]);
+    for (uint64_t record = top - 2 * WORD_SIZE; record >= top - RECORD_DEPTH_MAX && record < top;
+         record -= 2 * WORD_SIZE) {
+        if (target_word(target, record) != registers->values[REGISTER_FP] ||
+            architecture.return_address_strip(target_word(target, record + WORD_SIZE)) != link)
+            continue;
+        if (found && last - record != 2 * WORD_SIZE)
+            return 0;
+        found = found ? found : record + WORD_SIZE;
+        last = record;
+    }
+    return found;
+}
+
+// A signature that fails its check is replaced by a mark of the processor's, and the stack still has the program's
+// bytes.
+static void bad_return_record(struct examination *examination, const struct registers *registers)
+{
+    struct evidence *evidence = &examination->report->evidence;
+    uint64_t slot = fault_link_slot(examination->target, registers);
+    evidence->is_return = evidence->has_address = true;
+    evidence->access = ACCESS_JUMP;
+    evidence->address = slot ? target_word(examination->target, slot) : registers->values[REGISTER_LINK];
+    evidence->address_may_be_altered = !slot;
+}
+
+// A jump's target loses its top byte on the way, and the register that it went through still has it.
+static void arrival_examine(struct examination *examination, const struct registers *registers)
+{
+    const struct stack_frames *frames = &examination->stack.frames;
+    struct evidence *evidence = &examination->report->evidence;
+    uint64_t arrived = registers->values[REGISTER_PC] << CHAR_BIT;
+    struct instruction call;
+    // A call would have put an address of code there.
+    if (registers->values[REGISTER_LINK] << CHAR_BIT == arrived)
+        bad_return_record(examination, registers);
+    else if (frames->count > 1 &&
+             code_instruction_at(examination->space, stack_frame_address(&frames->items[1]), &call) &&
+             call.operands[0].type == OPERAND_REGISTER &&
+             registers->values[call.operands[0].base] << CHAR_BIT == arrived)
+        evidence->address = registers->values[call.operands[0].base];
+}
+
+// Where the lower of two neighbours could be reached, only one of two statements is to blame.
+static void pair_note(struct examination *examination, const struct instruction *instruction,
+                      const struct registers *registers)
+{
+    const struct operand *other = &instruction->operands[OPERANDS_MAX - 1],
+                         *own = &instruction->operands[!other->is_written];
+    uint64_t first, second, address = examination->report->evidence.address;
+    if (instruction->has_more && operand_address(own, registers, &first) &&
+        operand_address(other, registers, &second) && address >= (first > second ? first : second) &&
+        address % PAGE_BYTES == 0)
+        report_note(examination->report, "The compiler made one instruction of two accesses, and the second one "
+                                         "failed. Its statement may be a neighbour of the one shown.");
+}
+
 void examine_fault(struct examination *examination)
 {
     struct evidence *evidence = &examination->report->evidence;
@@ -200,12 +267,14 @@ void examine_fault(struct examination *examination)
         return;
     struct instruction instruction = {0};
     if (code_instruction_at(examination->space, registers->values[REGISTER_PC], &instruction))
-        evidence->instruction = instruction.mnemonic;
+        evidence->instruction = code_instruction_name(examination->arena, examination->space, &instruction);
     evidence->is_trap_instruction = instruction.operation == OPERATION_TRAP;
     evidence->may_lack_return =
         evidence->is_trap_instruction && returns_cxx_value(examination, instruction.address, false);
     if (info->si_signo == SIGFPE)
         division_examine(examination, evidence, &instruction, registers);
+    if (info->si_signo == SIGILL && instruction.checks_return_address)
+        bad_return_record(examination, registers);
     if (info->si_signo != SIGSEGV && info->si_signo != SIGBUS)
         return;
 
@@ -215,11 +284,15 @@ void examine_fault(struct examination *examination)
         static const enum access accesses[] = {ACCESS_UNKNOWN, ACCESS_READ, ACCESS_WRITE, ACCESS_JUMP};
         evidence->has_address = true;
         evidence->address = (uint64_t)info->si_addr;
-        evidence->access = evidence->address == registers->values[REGISTER_PC]
+        evidence->access = address_untagged(evidence->address) == address_untagged(registers->values[REGISTER_PC])
                                ? ACCESS_JUMP
                                : accesses[examination->target->page_fault];
         if (evidence->access != ACCESS_JUMP)
             page_fault_examine(evidence, &instruction, registers);
+        else if (!CALL_PUSH_SIZE)
+            arrival_examine(examination, registers);
+        pair_note(examination, &instruction, registers);
+        evidence->is_misaligned = info->si_signo == SIGBUS && info->si_code == BUS_ADRALN;
     }
     if (evidence->has_address)
         region_examine(examination);

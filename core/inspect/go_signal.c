@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/inspect/handled.h"
 
-enum { THREADS_MAX = 1024, SAVED_FRAME_POINTER_DEPTH = 2 * WORD_SIZE };
+enum { THREADS_MAX = 1024 };
 
 static const char *frame_symbol(struct examination *examination, const struct stack_frame *frame)
 {
@@ -30,9 +30,12 @@ static bool injected_call_unwind(struct examination *examination)
     struct registers at_fault = {0};
     register_set(&at_fault, REGISTER_PC, values[REGISTER_PC]);
     struct stack_frame place_alone = {.registers = at_fault, .is_exact = true};
-    register_set(&at_fault, REGISTER_SP, values[REGISTER_SP]);
-    register_set(&at_fault, REGISTER_FP,
-                 target_word(examination->target, values[REGISTER_SP] - SAVED_FRAME_POINTER_DEPTH));
+    // Where a call would overwrite the link register, Go has made room on the stack to keep that.
+    uint64_t bottom = values[REGISTER_SP];
+    register_set(&at_fault, REGISTER_SP, bottom + (CALL_PUSH_SIZE ? 0 : 2 * WORD_SIZE));
+    register_set(&at_fault, REGISTER_FP, target_word(examination->target, bottom - CALL_PUSH_SIZE - WORD_SIZE));
+    if (!CALL_PUSH_SIZE)
+        register_set(&at_fault, REGISTER_LINK, target_word(examination->target, bottom));
     examination->stack = stack_unwind(examination->arena, examination->stepper, &at_fault, true);
     examination->stack.frames.items[0] = place_alone;
     return true;

@@ -25,7 +25,8 @@ static bool saved_fault_is_fresh(const struct interruption *at)
     if (saved->si_code == SI_KERNEL)
         return at->trap.si_code == SI_KERNEL && at->trap.si_signo == saved->si_signo;
     if (saved->si_signo == SIGSEGV || saved->si_signo == SIGBUS)
-        return at->page_fault != PAGE_FAULT_UNKNOWN && saved->si_addr == at->trap.si_addr;
+        return (at->page_fault != PAGE_FAULT_UNKNOWN || at->trap.si_code == BUS_ADRALN) &&
+               saved->si_addr == at->trap.si_addr;
     return (uint64_t)saved->si_addr == at->registers->values[REGISTER_PC];
 }
 
@@ -51,7 +52,13 @@ static siginfo_t page_fault_replay(struct target *target, const struct interrupt
 
 static bool fault_recover(struct examination *examination, const struct interruption *at, siginfo_t *fault)
 {
-    if (saved_fault_is_fresh(at))
+    struct instruction next = {0};
+    code_instruction_at(examination->space, at->registers->values[REGISTER_PC], &next);
+    if (next.trap_signal)
+        *fault = (siginfo_t){.si_signo = next.trap_signal,
+                             .si_code = next.trap_signal == SIGILL ? ILL_ILLOPC : TRAP_BRKPT,
+                             .si_addr = (void *)next.address};
+    else if (saved_fault_is_fresh(at))
         *fault = at->saved;
     else
         *fault = at->page_fault == PAGE_FAULT_UNKNOWN ? at->trap : page_fault_replay(examination->target, at);
@@ -80,7 +87,8 @@ static bool raised_signal_recover(struct examination *examination, const struct 
     *raised = at->saved;
     if (at->caller && is_in_libc_abort(examination->space, at->caller))
         *raised = (siginfo_t){.si_signo = SIGABRT, .si_code = SI_TKILL, .si_pid = target->pid};
-    if (values[REGISTER_FIRST_ARGUMENT] == (uint64_t)target->pid &&
+    bool has_lost_first = REGISTER_FIRST_ARGUMENT == REGISTER_RESULT;
+    if ((has_lost_first || values[REGISTER_FIRST_ARGUMENT] == (uint64_t)target->pid) &&
         values[REGISTER_SECOND_ARGUMENT] == (uint64_t)target->threads.items[0].tid)
         *raised =
             (siginfo_t){.si_signo = (int)values[REGISTER_THIRD_ARGUMENT], .si_code = SI_TKILL, .si_pid = target->pid};

@@ -81,6 +81,41 @@ static bool buried_frame_find(struct examination *examination, const struct stac
     return true;
 }
 
+static bool has_jump_out(struct examination *examination, uint64_t entry)
+{
+    SCOPED_ARENA(arena);
+    struct instructions code = code_function_at(arena, examination->stepper, entry);
+    FOR_EACH (at, &code)
+        if ((at->operation == OPERATION_JUMP || instruction_jump_target(at)) &&
+            !instructions_at(&code, instruction_jump_target(at)))
+            return true;
+    return !code.count;
+}
+
+// The link register still holds the return address of a function's last call, so the next function seems to be its
+// callee.
+static bool false_callee_find(struct examination *examination, size_t index)
+{
+    SCOPED_ARENA(arena);
+    const struct stack_frame *frame = &examination->stack.frames.items[index], *caller = frame + 1;
+    uint64_t returned_to = caller->registers.values[REGISTER_PC];
+    uint64_t called = caller->is_exact ? 0 : code_direct_callee(examination->space, returned_to);
+    struct code_range own, function;
+    if (!called || !stepper_function_range(examination->stepper, stack_frame_address(frame), &own.start, &own.end) ||
+        called == own.start || own.start - returned_to > PADDING_MAX ||
+        !function_before(examination, own.start, &function) || returned_to <= function.start ||
+        returned_to > function.end)
+        return false;
+    struct instructions code = code_function_at(arena, examination->stepper, function.start);
+    FOR_EACH (at, &code)
+        if (at->address >= returned_to && !instruction_falls_through(at))
+            return false;
+    if (!code_may_be_stub(examination->space, called) && has_jump_out(examination, called))
+        return false;
+    innermost_replace(examination, index + 1, function);
+    return true;
+}
+
 static bool has_rules(struct examination *examination, const struct stack_frame *frame)
 {
     uint64_t start, end;
@@ -96,7 +131,7 @@ void past_end_find(struct examination *examination)
     if (is_in_gap && buried_frame_find(examination, innermost))
         return;
     for (size_t i = 0; i + 1 < frames->count && i < FRAMES_MAX; i++)
-        if (replaced_callee_find(examination, i))
+        if (replaced_callee_find(examination, i) || (!CALL_PUSH_SIZE && false_callee_find(examination, i)))
             return;
     // Whatever took the place of a return address has ended the stack early.
     if (outermost->frame_address && has_rules(examination, outermost))

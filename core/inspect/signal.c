@@ -56,7 +56,7 @@ void signal_describe(struct examination *examination)
     if (signal_is_fault(info) && info->si_code != SI_KERNEL)
         report->signal->address = arena_printf(report->arena, "0x%" PRIx64, (uint64_t)info->si_addr);
     if (info->si_signo == SIGSYS && info->si_code > 0) {
-        const char *name = architecture.system_call_name(info->si_syscall);
+        const char *name = system_call_name(info->si_syscall);
         evidence->system_call = name ? name : arena_printf(report->arena, "number %d", info->si_syscall);
     }
     if ((info->si_code == SI_USER || info->si_code == SI_QUEUE || info->si_code == SI_TKILL) &&

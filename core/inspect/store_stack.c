@@ -45,10 +45,10 @@ static void innermost_settle(struct examination *examination, const struct watch
     uint64_t counter = registers->values[REGISTER_PC];
     struct instructions code = code_function_at(examination->arena, examination->stepper, counter - 1);
     const struct instruction *before = instructions_at(&code, counter - 1), *next = instructions_at(&code, counter);
-    const struct operand *operand = before ? stored_operand(before) : NULL;
+    const struct operand *operand = before ? stored_operand(instruction_first_part(before)) : NULL;
     bool has_stored = operand && (before->repeats || may_cover(operand, registers, word));
     // A call stores its return address, and has arrived in the callee.
-    if (registers->values[REGISTER_SP] == word->address && !has_stored && frames->count > 1 &&
+    if (CALL_PUSH_SIZE > 0 && registers->values[REGISTER_SP] == word->address && !has_stored && frames->count > 1 &&
         !(before && before->operation == OPERATION_PUSH))
         *frames = (struct stack_frames){frames->items + 1, frames->count - 1, 0};
     else if (has_stored || !next || !next->repeats)
@@ -104,7 +104,8 @@ static void second_frame_blur(struct frames *frames)
 // The join or selection that a move's value comes from, or NULL.
 static struct term *stored_choice(struct activation *activation, const struct instruction *store)
 {
-    struct term *source = term_source(activation, operand_lift(activation, activation->node, &store->operands[1])).term;
+    size_t node = (size_t)(store - activation->graph->code.items);
+    struct term *source = term_source(activation, operand_lift(activation, node, &store->operands[1])).term;
     return store->operation == OPERATION_MOVE && (source->sort == TERM_SELECT || source->sort == TERM_JOIN) ? source
                                                                                                             : NULL;
 }
@@ -120,10 +121,10 @@ static void own_stores_find(const struct activation *activation, struct store_sh
 {
     const struct places *own = activation_places(activation, activation->node);
     for (size_t node = 0; own->count && node < activation->graph->root; node++) {
-        const struct place *place = stored_operand(activation_instruction(activation, node))
-                                        ? place_in_call(activation, node, own->items)
-                                        : NULL;
-        if (place && node != activation->node && abs(place->line - own->items[0].line) <= NEIGHBOUR_LINES)
+        const struct instruction *at = activation_instruction(activation, node);
+        const struct place *place = stored_operand(at) ? place_in_call(activation, node, own->items) : NULL;
+        if (place && instruction_last_part(at) != activation_instruction(activation, activation->node) &&
+            abs(place->line - own->items[0].line) <= NEIGHBOUR_LINES)
             sharing->has_own_store[place->line - own->items[0].line + NEIGHBOUR_LINES] = true;
     }
 }
@@ -133,12 +134,13 @@ static struct store_sharing sharing_judge(struct activation *activation, const s
     struct store_sharing sharing = {STORE_OWN, {0}};
     if (!activation_is_traceable(activation) || !activation_is_optimised(activation, activation->node))
         return sharing;
-    const struct instruction *store = activation_instruction(activation, activation->node);
+    const struct instruction *store = instruction_first_part(activation_instruction(activation, activation->node));
+    bool stores_pair = store->operands[OPERANDS_MAX - 1].is_written;
     const struct operand *operand = stored_operand(store);
     const struct places *places = activation_places(activation, activation->node);
     if (places->count && places->items[0].is_line_guessed)
         sharing.sort = STORE_LINELESS;
-    else if (operand && operand->size > (unsigned)word->size)
+    else if (stores_pair || (operand && operand->size > (unsigned)word->size))
         sharing.sort = STORE_WIDE;
     else if (operand && is_choice_of_constants(activation, stored_choice(activation, store)))
         sharing.sort = STORE_TWO_CONSTANTS;

@@ -2,6 +2,7 @@
 
 #include "config/settings.h"
 #include "core/base/text.h"
+#include "core/debuginfo/homes.h"
 #include "core/flow/initialisation.h"
 #include "core/inspect/listed_variables.h"
 #include "core/runtime/python/locals.h"
@@ -52,12 +53,25 @@ static enum value_state local_state(const struct site *site, const struct variab
     }
 }
 
+// A large argument may be passed as a pointer, which the prologue has yet to put where the DWARF seeks it.
+static bool is_reached_through_pointer(const struct site *site, const struct variable *variable)
+{
+    SCOPED_ARENA(arena);
+    struct homes homes = variable_homes(arena, variable, site->machine.function, site->machine.address);
+    const struct home *home = homes.items;
+    return homes.count && home->is_address &&
+           (home->is_indirect || (home->base == BASE_REGISTER && home->register_number != REGISTER_SP &&
+                                  home->register_number != REGISTER_FP));
+}
+
 // The stack has run out before all arguments were stored. Some are still in their registers.
 static struct value argument_in_prologue(const struct site *site, const struct variable *variable)
 {
     struct value value = value_of_variable(&site->machine, variable);
     struct location slot = variable_location(&site->machine, variable);
     const struct type *type = variable_declared_type(variable);
+    if (variable_has_fixed_location(variable) && is_reached_through_pointer(site, variable))
+        return value_part(site->machine.target, &(struct value){.location = {.type = LOCATION_UNREADABLE}}, type, 0);
     bool is_in_callers_frame = slot.address >= site->machine.frame_address;
     if (slot.type != LOCATION_MEMORY || is_in_callers_frame || !variable_has_fixed_location(variable))
         return value;

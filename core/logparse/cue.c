@@ -19,6 +19,7 @@ enum { STRIDE = 128 };
     X("Sanitizer", 0, 6)                                                                                               \
     X("runtime error: ", 4, 13)                                                                                        \
     X("segfault at ", 2, 3)                                                                                            \
+    X("unhandled exception: ", 3, 11)                                                                                  \
     X("traps: ", 3, 5)                                                                                                 \
     X("signal SIG", 2, 9)                                                                                              \
     X("Fatal Python error: ", 0, 6)                                                                                    \

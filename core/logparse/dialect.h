@@ -16,6 +16,7 @@ struct trace {
     const char *label;    // the dialect's own
     bool is_doubtful;     // no report comes of it while this is set
     int number, stage;    // the dialect's own
+    void *state;          // likewise
     const char *program;  // the last one that the log named, or NULL
 };
 
@@ -28,7 +29,7 @@ struct dialect {
 };
 
 extern const struct dialect sanitizer_dialect, ubsan_dialect, gdb_dialect, valgrind_dialect, backtrace_dialect,
-    kernel_dialect, bare_dialect, faulthandler_dialect, traceback_dialect;
+    kernel_dialect, arm_kernel_dialect, bare_dialect, faulthandler_dialect, traceback_dialect;
 
 #define DIGITS "0123456789"
 #define HEX_DIGITS DIGITS "abcdefABCDEF"

@@ -1,11 +1,10 @@
 // The kernel's one line about a fault, and the shim's own bare lines: each gives the faulting instruction and no more.
-#include "core/arch/registers.h"
 #include "core/base/text.h"
 #include "core/logparse/dialect.h"
 
 #include <string.h>
 
-enum { ERROR_PROTECTION = 1, ERROR_WRITE = 2, ERROR_FETCH = 16 };
+enum { ERROR_PROTECTION = 1, ERROR_WRITE = 2, ERROR_FETCH = 16, RED_ZONE = 128 };
 
 static const char *trap_signal(const char *trap)
 {

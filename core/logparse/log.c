@@ -22,9 +22,9 @@ struct log_parser {
     char program[PATH_MAX], line[LOG_LINE_MAX + 1];
 };
 
-static const struct dialect *const dialects[] = {&sanitizer_dialect,    &ubsan_dialect,     &valgrind_dialect,
-                                                 &gdb_dialect,          &kernel_dialect,    &bare_dialect,
-                                                 &faulthandler_dialect, &traceback_dialect, &backtrace_dialect};
+static const struct dialect *const dialects[] = {
+    &sanitizer_dialect,  &ubsan_dialect, &valgrind_dialect,     &gdb_dialect,       &kernel_dialect,
+    &arm_kernel_dialect, &bare_dialect,  &faulthandler_dialect, &traceback_dialect, &backtrace_dialect};
 
 static void arena_release(void *arena)
 {

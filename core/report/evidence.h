@@ -65,6 +65,7 @@ struct evidence {
     // A bad memory access. `pointer` is what the offset was added to, where the instruction shows it.
     enum access access;
     bool has_address, has_pointer, is_misaligned, is_return;
+    bool address_may_be_altered; // by a failed check of its signature
     uint64_t address, pointer;
     enum region region;
     const char *mapped_file, *text_at_address;

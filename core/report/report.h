@@ -33,6 +33,9 @@ struct report_value {
 
 struct report_values VECTOR_OF(struct report_value);
 
+// The function of a frame in the code that a linker puts between a call and a library.
+#define LINKER_STUB_NAME "_PROCEDURE_LINKAGE_TABLE_"
+
 // One call. An inlined call shares its module, address and offset with the frame after it.
 struct frame {
     const char *function, *file;

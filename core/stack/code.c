@@ -10,9 +10,18 @@ bool code_instruction_at(struct space *space, uint64_t address, struct instructi
     uint8_t code[INSTRUCTION_MAX];
     const struct image *image = space_image_at(space, address);
     for (size_t size = sizeof code; size; size--) // the mapping may end sooner
-        if (space_read_constant(space, image, address, code, size))
+        if (space_read_constant(space, image, address - address % INSTRUCTION_ALIGNMENT, code, size))
             return architecture.instruction_decode(code, size, address, instruction);
     return false;
+}
+
+const char *code_instruction_name(struct arena *arena, struct space *space, const struct instruction *instruction)
+{
+    uint8_t code[INSTRUCTION_MAX];
+    size_t size = instruction->size > INSTRUCTION_ALIGNMENT ? instruction->size : INSTRUCTION_ALIGNMENT;
+    bool is_read =
+        space_read_constant(space, space_image_at(space, instruction->address), instruction->address, code, size);
+    return is_read ? architecture.instruction_name(arena, code, size) : NULL;
 }
 
 struct instructions code_function_at(struct arena *arena, struct stepper *stepper, uint64_t address)
@@ -45,14 +54,34 @@ static struct destination slot_destination(struct space *space, const struct ins
     return (struct destination){symbol, symbol && !is_unbound ? address : 0};
 }
 
+// A stub may build its slot's address and load the target first. Then `jump` is given as if it went through the slot.
 static bool stub_jump_find(struct space *space, uint64_t address, struct instruction *jump)
 {
+    enum { STUB_INSTRUCTIONS_MAX = ADDRESSES_ARE_BUILT ? 6 : 3 };
+    struct registers built = {0};
+    struct operand slot = {0};
+    int holder = REGISTER_NONE;
     *jump = (struct instruction){.address = address};
-    for (int i = 0; i < 3 && code_instruction_at(space, jump->address + jump->size, jump); i++) {
-        if (jump->operation == OPERATION_JUMP && is_through_slot(jump))
-            return true;
-        if (jump->operation != OPERATION_NOTHING && jump->operation != OPERATION_MOVE)
+    for (int i = 0; i < STUB_INSTRUCTIONS_MAX && code_instruction_at(space, jump->address + jump->size, jump); i++) {
+        struct operand *to = &jump->operands[0], *from = &jump->operands[1];
+        uint64_t at = 0;
+        if (jump->operation == OPERATION_JUMP && to->type == OPERAND_REGISTER && to->base == holder)
+            *to = slot;
+        if (jump->operation == OPERATION_JUMP)
+            return is_through_slot(jump);
+        bool is_built = to->type == OPERAND_REGISTER && operand_address(from, &built, &at) && ADDRESSES_ARE_BUILT;
+        if (is_built && jump->operation == OPERATION_ADDRESS) {
+            register_set(&built, to->base, at);
+        } else if (is_built && jump->operation == OPERATION_MOVE) {
+            slot = (struct operand){OPERAND_MEMORY, REGISTER_NONE, REGISTER_NONE, .size = WORD_SIZE, .number = at};
+            holder = to->base;
+            built.known &= ~REGISTER_BIT(holder);
+        } else if (jump->operation == OPERATION_MOVE) {
+            built.known &= ~jump->changed_registers;
+            holder = to->base == holder ? REGISTER_NONE : holder;
+        } else if (jump->operation != OPERATION_NOTHING) {
             break;
+        }
     }
     return false;
 }

@@ -5,6 +5,8 @@
 #include "core/stack/step.h"
 
 bool code_instruction_at(struct space *space, uint64_t address, struct instruction *instruction);
+// Of an instruction's first part. NULL if it has none.
+const char *code_instruction_name(struct arena *arena, struct space *space, const struct instruction *instruction);
 // Whether the address lies in one of Faultline's libraries.
 bool code_is_ours(struct space *space, uint64_t address);
 // The function, or the part of it, that holds `address`. Empty if its extent is unknown.

@@ -49,7 +49,8 @@ static bool code_may_change(struct reach *reach, uint64_t address)
 
 bool function_may_change(struct stepper *stepper, uint64_t entry, int number)
 {
-    return code_may_change(&(struct reach){.stepper = stepper, .register_number = number}, entry);
+    return (number < REGISTER_PC && (REGISTERS_CHANGED_BY_CALLING >> number & 1)) ||
+           code_may_change(&(struct reach){.stepper = stepper, .register_number = number}, entry);
 }
 
 bool kept_register_find(const struct machine *machine, int number, struct registers *inner)

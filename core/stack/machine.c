@@ -1,6 +1,7 @@
 #include "core/stack/machine.h"
 
 #include "core/stack/code.h"
+#include "core/stack/frame_edges.h"
 #include "core/stack/kept_registers.h"
 
 static bool caller_find(const struct machine *machine, struct machine *caller, uint64_t *called)
@@ -14,6 +15,22 @@ static bool caller_find(const struct machine *machine, struct machine *caller, u
         return false;
     *called = code_callee(machine->space, frame.registers.values[REGISTER_PC]).address;
     return true;
+}
+
+// Those that a variable must not be read from, although the frame has them.
+static uint64_t misleading_registers(struct space *space, uint64_t address)
+{
+    // Variables that are placed from these two would be sought in the caller's frame.
+    uint64_t misleading =
+        epilogue_has_begun(space, address) ? REGISTER_BIT(REGISTER_FP) | REGISTER_BIT(REGISTER_SP) : 0;
+    // Where gcc has made one instruction of two loads, the first one's variable is in its register too early.
+    struct instruction part;
+    if (!code_instruction_at(space, address, &part) || part.operands[OPERANDS_MAX - 1].type != OPERAND_MEMORY)
+        return misleading;
+    uint64_t base = REGISTER_BIT(part.operands[OPERANDS_MAX - 1].base), loaded = part.changed_registers;
+    if (code_instruction_at(space, address + part.size, &part))
+        loaded |= part.changed_registers;
+    return misleading | (loaded & ~base);
 }
 
 bool stack_machine(struct stack *stack, const struct stack_frame *frame, struct machine *machine)
@@ -37,5 +54,7 @@ bool stack_machine(struct stack *stack, const struct stack_frame *frame, struct 
         .stack = stack,
         .position = frame->position,
     };
+    if (frame->is_exact && EDGES_MAY_LACK_RULES)
+        machine->registers.known &= ~misleading_registers(space, stack_frame_address(frame));
     return machine->function;
 }

@@ -15,6 +15,14 @@ static const char *callee_name(struct examination *examination, const struct sta
     return destination.symbol ? name_as_called(examination->arena, destination.symbol) : NULL;
 }
 
+// The first call of a library's function saves registers there, so that may be where a stack runs out.
+static bool is_in_linker_stubs(const struct image *image, uint64_t address)
+{
+    uint64_t start;
+    size_t size;
+    return module_section(image->module, ".plt", &start, &size) && address - image->bias - start < size;
+}
+
 struct frames frames_from_stack(struct examination *examination, const struct stack_frames *raw)
 {
     struct frames frames = {0};
@@ -23,9 +31,12 @@ struct frames frames_from_stack(struct examination *examination, const struct st
         uint64_t address = stack_frame_address(entry);
         const struct image *image = space_image_at(examination->space, address);
         bool with_lines = image && policy_wants_lines(&examination->policy, image->module);
+        bool is_stub = with_lines && entry->is_exact && is_in_linker_stubs(image, address);
+        with_lines &= !is_stub;
         struct frame frame = {
             .address = entry->registers.values[REGISTER_PC],
             .offset = image ? address - image->bias : 0,
+            .function = is_stub ? LINKER_STUB_NAME : NULL,
             .tail_call = entry->is_tail_call,
             .interrupted = entry->signal_frame,
             .repeats = entry->repeats,

@@ -72,13 +72,20 @@ static bool is_go_code(struct stepper *stepper, uint64_t address)
     return image && module_is_go(image->module) && !stepper_function_range(stepper, address, &start, &end);
 }
 
+// A function that still has its return address in the link register needs no stack.
+static bool lies_outside(const struct registers *caller, const struct registers *frame)
+{
+    bool may_be_frameless = !CALL_PUSH_SIZE && register_is_known(frame, REGISTER_LINK);
+    return caller->values[REGISTER_SP] + may_be_frameless > frame->values[REGISTER_SP];
+}
+
 static const char *step_trouble(struct arena *arena, struct target *target, enum step_result result,
                                 const struct registers *frame, const struct registers *caller)
 {
     if (result == STEP_NO_RULES)
         return "the last frame's code has no unwind information";
     if (result == STEP_DAMAGED ||
-        (result == STEP_DONE && caller->values[REGISTER_SP] <= frame->values[REGISTER_SP] &&
+        (result == STEP_DONE && !lies_outside(caller, frame) &&
          target_mapping(target, caller->values[REGISTER_SP]) == target_mapping(target, frame->values[REGISTER_SP])))
         return "the stack is damaged or unreadable below the last frame";
     const struct mapping *code = target_mapping(target, caller->values[REGISTER_PC]);
@@ -98,7 +105,7 @@ static enum step_result frame_step(struct stepper *stepper, struct stack_frame *
         frame->is_exact = true;
         result = stepper_step(stepper, &frame->registers, true, caller);
     }
-    if (result == STEP_DONE && caller->values[REGISTER_SP] > frame->registers.values[REGISTER_SP])
+    if (result == STEP_DONE && lies_outside(caller, &frame->registers))
         frame->frame_address = caller->values[REGISTER_SP];
     return result;
 }

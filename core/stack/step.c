@@ -2,8 +2,10 @@
 #include "core/stack/step.h"
 
 #include "core/base/worker.h"
-#include "core/debuginfo/location.h"
+#include "core/debuginfo/frame_rules.h"
+#include "core/stack/frame_edges.h"
 #include "core/stack/frame_index.h"
+#include "core/stack/shortcut.h"
 
 #include <libunwind.h>
 #include <string.h>
@@ -14,21 +16,10 @@ extern int search_unwind_table(unw_addr_space_t, unw_word_t, unw_dyn_info_t *, u
 
 // The encodings that linkers use in .eh_frame_hdr: unsigned 4 bytes, and signed 4 bytes from the section's start.
 enum { COUNT_ENCODING = 0x03, TABLE_ENCODING = 0x3b };
-enum { FRAME_POINTER_GAP = 2 * WORD_SIZE, GUESSED_FRAME_MAX = 1 << 20 };
+enum { GUESSED_FRAME_MAX = 1 << 20 };
 
 // libunwind reads its search table from the target, so one of our own making is shown where no process has memory.
 #define INDEX_ADDRESS (1ULL << 63)
-
-// What a step from one address did, to be repeated without libunwind. A deep recursion has few addresses.
-struct shortcut {
-    bool uses_frame_pointer;
-    uint64_t frame_size;
-    size_t saved_count;
-    struct {
-        int number;
-        uint64_t below; // the caller's stack pointer
-    } saved[REGISTER_COUNT];
-};
 
 struct stepper {
     struct space *space;
@@ -162,61 +153,33 @@ uint64_t stepper_exception_table(struct stepper *stepper, uint64_t address)
     return unw_get_proc_info_by_ip(stepper->address_space, address, &info, stepper) == 0 ? info.lsda : 0;
 }
 
-static bool is_kept_by_calls(int number)
+static bool is_code(const struct target *target, uint64_t address)
 {
-    return number == REGISTER_PC || (REGISTERS_CALLEE_SAVED >> number & 1);
+    const struct mapping *mapping = target_mapping(target, address);
+    return mapping && mapping->executable;
 }
 
-static bool shortcut_take(struct stepper *stepper, const struct shortcut *shortcut, const struct registers *frame,
-                          struct registers *caller)
+// An overwritten return address stays as it is, for the report to show.
+static void return_address_settle(const struct target *target, struct registers *caller)
 {
-    uint64_t top = frame->values[REGISTER_SP] + shortcut->frame_size;
-    // With alloca, the frame's size varies, and then the frame pointer is somewhere else.
-    if (shortcut->uses_frame_pointer && frame->values[REGISTER_FP] != top - FRAME_POINTER_GAP)
-        return false;
-    *caller = *frame;
-    caller->known &= REGISTERS_CALLEE_SAVED;
-    caller->vectors = NULL;
-    register_set(caller, REGISTER_SP, top);
-    for (size_t i = 0; i < shortcut->saved_count; i++) {
-        int number = shortcut->saved[i].number;
-        if (!target_read(stepper->space->target, top - shortcut->saved[i].below, &caller->values[number], WORD_SIZE))
-            return false;
-        caller->known |= 1U << number;
-    }
-    return true;
+    uint64_t stripped = architecture.return_address_strip(caller->values[REGISTER_PC]);
+    if (stripped != caller->values[REGISTER_PC] && is_code(target, stripped))
+        caller->values[REGISTER_PC] = stripped;
 }
 
-static void shortcut_add_saved(struct shortcut *shortcut, int number, uint64_t below)
+// Returns false if a register is kept elsewhere than in its own place or in memory.
+static bool saved_places_find(unw_cursor_t *cursor, struct saved_places *places)
 {
-    shortcut->saved[shortcut->saved_count].number = number;
-    shortcut->saved[shortcut->saved_count++].below = below;
-}
-
-static void shortcut_learn(struct stepper *stepper, unw_cursor_t *cursor, uint64_t address, uint64_t top)
-{
-    uint64_t bottom = stepper->registers.values[REGISTER_SP], frame_pointer = stepper->registers.values[REGISTER_FP];
-    struct shortcut shortcut = {.uses_frame_pointer = frame_pointer >= bottom && frame_pointer < top,
-                                .frame_size = top - bottom};
     for (int number = 0; number < REGISTER_COUNT; number++) {
         unw_save_loc_t saved = {0};
         if (!(REGISTERS_CALLEE_SAVED >> number & 1) || unw_get_save_loc(cursor, number, &saved) != 0)
             continue;
-        // A realigned frame keeps its registers at no fixed distance.
-        if (saved.type == UNW_SLT_MEMORY && (saved.u.addr >= top || top - saved.u.addr > shortcut.frame_size))
-            return;
         if (saved.type == UNW_SLT_MEMORY)
-            shortcut_add_saved(&shortcut, number, top - saved.u.addr);
+            places->addresses[number] = saved.u.addr;
         else if (saved.type != UNW_SLT_REG || saved.u.regnum != number)
-            return;
+            return false;
     }
-    // libunwind gives no place for the return address, so check that it is where a call puts it.
-    unw_word_t return_address = 0;
-    unw_get_reg(cursor, UNW_REG_IP, &return_address);
-    shortcut_add_saved(&shortcut, REGISTER_PC, WORD_SIZE);
-    struct arena *arena = stepper->space->target->arena;
-    if (target_word(stepper->space->target, top - WORD_SIZE) == return_address)
-        *table_slot(arena, &stepper->shortcuts, address) = arena_copy(arena, &shortcut, sizeof shortcut);
+    return true;
 }
 
 static enum step_result libunwind_step(struct stepper *stepper, const struct registers *frame, uint64_t address,
@@ -231,24 +194,47 @@ static enum step_result libunwind_step(struct stepper *stepper, const struct reg
     *caller = (struct registers){0};
     for (int number = 0; number < REGISTER_COUNT; number++) {
         unw_word_t value;
-        if ((is_kept_by_calls(number) || number == REGISTER_SP) && unw_get_reg(&cursor, number, &value) == 0)
+        bool is_kept = number == REGISTER_PC || number == REGISTER_SP || (REGISTERS_CALLEE_SAVED >> number & 1);
+        if (is_kept && unw_get_reg(&cursor, number, &value) == 0)
             register_set(caller, number, value);
     }
-    shortcut_learn(stepper, &cursor, address, caller->values[REGISTER_SP]);
+    // libunwind gives no place for the return address, so check that it is where a call puts it.
+    struct target *target = stepper->space->target;
+    struct saved_places places = {.addresses[REGISTER_PC] = caller->values[REGISTER_SP] - WORD_SIZE};
+    if (saved_places_find(&cursor, &places) &&
+        target_word(target, places.addresses[REGISTER_PC]) == caller->values[REGISTER_PC])
+        *table_slot(target->arena, &stepper->shortcuts, address) =
+            shortcut_learn(target->arena, frame, caller, &places);
     return STEP_DONE;
-}
-
-static bool is_code(const struct target *target, uint64_t address)
-{
-    const struct mapping *mapping = target_mapping(target, address);
-    return mapping && mapping->executable;
 }
 
 static bool return_through(struct target *target, uint64_t slot, struct registers *caller)
 {
     register_set(caller, REGISTER_PC, target_word(target, slot));
     register_set(caller, REGISTER_SP, slot + WORD_SIZE);
+    return_address_settle(target, caller);
     return is_code(target, caller->values[REGISTER_PC]);
+}
+
+// For a frame that has run nothing since it was called.
+static bool call_undo(struct target *target, const struct registers *frame, struct registers *caller)
+{
+    *caller = *frame;
+    if (CALL_PUSH_SIZE)
+        return return_through(target, frame->values[REGISTER_SP], caller);
+    caller->known &= ~REGISTER_BIT(REGISTER_LINK);
+    caller->values[REGISTER_PC] = frame->values[REGISTER_LINK];
+    return register_is_known(frame, REGISTER_LINK) && caller->values[REGISTER_PC] % INSTRUCTION_ALIGNMENT == 0 &&
+           is_code(target, caller->values[REGISTER_PC]);
+}
+
+// A linker's stub, or a leaf without rules: the link register leads into compiled code, and no frame record has it.
+static bool is_frameless(struct stepper *stepper, const struct registers *frame)
+{
+    uint64_t link = frame->values[REGISTER_LINK], start, end;
+    uint64_t recorded = target_word(stepper->space->target, frame->values[REGISTER_FP] + WORD_SIZE);
+    return register_is_known(frame, REGISTER_LINK) && architecture.return_address_strip(recorded) != link &&
+           stepper_function_range(stepper, link - 1, &start, &end);
 }
 
 // Code made at run time has no rules, but most of it keeps a frame pointer.
@@ -274,21 +260,61 @@ static bool signal_frame_step(struct stepper *stepper, const struct image *image
         return false;
     *caller = architecture.registers_from_mcontext(words);
     struct target *target = stepper->space->target;
-    caller->vectors =
-        target_vector_registers(target, target_word(target, frame->values[REGISTER_SP] + SIGNAL_FRAME_FLOAT_STATE));
+    uint64_t state = frame->values[REGISTER_SP] + SIGNAL_FRAME_FLOAT_STATE;
+    registers_set_vectors(caller, target_vector_registers(
+                                      target, SIGNAL_FRAME_POINTS_AT_FLOAT_STATE ? target_word(target, state) : state));
     return true;
 }
 
-static bool described_frame_step(struct stepper *stepper, const struct image *image, const struct registers *frame,
-                                 uint64_t address, struct registers *caller)
+static enum step_result libdw_step(struct stepper *stepper, const struct image *image, const struct registers *frame,
+                                   uint64_t address, struct registers *caller)
 {
+    struct target *target = stepper->space->target;
+    struct machine machine = {.target = target, .image = image, .registers = *frame, .address = address - image->bias};
+    struct saved_places places = {0};
+    enum rules_result result = frame_rules_step(&machine, caller, &places);
+    // Go calls its signal handler's frame the outermost. It keeps a link register at the bottom of each frame.
+    if (result == RULES_END_STACK && !CALL_PUSH_SIZE && module_is_go(image->module)) {
+        register_set(caller, REGISTER_PC, target_word(target, frame->values[REGISTER_SP]));
+        return is_code(target, caller->values[REGISTER_PC]) ? STEP_DONE : STEP_OUTERMOST;
+    }
+    if (result != RULES_FOLLOWED)
+        return result == RULES_END_STACK ? STEP_OUTERMOST : STEP_NO_RULES;
+    return_address_settle(target, caller);
+    *table_slot(target->arena, &stepper->shortcuts, address) = shortcut_learn(target->arena, frame, caller, &places);
+    return STEP_DONE;
+}
+
+// Fails where the rules can be taken as they are.
+static bool edge_step(struct stepper *stepper, const struct image *image, const struct registers *frame,
+                      struct registers *caller)
+{
+    uint64_t address = frame->values[REGISTER_PC], start;
+    if (epilogue_has_begun(stepper->space, address) && epilogue_finish(stepper, frame, caller)) {
+        return_address_settle(stepper->space->target, caller);
+        return true;
+    }
     struct machine machine = {
         .target = stepper->space->target, .image = image, .registers = *frame, .address = address - image->bias};
-    if (!module_has_debug_frame(image->module) || !worker_step_begin(image->module->path))
+    if (!frame_rules_are_as_on_entry(image->module, machine.address, &start))
         return false;
-    bool has_stepped = debug_frame_step(&machine, caller);
+    uint64_t growth = prologue_growth(stepper->space, start + image->bias, address);
+    machine.registers.values[REGISTER_SP] += growth;
+    if (!growth || frame_rules_step(&machine, caller, &(struct saved_places){0}) != RULES_FOLLOWED)
+        return false;
+    return_address_settle(stepper->space->target, caller);
+    return true;
+}
+
+static enum step_result debug_frame_step(struct stepper *stepper, const struct image *image,
+                                         const struct registers *frame, uint64_t address, struct registers *caller)
+{
+    if (!module_has_debug_frame(image->module) || !worker_step_begin(image->module->path))
+        return STEP_NO_RULES;
+    enum step_result result =
+        module_debug_frame_open(image->module) ? libdw_step(stepper, image, frame, address, caller) : STEP_NO_RULES;
     worker_step_end();
-    return has_stepped;
+    return result == STEP_OUTERMOST ? STEP_NO_RULES : result;
 }
 
 enum step_result stepper_step(struct stepper *stepper, const struct registers *frame, bool is_exact,
@@ -297,19 +323,30 @@ enum step_result stepper_step(struct stepper *stepper, const struct registers *f
     struct target *target = stepper->space->target;
     uint64_t address = frame->values[REGISTER_PC] - !is_exact, start, end;
     const struct shortcut *shortcut = *table_slot(target->arena, &stepper->shortcuts, address);
-    if (shortcut && shortcut_take(stepper, shortcut, frame, caller))
+    if (shortcut && shortcut_take(target, shortcut, frame, caller)) {
+        return_address_settle(target, caller);
         return STEP_DONE;
-    if (!is_code(target, address)) {
-        // A call through a bad pointer has pushed its return address and changed nothing else.
-        *caller = *frame;
-        return return_through(target, frame->values[REGISTER_SP], caller) ? STEP_DONE : STEP_DAMAGED;
     }
     const struct image *image = space_image_at(stepper->space, address);
-    if (signal_frame_step(stepper, image, frame, caller))
+    // The trampoline may start its mapping, and then the address before it is no code.
+    if (is_code(target, frame->values[REGISTER_PC]) && signal_frame_step(stepper, image, frame, caller))
         return STEP_THROUGH_SIGNAL;
-    if (stepper_function_range(stepper, address, &start, &end))
+    if (!is_code(target, address) || frame->values[REGISTER_PC] % INSTRUCTION_ALIGNMENT)
+        return call_undo(target, frame, caller) ? STEP_DONE : STEP_DAMAGED;
+    if (LIBUNWIND_CAN_STEP && stepper_function_range(stepper, address, &start, &end))
         return libunwind_step(stepper, frame, address, caller);
-    if (image && described_frame_step(stepper, image, frame, address, caller))
+    if (EDGES_MAY_LACK_RULES && is_exact && image && edge_step(stepper, image, frame, caller))
         return STEP_DONE;
+    enum step_result result =
+        image && !LIBUNWIND_CAN_STEP ? libdw_step(stepper, image, frame, address, caller) : STEP_NO_RULES;
+    if (image && result == STEP_NO_RULES)
+        result = debug_frame_step(stepper, image, frame, address, caller);
+    if (result != STEP_NO_RULES)
+        return result;
+    if (!CALL_PUSH_SIZE && is_exact && is_frameless(stepper, frame) && call_undo(target, frame, caller)) {
+        caller->known &= REGISTERS_KEPT | REGISTER_BIT(REGISTER_SP) | REGISTER_BIT(REGISTER_PC);
+        caller->vectors = NULL;
+        return STEP_DONE;
+    }
     return frame_pointer_step(target, frame, caller);
 }

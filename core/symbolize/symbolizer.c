@@ -162,7 +162,8 @@ static struct strings other_builds_find(struct symbolizer *symbolizer)
         const struct lookup *lookup = frame.build_id ? NULL : frame_lookup(symbolizer, &frame);
         struct module *module = lookup ? lookup_module(lookup) : NULL;
         bool is_libc = module && path_is_libc(frame.module);
-        if (!module || !module_bytes(module, frame.offset_base ? 0 : frame.offset, &(size_t){0}) ||
+        if (!module || module_is_foreign(module) ||
+            !module_bytes(module, frame.offset_base ? 0 : frame.offset, &(size_t){0}) ||
             !offset_settle(module, &frame) || is_at_call(module, &frame) || is_signal_trampoline(module, &frame))
             continue;
         bool follows_user = !follows_libc(frames, &frames->items[i]);
@@ -200,7 +201,8 @@ static void trap_identify(struct report *report, const struct module *module, co
     size_t size = 0;
     const uint8_t *code = module_bytes(module, frame->offset, &size);
     struct instruction instruction;
-    if (report->evidence.signal == SIGILL && code &&
+    bool may_be_trap = report->evidence.signal == SIGILL || report->evidence.signal == SIGTRAP;
+    if (may_be_trap && code && !module_is_foreign(module) &&
         architecture.instruction_decode(code, size, frame->offset, &instruction) &&
         instruction.operation == OPERATION_TRAP) {
         report->evidence.event = EVENT_SIGNAL;

@@ -16,7 +16,7 @@ enum { SEGMENTS_MAX = 1 << 20, NOTE_MAX = 64 << 20, NOTES_MAX = 1 << 20, FILE_SE
 struct core {
     struct core_request request;
     int descriptor;
-    uint64_t entry, kernel_image;
+    uint64_t entry, kernel_image, page_size;
     struct segments VECTOR_OF(Elf64_Phdr) loads; // sorted
     struct mappings files;
     struct table descriptors_by_path; // plus two
@@ -157,15 +157,23 @@ static void thread_note_read(struct target *target, const char *note)
     VECTOR_PUSH(target->arena, &target->threads, thread);
 }
 
+static bool note_has_thread_pointer(uint32_t type)
+{
+    return architecture.thread_pointer_note && type == architecture.thread_pointer_note;
+}
+
 // `note` ends in an extra NUL.
 static void note_read(struct target *target, struct core *core, uint32_t type, const char *note, size_t size)
 {
     struct elf_prpsinfo process;
+    uint8_t vectors[VECTOR_REGISTER_COUNT * VECTOR_REGISTER_SIZE];
     if (type == NT_PRSTATUS && size >= sizeof(struct elf_prstatus)) {
         thread_note_read(target, note);
-    } else if (type == NT_FPREGSET && size >= FLOAT_STATE_SIZE && target->threads.count == 1) {
-        target->threads.items[0].registers.vectors =
-            arena_copy(target->arena, note + FLOAT_STATE_VECTORS, VECTOR_REGISTER_COUNT * VECTOR_REGISTER_SIZE);
+    } else if (target->threads.count == 1 && !target->threads.items[0].registers.vectors &&
+               architecture.note_vectors_read(type, (const uint8_t *)note, size, vectors)) {
+        registers_set_vectors(&target->threads.items[0].registers, arena_copy(target->arena, vectors, sizeof vectors));
+    } else if (note_has_thread_pointer(type) && size >= WORD_SIZE && target->threads.count) {
+        memcpy(&target->threads.items[target->threads.count - 1].thread_pointer, note, WORD_SIZE);
     } else if (type == NT_SIGINFO && size >= sizeof target->signal && target->threads.count <= 1) {
         memcpy(&target->signal, note, sizeof target->signal);
     } else if (type == NT_PRPSINFO && size >= sizeof process) {
@@ -182,6 +190,7 @@ static void note_read(struct target *target, struct core *core, uint32_t type, c
     for (size_t at = 0; type == NT_AUXV && at + sizeof value <= size; at += sizeof value) {
         memcpy(&value, note + at, sizeof value);
         core->entry = value.a_type == AT_ENTRY ? value.a_un.a_val : core->entry;
+        core->page_size = value.a_type == AT_PAGESZ ? value.a_un.a_val : core->page_size;
         core->kernel_image = value.a_type == AT_SYSINFO_EHDR ? value.a_un.a_val : core->kernel_image;
     }
 }
@@ -189,7 +198,7 @@ static void note_read(struct target *target, struct core *core, uint32_t type, c
 static bool note_is_wanted(uint32_t type)
 {
     return type == NT_PRSTATUS || type == NT_FPREGSET || type == NT_SIGINFO || type == NT_PRPSINFO || type == NT_FILE ||
-           type == NT_AUXV;
+           type == NT_AUXV || note_has_thread_pointer(type) || type == architecture.scalable_vectors_note;
 }
 
 static void notes_read(struct target *target, struct core *core, const Elf64_Phdr *segment, uint64_t file_size)
@@ -210,7 +219,7 @@ static void notes_read(struct target *target, struct core *core, const Elf64_Phd
 }
 
 // gcore writes no segment for a mapping that is unchanged, so its permissions have to come from its file.
-static bool file_has_code_at(int descriptor, uint64_t offset)
+static bool file_has_code_at(int descriptor, uint64_t offset, uint64_t page_size)
 {
     Elf64_Ehdr file;
     Elf64_Phdr segment;
@@ -219,8 +228,7 @@ static bool file_has_code_at(int descriptor, uint64_t offset)
     for (size_t i = 0; i < file.e_phnum && i < FILE_SEGMENTS_MAX &&
                        bytes_read(descriptor, file.e_phoff + i * sizeof segment, &segment, sizeof segment);
          i++)
-        if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) &&
-            offset == (segment.p_offset & -(uint64_t)PAGE_BYTES))
+        if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) && offset == (segment.p_offset & -page_size))
             return true;
     return false;
 }
@@ -254,7 +262,8 @@ static void mappings_build(struct target *target, struct core *core)
         if (segment_at(core, file->start))
             permissions_set(file, segment_at(core, file->start));
         else
-            file->executable = file == program || file_has_code_at(mapped_file(target, file), file->offset);
+            file->executable =
+                file == program || file_has_code_at(mapped_file(target, file), file->offset, core->page_size);
         VECTOR_PUSH(target->arena, &all, *file);
     }
     FOR_EACH (segment, &core->loads)
@@ -273,6 +282,9 @@ static bool header_read(int descriptor, const char *path, Elf64_Ehdr *header, st
         return error_set(error, "%s: is not a core file; if it is compressed, unpack it first", path);
     if (header->e_type != ET_CORE)
         return error_set(error, "%s: is a program or library, not a core file", path);
+    if (header->e_machine != architecture.elf_machine && processor_name(header->e_machine))
+        return error_set(error, "%s: is from a process on %s, and this faultline reads only cores from %s", path,
+                         processor_name(header->e_machine), architecture.name);
     if (header->e_ident[EI_CLASS] != ELFCLASS64 || header->e_machine != architecture.elf_machine)
         return error_set(error, "%s: is not from an %s process", path, architecture.name);
     return true;
@@ -283,7 +295,9 @@ struct target *core_file_open(struct arena *arena, const struct core_request *re
 {
     static const struct target_backend backend = {core_read, core_open_mapping};
     struct core *core = arena_copy(
-        arena, &(struct core){.request = *request, .descriptor = file_open(request->path, error)}, sizeof *core);
+        arena,
+        &(struct core){.request = *request, .descriptor = file_open(request->path, error), .page_size = PAGE_BYTES},
+        sizeof *core);
     struct target *target = target_create(arena, &backend, core);
     descriptor_defer_close(arena, core->descriptor);
     Elf64_Ehdr header;
@@ -312,5 +326,6 @@ struct target *core_file_open(struct arena *arena, const struct core_request *re
         return NULL;
     }
     mappings_build(target, core);
+    target_settle_rewound_calls(target);
     return target;
 }

@@ -1,9 +1,9 @@
 #include "core/target/moment.h"
 
 #include "core/target/process.h"
+#include "core/target/stopped_thread.h"
 
 #include <string.h>
-#include <sys/ptrace.h>
 #include <unistd.h>
 
 struct recollection {
@@ -11,24 +11,13 @@ struct recollection {
     int memory;
 };
 
-static bool thread_state_read(int tid, struct registers *registers, uint64_t *thread_pointer)
-{
-    uint64_t words[USER_REGS_WORDS];
-    if (ptrace(PTRACE_GETREGS, tid, NULL, words) != 0)
-        return false;
-    *registers = architecture.registers_from_user_regs(words, thread_pointer, &(int64_t){0});
-    return true;
-}
-
-bool thread_registers_read(int tid, struct registers *registers)
-{
-    return thread_state_read(tid, registers, &(uint64_t){0});
-}
-
 bool moment_take(int tid, int memory, struct moment *moment)
 {
-    if (!thread_state_read(tid, &moment->registers, &moment->thread_pointer))
+    struct target_thread thread;
+    if (!stopped_thread_read(tid, &thread))
         return false;
+    moment->registers = thread.registers;
+    moment->thread_pointer = thread.thread_pointer;
     moment->tid = tid;
     moment->stack_start = moment->registers.values[REGISTER_SP] / PAGE_BYTES * PAGE_BYTES;
     ssize_t size = pread(memory, moment->stack, sizeof moment->stack, (off_t)moment->stack_start);

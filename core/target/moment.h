@@ -17,4 +17,3 @@ struct moment {
 MUST_CHECK bool moment_take(int tid, int memory, struct moment *moment);
 // Its stack is the moment's, and all other memory is as it is now. `tid` is any thread of the process that still lives.
 struct target *moment_target(struct arena *arena, int tid, int memory, const struct moment *moment);
-MUST_CHECK bool thread_registers_read(int tid, struct registers *registers);

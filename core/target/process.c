@@ -3,6 +3,7 @@
 #include "core/base/file.h"
 #include "core/base/table.h"
 #include "core/base/text.h"
+#include "core/target/stopped_thread.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -19,13 +20,15 @@
 #include <unistd.h>
 
 enum { PROC_FILE_MAX = 256 << 20, ROUNDS_MAX = 8, STOP_PAUSE_US = 200, STOP_TRIES = 5000 };
+enum { LOOKS_PER_THREAD = 20, LOOKS_MAX = 1000 };
 
 struct tracee {
     int tid, pending_signal;
+    struct waiting_call before_stop;
 };
 
 struct tracing {
-    int memory, tries_left;
+    int memory, tries_left, looks_left;
     bool has_restarted_call;
     struct VECTOR_OF(struct tracee) tracees;
 };
@@ -132,18 +135,28 @@ static bool call_was_waiting(const struct registers *registers)
     return code == EINTR || (code >= RESTART_CODE_FIRST && code <= RESTART_CODE_LAST);
 }
 
-static void thread_add(struct target *target, int tid)
+static void thread_add(struct target *target, const struct tracee *tracee)
 {
-    uint64_t words[USER_REGS_WORDS];
-    if (ptrace(PTRACE_GETREGS, tid, NULL, words) != 0)
+    struct target_thread thread;
+    if (!stopped_thread_read(tracee->tid, &thread))
         return;
-    struct target_thread thread = {.tid = tid, .name = process_thread_name(target->arena, tid)};
-    thread.registers = architecture.registers_from_user_regs(words, &thread.thread_pointer, &thread.system_call);
-    if (!call_was_waiting(&thread.registers))
+    thread.name = process_thread_name(target->arena, tracee->tid);
+    if (!STOPS_REWIND_SYSTEM_CALLS && !call_was_waiting(&thread.registers))
         thread.system_call = -1;
     VECTOR_PUSH(target->arena, &target->threads, thread);
-    if (architecture.user_regs_restart_call(words) && ptrace(PTRACE_SETREGS, tid, NULL, words) == 0)
+    if (stopped_thread_restart_call(tracee->tid, &tracee->before_stop))
         ((struct tracing *)target->state)->has_restarted_call = true;
+}
+
+// A thread that is running may be about to wait, and then its call could not be restarted.
+static struct waiting_call waiting_call_await(struct tracing *tracing, int tid)
+{
+    struct waiting_call call = waiting_call_read(tid);
+    for (int i = 0; call.number < 0 && i < LOOKS_PER_THREAD && tracing->looks_left-- > 0; i++) {
+        usleep(STOP_PAUSE_US);
+        call = waiting_call_read(tid);
+    }
+    return call;
 }
 
 // Returns how many threads are new, or -1 with errno set if none could be seized.
@@ -159,8 +172,11 @@ static int threads_stop(struct target *target, struct table *seen)
         if (!tid || *slot)
             continue;
         *slot = target;
+        struct tracee tracee = {.tid = tid};
+        if (STOPS_REWIND_SYSTEM_CALLS)
+            tracee.before_stop = waiting_call_await(tracing, tid);
         if (ptrace(PTRACE_SEIZE, tid, NULL, NULL) == 0 && ptrace(PTRACE_INTERRUPT, tid, NULL, NULL) == 0)
-            VECTOR_PUSH(target->arena, &tracing->tracees, {tid, 0});
+            VECTOR_PUSH(target->arena, &tracing->tracees, tracee);
         else
             cause = errno;
     }
@@ -168,7 +184,7 @@ static int threads_stop(struct target *target, struct table *seen)
         closedir(tasks);
     for (size_t i = first; i < tracing->tracees.count; i++)
         if (stop_await(tracing, &tracing->tracees.items[i]))
-            thread_add(target, tracing->tracees.items[i].tid);
+            thread_add(target, &tracing->tracees.items[i]);
     errno = tracing->tracees.count ? ETIMEDOUT : cause;
     return target->threads.count ? (int)(tracing->tracees.count - first) : -1;
 }
@@ -188,7 +204,7 @@ void process_release(struct target *target)
 
 bool process_release_late(int tid, int status)
 {
-    return thread_detach((struct tracee){tid, signal_held(status)});
+    return thread_detach((struct tracee){.tid = tid, .pending_signal = signal_held(status)});
 }
 
 bool process_had_call_restarted(const struct target *target)
@@ -243,7 +259,8 @@ static void refusal_explain(struct arena *arena, int pid, int cause, struct erro
 struct target *process_attach(struct arena *arena, int pid, struct error *error)
 {
     static const struct target_backend backend = {process_read, process_open};
-    struct tracing *tracing = arena_copy(arena, &(struct tracing){.tries_left = STOP_TRIES}, sizeof *tracing);
+    struct tracing *tracing =
+        arena_copy(arena, &(struct tracing){.tries_left = STOP_TRIES, .looks_left = LOOKS_MAX}, sizeof *tracing);
     struct target *target = target_create(arena, &backend, tracing);
     struct table seen = {0};
     target->pid = pid;
@@ -259,6 +276,7 @@ struct target *process_attach(struct arena *arena, int pid, struct error *error)
     tracing->memory = process_memory_open(tid);
     descriptor_defer_close(arena, tracing->memory);
     target_set_mappings(target, proc_read(arena, "/proc/%d/maps", tid).text);
+    target_settle_rewound_calls(target);
     struct buffer arguments = proc_read(arena, "/proc/%d/cmdline", tid);
     target_set_argv(target, arguments.text, arguments.length);
     target->executable = process_executable(arena, tid);

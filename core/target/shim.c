@@ -223,7 +223,8 @@ void shim_target_update(struct target *target, const struct wire_event *event)
                  architecture.registers_from_mcontext(event->registers), event->thread_pointer, -1});
     _Static_assert(sizeof event->vectors == VECTOR_REGISTER_COUNT * VECTOR_REGISTER_SIZE, "the shim sends them all");
     if (event->flags & WIRE_HAS_VECTORS)
-        target->threads.items[0].registers.vectors = arena_copy(arena, event->vectors, sizeof event->vectors);
+        registers_set_vectors(&target->threads.items[0].registers,
+                              arena_copy(arena, event->vectors, sizeof event->vectors));
     held_threads_read(target, event->held_threads);
     qsort(target->threads.items + 1, target->threads.count - 1, sizeof *target->threads.items, thread_compare);
 }

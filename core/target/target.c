@@ -3,6 +3,7 @@
 #include "core/base/buffer.h"
 #include "core/base/text.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,6 +47,7 @@ static const uint8_t *page_fetch(struct target *target, uint64_t page)
 
 bool target_read(struct target *target, uint64_t address, void *buffer, size_t size)
 {
+    address = address_untagged(address);
     if (address < PAGE_BYTES || address + size < address)
         return false;
     for (uint8_t *to = buffer; size;) {
@@ -70,7 +72,7 @@ char *target_string(struct target *target, struct arena *arena, uint64_t address
 {
     struct buffer text = buffer_in(arena);
     while (text.length < limit) {
-        uint64_t at = address + text.length;
+        uint64_t at = address_untagged(address) + text.length;
         const char *page = at < PAGE_BYTES ? NULL : (const char *)page_fetch(target, at / PAGE_BYTES);
         if (!page)
             return text.length ? text.text : NULL;
@@ -92,6 +94,26 @@ const uint8_t *target_vector_registers(struct target *target, uint64_t address)
     return arena_copy(target->arena, vectors, sizeof vectors);
 }
 
+static bool is_system_call_at(struct target *target, uint64_t address)
+{
+    uint8_t code[SYSTEM_CALL_SIZE];
+    struct instruction instruction;
+    return target_read(target, address, code, sizeof code) &&
+           architecture.instruction_decode(code, sizeof code, address, &instruction) &&
+           instruction.operation == OPERATION_SYSTEM_CALL;
+}
+
+void target_settle_rewound_calls(struct target *target)
+{
+    FOR_EACH (thread, &target->threads) {
+        const uint64_t *values = thread->registers.values;
+        bool has_failed = (int64_t)values[REGISTER_RESULT] == -EINTR;
+        if (STOPS_REWIND_SYSTEM_CALLS &&
+            !is_system_call_at(target, values[REGISTER_PC] - (has_failed ? SYSTEM_CALL_SIZE : 0)))
+            thread->system_call = -1;
+    }
+}
+
 void target_forget_memory(struct target *target)
 {
     memset(target->cache->pages, 0, sizeof target->cache->pages);
@@ -106,6 +128,7 @@ static int mapping_holds(const void *address, const void *item)
 const struct mapping *target_mapping(const struct target *target, uint64_t address)
 {
     const struct mappings *mappings = &target->mappings;
+    address = address_untagged(address);
     return mappings->count ? bsearch(&address, mappings->items, mappings->count, sizeof *mappings->items, mapping_holds)
                            : NULL;
 }

@@ -57,6 +57,8 @@ uint64_t target_word(struct target *target, uint64_t address);
 char *target_string(struct target *target, struct arena *arena, uint64_t address, size_t limit);
 // The vector registers in the floating-point state at `address`, or NULL.
 const uint8_t *target_vector_registers(struct target *target, uint64_t address);
+// With STOPS_REWIND_SYSTEM_CALLS, only the code tells whether a stopped thread was in a call. This needs its memory.
+void target_settle_rewound_calls(struct target *target);
 // For memory that may have changed.
 void target_forget_memory(struct target *target);
 const struct mapping *target_mapping(const struct target *target, uint64_t address);

@@ -10,20 +10,25 @@ void actions_start(void)
     __typeof__(&sigaction) libc_sigaction = (void *)symbol_in_libc("sigaction").address;
     struct action before = action_read(SIGSTKFLT);
     libc_sigaction(SIGSTKFLT, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
-    restorer = action_swap(SIGSTKFLT, before).restorer;
+    struct action libcs = action_swap(SIGSTKFLT, before);
+    restorer = libcs.flags & ACTION_HAS_RESTORER ? libcs.restorer : NULL;
 }
 
-void *action_restorer(void)
+struct action action_as_from_libc(struct action action)
 {
-    return restorer;
+    if (restorer) {
+        action.flags |= ACTION_HAS_RESTORER;
+        action.restorer = restorer;
+    }
+    return action;
 }
 
-// Before glibc 2.34, libpthread has a second copy of the same code.
+// By its code: before glibc 2.34, libpthread has a second copy.
 bool action_is_restorer(uint64_t address)
 {
     typedef uint64_t __attribute__((aligned(1))) code_word;
-    return restorer && sys_readable(address) && sys_readable(address + sizeof(code_word) - 1) &&
-           *(const code_word *)address == *(const code_word *)restorer;
+    return sys_readable(address) && sys_readable(address + sizeof(code_word) - 1) &&
+           *(const code_word *)address == SIGNAL_RETURN_CODE;
 }
 
 struct action action_read(int number)

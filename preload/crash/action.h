@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// libc adds this flag to every action that it sets.
+// libc adds this flag to every action that it sets, unless the kernel has a restorer of its own.
 enum { ACTION_HAS_RESTORER = 0x04000000 };
 
 struct action {
@@ -17,7 +17,8 @@ struct action {
 
 // Learns libc's restorer, which is the one that debuggers know how to unwind. Call it first.
 void actions_start(void);
-void *action_restorer(void);
+// With that restorer, if there is one.
+struct action action_as_from_libc(struct action action);
 // Whether a handler returns to `address`.
 bool action_is_restorer(uint64_t address);
 struct action action_read(int number);

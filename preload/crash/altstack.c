@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { RED_ZONE = 128, XSAVE_ALIGNMENT = 64 };
-
 static const stack_t no_stack = {.ss_flags = SS_DISABLE};
 
 struct altstacks altstacks;
@@ -57,16 +55,17 @@ static bool range_is_readable(uint64_t start, uint64_t size)
 bool altstack_leave(int number, ucontext_t *context, const char *frame, int64_t *distance)
 {
     const stack_t *stack = &context->uc_stack;
-    uint64_t interrupted = (uint64_t)context->uc_mcontext.gregs[REG_RSP];
+    uint64_t interrupted = context_words(context)[CONTEXT_SP];
     if (!stack_holds(stack, (uint64_t)frame) || stack_holds(stack, interrupted) || !altstack_is_ours(stack))
         return true;
     if (altstacks.were_adopted && !is_on_own_stack(interrupted)) // it may be a goroutine's
         return true;
     uint64_t top = (uint64_t)stack->ss_sp + stack->ss_size, size = top - (uint64_t)frame;
-    uint64_t shift = (interrupted - RED_ZONE - top) & -(uint64_t)XSAVE_ALIGNMENT, moved = (uint64_t)frame + shift;
+    uint64_t shift = (interrupted - BELOW_STACK_POINTER_IN_USE - top) & -(uint64_t)FRAME_ALIGNMENT;
+    uint64_t moved = (uint64_t)frame + shift;
     if (number == SIGSEGV && startup.enabled && !range_is_readable(moved, size))
         return false;
-    context->uc_mcontext.fpregs = (fpregset_t)((uint64_t)context->uc_mcontext.fpregs + shift);
+    context_prepare_move(context, shift);
     if (!altstacks.were_adopted)
         context->uc_stack = no_stack; // as the handler expects; and its return then takes ours away
     memcpy((void *)moved, frame, size);

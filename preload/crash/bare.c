@@ -27,7 +27,9 @@ static void place_add(struct line *line, uint64_t instruction)
     char executable[PATH_MAX] = "";
     if (module->l_name[0])
         line_add_printable(line, module->l_name);
-    else if (SYS(readlink, "/proc/thread-self/exe", executable, sizeof executable - 1) > 0)
+    // qemu-user gives the program only for the first, and the kernel only for the second once main has ended.
+    else if (SYS_READLINK("/proc/self/exe", executable, sizeof executable - 1) > 0 ||
+             SYS_READLINK("/proc/thread-self/exe", executable, sizeof executable - 1) > 0)
         line_add_printable(line, executable);
     else
         line_add_printable(line, (const char *)process_record.arguments);
@@ -70,7 +72,7 @@ void bare_tell_run(int signal)
     line_add(&line, "/" RUN_LOST_PIPE);
     struct wire_lost_crash lost = {.pid = (int32_t)SYS(getpid), .signal = signal};
     line_add(&LINE_IN(lost.text), (const char *)process_record.arguments);
-    long pipe = SYS(open, path, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
+    long pipe = SYS_OPEN(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
     SYS(write, pipe, &lost, sizeof lost);
     SYS(close, pipe);
 }

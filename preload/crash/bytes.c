@@ -1,18 +1,18 @@
 // The shim's private copies of the string functions. libc's are interposed by sanitizers, whose runtimes are not
 // ready when the shim starts and not to be trusted once the program has crashed.
+#include "preload/arch/processor.h"
+
 #include <string.h>
 
 void *memcpy(void *restrict to, const void *restrict from, size_t size)
 {
-    void *cursor = to;
-    __asm__ volatile("rep movsb" : "+D"(cursor), "+S"(from), "+c"(size) : : "memory");
+    bytes_copy(to, from, size);
     return to;
 }
 
 void *memset(void *to, int byte, size_t size)
 {
-    void *cursor = to;
-    __asm__ volatile("rep stosb" : "+D"(cursor), "+c"(size) : "a"(byte) : "memory");
+    bytes_fill(to, byte, size);
     return to;
 }
 

@@ -4,10 +4,13 @@
 #include "preload/crash/hold.h"
 #include "preload/crash/reserve.h"
 #include "preload/crash/session.h"
+#include "preload/crash/startup.h"
 #include "preload/crash/stub.h"
 #include "preload/crash/sys.h"
 
+#include <errno.h>
 #include <string.h>
+#include <sys/prctl.h>
 
 struct crash {
     const siginfo_t *cause;
@@ -24,9 +27,9 @@ static enum session_outcome reporter_ask(const struct crash *crash, uint64_t hel
 {
     struct session *session = crash->session;
     session->event.held_threads = held_threads;
-    memcpy(session->event.registers, crash->context->uc_mcontext.gregs, sizeof session->event.registers);
-    if (crash->context->uc_mcontext.fpregs) {
-        memcpy(session->event.vectors, crash->context->uc_mcontext.fpregs->_xmm, sizeof session->event.vectors);
+    memcpy(session->event.registers, context_words(crash->context), sizeof session->event.registers);
+    if (context_vectors(crash->context)) {
+        memcpy(session->event.vectors, context_vectors(crash->context), sizeof session->event.vectors);
         session->event.flags |= WIRE_HAS_VECTORS;
     }
     memcpy(session->event.siginfo, crash->cause, sizeof session->event.siginfo);
@@ -47,8 +50,7 @@ static void crash_report(void *argument)
         return;
     bare_tell_run(crash->cause->si_signo);
     if (crash->session->may_print && !crash->session->printed)
-        bare_lines_print(crash->cause, (uint64_t)crash->context->uc_mcontext.gregs[REG_RIP],
-                         session_outcome_text(outcome));
+        bare_lines_print(crash->cause, context_words(crash->context)[CONTEXT_PC], session_outcome_text(outcome));
 }
 
 void fatal_report(const siginfo_t *cause, const ucontext_t *context)
@@ -70,6 +72,12 @@ void fatal_report(const siginfo_t *cause, const ucontext_t *context)
         __atomic_store_n(&crashing_pid, 0, __ATOMIC_SEQ_CST);
 }
 
+// It knows no seccomp, and takes a fault that is queued for one of its own.
+static bool is_under_qemu_user(void)
+{
+    return startup.enabled && SYS(prctl, PR_GET_SECCOMP) == -EINVAL;
+}
+
 // Queueing the original siginfo keeps the status and the core as they would have been; raise() would not.
 void fatal_arrange_death(const siginfo_t *cause, ucontext_t *context)
 {
@@ -77,15 +85,12 @@ void fatal_arrange_death(const siginfo_t *cause, ucontext_t *context)
     action_reset(cause->si_signo);
     *sigset_word(&context->uc_sigmask) = ~SIGNAL_BIT(cause->si_signo);
     if (pid != 1) {
-        if (SYS(rt_tgsigqueueinfo, pid, tid, cause->si_signo, cause) != 0)
+        if (is_under_qemu_user() || SYS(rt_tgsigqueueinfo, pid, tid, cause->si_signo, cause) != 0)
             SYS(tgkill, pid, tid, cause->si_signo);
         return;
     }
-    // Process 1 ignores signals that it sends itself, so it must fault again. Traps leave it past the instruction.
-    if (cause->si_signo == SIGSYS)
-        context->uc_mcontext.gregs[REG_RIP] -= 2;
-    else if (cause->si_signo == SIGTRAP && cause->si_code == SI_KERNEL)
-        context->uc_mcontext.gregs[REG_RIP] -= 1;
+    // Process 1 ignores signals that it sends itself, so it must fault again.
+    context_rewind_trap(context, cause);
 }
 
 void fatal_await(void)

@@ -42,7 +42,7 @@ static void limits_raise(void)
 // This descriptor table is a copy, so closing some takes nothing from the program.
 static bool socket_pair_open(int ends[2])
 {
-    long spare = SYS(open, "/", O_PATH);
+    long spare = SYS_OPEN("/", O_PATH);
     long result = SYS(socketpair, AF_UNIX, SOCK_SEQPACKET, 0, ends);
     SYS(close, spare);
     if (result != -EMFILE)
@@ -58,7 +58,7 @@ static void reporter_exec(void *argument)
     SYS(prctl, PR_SET_PDEATHSIG, SIGKILL);
     // Whatever the reporter or its loader prints must not reach the program's files.
     for (int descriptor = 0; descriptor <= STDERR_FILENO; descriptor++)
-        SYS(dup2, launch->socket, descriptor);
+        SYS_DUP2(launch->socket, descriptor);
     descriptors_close_from(STDERR_FILENO + 1);
     SYS(setrlimit, RLIMIT_CORE, &(struct rlimit){0});
     struct rlimit stack = {0};
@@ -93,7 +93,7 @@ static bool reporter_start(struct session *session)
     if (!socket_pair_open(ends))
         return false;
     struct launch launch = {.socket = ends[1]};
-    session->reporter = sys_clone(CLONE_VM | CLONE_VFORK | CLONE_UNTRACED | SIGCHLD,
+    session->reporter = sys_clone(CLONE_VM | CLONE_VFORK | (session->is_in_copy ? 0 : CLONE_UNTRACED) | SIGCHLD,
                                   session->launch_stack + sizeof session->launch_stack, reporter_exec, &launch, NULL);
     SYS(close, ends[1]);
     session->socket = ends[0];
@@ -101,7 +101,7 @@ static bool reporter_start(struct session *session)
         reporter_end(session);
     if (session->lingers) {
         // Our copies would keep the program's pipes and sockets from closing.
-        SYS(dup2, session->socket, STDIN_FILENO);
+        SYS_DUP2(session->socket, STDIN_FILENO);
         session->socket = STDIN_FILENO;
         descriptors_close_from(STDIN_FILENO + 1);
     }

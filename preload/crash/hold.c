@@ -27,7 +27,7 @@ void hold_this_thread(const ucontext_t *context)
     struct wire_held_thread self = {
         .next = __atomic_load_n(&held_threads, __ATOMIC_RELAXED),
         .thread_pointer = sys_thread_pointer(),
-        .registers = (uint64_t)context->uc_mcontext.gregs,
+        .registers = (uint64_t)context_words(context),
         .tid = (int32_t)SYS(gettid),
     };
     SYS(prctl, PR_GET_NAME, self.name);
@@ -69,7 +69,7 @@ static bool thread_is_out_of_reach(long tid)
     line_add(&line, "/proc/self/task/");
     line_add_number(&line, (uint64_t)tid, 10, 1);
     line_add(&line, "/status");
-    long file = SYS(open, path, O_RDONLY | O_CLOEXEC);
+    long file = SYS_OPEN(path, O_RDONLY | O_CLOEXEC);
     SYS(read, file, status, sizeof status - 1);
     SYS(close, file);
     const char *blocked = text_past(status, "SigBlk:\t");
@@ -81,7 +81,7 @@ static bool thread_is_out_of_reach(long tid)
 // Returns -1 if /proc is missing, belongs to another PID namespace, or no descriptor is free.
 static int threads_count_by_proc(bool (*counts)(long tid), long self)
 {
-    long folder = SYS(open, "/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    long folder = SYS_OPEN("/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0)
         return -1;
     _Alignas(struct dirent64) char entries[4096] = "";
@@ -122,8 +122,8 @@ static void threads_hold_blindly(void)
 struct holding hold_other_threads(void)
 {
     long self = SYS(gettid);
-    uint64_t flags = SA_SIGINFO | SA_RESTART | ACTION_HAS_RESTORER | (altstack_suits(HOLD_SIGNAL) ? SA_ONSTACK : 0);
-    action_swap(HOLD_SIGNAL, (struct action){(void *)on_hold_signal, flags, action_restorer(), ~0ULL});
+    uint64_t flags = SA_SIGINFO | SA_RESTART | (altstack_suits(HOLD_SIGNAL) ? SA_ONSTACK : 0);
+    action_swap(HOLD_SIGNAL, action_as_from_libc((struct action){(void *)on_hold_signal, flags, NULL, ~0ULL}));
     // A thread may start another before it stops, so go round until the count is steady.
     for (int round = 0, before = 0; round < ROUNDS_MAX; round++) {
         int count = threads_count_by_proc(thread_signal, self);

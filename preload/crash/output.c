@@ -42,7 +42,7 @@ bool output_write(const char *text, size_t size)
         struct pollfd stream = {.fd = STDERR_FILENO, .events = POLLOUT};
         int64_t left = deadline - sys_now_ms();
         // poll refuses to run at all under a descriptor limit of zero.
-        if (left <= 0 || SYS(poll, &stream, 1, left) == 0 || (stream.revents & ~POLLOUT))
+        if (left <= 0 || SYS_POLL(&stream, left) == 0 || (stream.revents & ~POLLOUT))
             return false;
         // A pipe that polls writable takes this much without blocking.
         long written = SYS(write, STDERR_FILENO, text, size < PIPE_BUF ? size : PIPE_BUF);

@@ -66,7 +66,7 @@ static bool request_answer(struct session *session, const struct wire_request *r
                 reply_send(session, true, (struct iovec){(void *)request->number, request->size}, -1)) ||
                reply_status(session, false);
     case WIRE_OPEN: {
-        long descriptor = SYS(open, session->incoming, O_RDONLY | O_NONBLOCK | O_NOCTTY);
+        long descriptor = SYS_OPEN(session->incoming, O_RDONLY | O_NONBLOCK | O_NOCTTY);
         bool sent = reply_descriptor(session, descriptor);
         SYS(close, descriptor);
         return sent;
@@ -103,7 +103,7 @@ enum session_outcome helper_serve(struct session *session)
     for (;;) {
         struct pollfd waiting = {.fd = session->socket, .events = POLLIN};
         int64_t left = session->deadline_ms - sys_now_ms();
-        if (left <= 0 || SYS(poll, &waiting, 1, left) == 0)
+        if (left <= 0 || SYS_POLL(&waiting, left) == 0)
             return SESSION_TIMED_OUT;
 
         struct wire_request request = {0};

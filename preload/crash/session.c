@@ -1,15 +1,17 @@
 #include "preload/crash/session.h"
 
+#include "preload/crash/action.h"
 #include "preload/crash/helper.h"
 #include "preload/crash/output.h"
 #include "preload/crash/startup.h"
 
+#include <errno.h>
 #include <sched.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
 // How long the helper has, past the deadline, to kill the reporter and print its draft.
-enum { HELPER_GRACE_MS = 2000, CLOSE_PATIENCE_MS = 1000 };
+enum { HELPER_GRACE_MS = 2000, CLOSE_PATIENCE_MS = 1000, COPY_POLL_MS = 2 };
 
 void session_prepare(struct session *session, enum wire_event_type type)
 {
@@ -39,6 +41,33 @@ static bool phase_change(struct session *session, int from, int to)
     return true;
 }
 
+static void helper_in_copy(void *argument)
+{
+    struct session *session = argument;
+    helper_main(session);
+    SYS(exit, (int)session->outcome << 1 | session->printed);
+}
+
+// qemu-user makes only threads and copies of a process. A copy serves for a crash, after which nothing changes.
+static enum session_outcome copy_ask(struct session *session)
+{
+    int status = 0, never = 0;
+    action_swap(SIGCHLD, (struct action){0}); // if that is ignored, there is no status to wait for
+    session->is_in_copy = true;
+    long copy = sys_clone(SIGCHLD, session->helper_stack + sizeof session->helper_stack, helper_in_copy, session, NULL);
+    if (copy < 0)
+        return SESSION_NOT_STARTED;
+    while (SYS(wait4, copy, &status, WNOHANG) == 0) {
+        if (sys_now_ms() >= session->deadline_ms + HELPER_GRACE_MS) {
+            SYS(kill, copy, SIGKILL);
+            return SESSION_TIMED_OUT;
+        }
+        sys_futex_wait(&never, 0, sys_now_ms() + COPY_POLL_MS);
+    }
+    session->printed = WEXITSTATUS(status) & 1;
+    return WIFEXITED(status) ? (enum session_outcome)(WEXITSTATUS(status) >> 1) : SESSION_DIED;
+}
+
 enum session_outcome session_ask(struct session *session)
 {
     session->outcome = SESSION_NOT_STARTED;
@@ -51,6 +80,8 @@ enum session_outcome session_ask(struct session *session)
                       session->helper_stack + sizeof session->helper_stack, helper_main, session, &session->phase);
         if (session->helper < 0)
             session->phase = SESSION_ENDED;
+        if (session->helper == -EINVAL && session->event.type == WIRE_EVENT_CRASH)
+            return copy_ask(session);
     }
     while (__atomic_load_n(&session->phase, __ATOMIC_ACQUIRE) == SESSION_ASKED) {
         int64_t limit = __atomic_load_n(&session->deadline_ms, __ATOMIC_RELAXED) + HELPER_GRACE_MS;

@@ -7,16 +7,17 @@
 
 #include <string.h>
 
-enum { ABORT_SEARCH_WORDS = 64, CONTEXT_TO_INFO = 304 };
+enum { ABORT_SEARCH_WORDS = 64 };
 
 static bool is_inside_abort(int number, const ucontext_t *context)
 {
     if (number != SIGABRT)
         return false;
     struct symbol abort = symbol_in_libc("abort");
-    const uint64_t *stack = (const uint64_t *)context->uc_mcontext.gregs[REG_RSP];
+    const uint64_t *stack = (const uint64_t *)context_words(context)[CONTEXT_SP];
     for (int i = 0; i < ABORT_SEARCH_WORDS && sys_readable((uint64_t)&stack[i]); i++)
-        if (stack[i] - abort.address - 1 < abort.size - 1) // its first byte would be a pointer, not a return address
+        // Its first byte would be a pointer, not a return address.
+        if (return_address_strip(stack[i]) - abort.address - 1 < abort.size - 1)
             return true;
     return false;
 }
@@ -49,7 +50,7 @@ static void signal_defer(const siginfo_t *info, ucontext_t *context)
 // Code that gets around the hooks takes our handler for an earlier one, and may call it or set it with any arguments.
 static bool arguments_are_kernels(int number, const siginfo_t *info, const ucontext_t *context)
 {
-    return (const char *)info == (const char *)context + CONTEXT_TO_INFO && sys_readable((uint64_t)info) &&
+    return (uint64_t)info - FRAME_TO_INFO == (uint64_t)context - FRAME_TO_CONTEXT && sys_readable((uint64_t)info) &&
            info->si_signo == number;
 }
 

@@ -135,7 +135,7 @@ void startup_reporter_path(struct line *path)
     line_add(path, startup.library_path);
     for (int links = 0; links < SYMBOLIC_LINKS_MAX; links++) {
         char target[PATH_MAX] = "";
-        if (SYS(readlink, path->text, target, sizeof target - 1) <= 0)
+        if (SYS_READLINK(path->text, target, sizeof target - 1) <= 0)
             break;
         line_cut_to_folder(path);
         if (target[0] == '/')

@@ -1,5 +1,6 @@
 #include "preload/crash/stub.h"
 
+#include "preload/arch/stubs.h"
 #include "preload/crash/altstack.h"
 #include "preload/crash/signals.h"
 #include "preload/crash/startup.h"
@@ -36,9 +37,9 @@ void stub_wrap(int number, struct action *action)
         action->flags &= ~FLAGS_WE_CHANGE;
         action->flags |= SA_RESTART | (altstack_suits(number) ? SA_ONSTACK : 0U);
     }
-    action->flags |= ACTION_HAS_RESTORER | (signal_is_watched(number) ? SA_SIGINFO : 0U);
-    action->restorer = action_restorer();
+    action->flags |= signal_is_watched(number) ? SA_SIGINFO : 0U;
     action->handler = stub;
+    *action = action_as_from_libc(*action);
 }
 
 bool stub_unwrap(struct action *action)
@@ -124,7 +125,7 @@ struct stub_exit stub_enter(int number, int index, ucontext_t *context, char *fr
     struct stub_exit to_handler = {stub_actions[index].handler, 0};
     if (to_handler.handler == (void *)SIG_DFL)
         return to_default;
-    if ((char *)context != frame + sizeof(void *)) // called by another handler, not by the kernel
+    if ((char *)context != frame + FRAME_TO_CONTEXT) // called by another handler, not by the kernel
         return to_handler;
 
     bool is_blocked = signal_counts_as_blocked(number, context);

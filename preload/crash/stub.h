@@ -5,10 +5,6 @@
 // and there is no copy for vfork, clone or a raw system call to outdate.
 #pragma once
 
-#define STUB_COUNT 64
-#define STUB_BYTES 16
-
-#ifndef __ASSEMBLER__
 #include "preload/crash/action.h"
 
 #include <ucontext.h>
@@ -32,4 +28,3 @@ struct stub_exit {
     int64_t distance;
 };
 struct stub_exit stub_enter(int number, int index, ucontext_t *context, char *frame);
-#endif

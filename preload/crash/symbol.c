@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 
 // Only for musl, which unloads nothing. Before 2.34, glibc has it in a library of its own.
@@ -94,7 +95,7 @@ struct symbol symbol_in(const struct link_map *module, const char *name)
     const ElfW(Sym) *found = &tables.symbols[index];
     uint64_t address = module->l_addr + found->st_value;
     if (ELF64_ST_TYPE(found->st_info) == STT_GNU_IFUNC)
-        address = ((uint64_t(*)(void))address)();
+        address = ((uint64_t(*)(uint64_t))address)(getauxval(AT_HWCAP));
     return (struct symbol){address, found->st_size};
 }
 
@@ -152,9 +153,9 @@ void symbol_withdraw_if_alone(const char *name, int protection)
     if (!index || symbol_next_lasting(name))
         return;
     ElfW(Addr) *value = (ElfW(Addr) *)&tables.symbols[index].st_value;
-    uint64_t page = (uint64_t)value & -(uint64_t)PAGE_BYTES;
-    if (SYS(mprotect, page, PAGE_BYTES, protection | PROT_WRITE) != 0)
+    uint64_t page = (uint64_t)value & -sys_page_size();
+    if (SYS(mprotect, page, sys_page_size(), protection | PROT_WRITE) != 0)
         return;
     *value = 0;
-    SYS(mprotect, page, PAGE_BYTES, protection);
+    SYS(mprotect, page, sys_page_size(), protection);
 }

@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <linux/futex.h>
 #include <stddef.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <time.h>
 
@@ -49,4 +50,9 @@ void sys_futex_wake(int *word)
 bool sys_readable(uint64_t address)
 {
     return address >= PAGE_BYTES && SYS(rt_sigprocmask, -1, address, 0, sizeof(uint64_t)) == -EINVAL;
+}
+
+uint64_t sys_page_size(void)
+{
+    return getauxval(AT_PAGESZ);
 }

@@ -1,27 +1,16 @@
 // System calls made directly. They leave errno alone, are no cancellation points, and no other preload sees them.
 #pragma once
 
-#include <signal.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "preload/arch/processor.h"
+
 #include <sys/syscall.h>
 
 #define EXPORT __attribute__((visibility("default")))
 #define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 #define SIGNAL_BIT(number) (1ULL << ((number)-1))
 
+// The smallest page: whatever holds for a page holds for each such part of it.
 enum { PAGE_BYTES = 4096 };
-
-// Returns -errno on failure.
-static inline long sys_call(long number, long a, long b, long c, long d, long e, long f)
-{
-    register long r10 __asm__("r10") = d, r8 __asm__("r8") = e, r9 __asm__("r9") = f;
-    __asm__ volatile("syscall"
-                     : "+a"(number)
-                     : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9)
-                     : "rcx", "r11", "memory");
-    return number;
-}
 
 // Each call also notes its number in a section, which is the list that a seccomp filter is checked against.
 #define SYS_PADDED(number, a, b, c, d, e, f, ...)                                                                      \
@@ -44,13 +33,6 @@ static inline uint64_t sys_sigmask(int how, uint64_t signals)
     return before;
 }
 
-static inline uint64_t sys_thread_pointer(void)
-{
-    uint64_t pointer;
-    __asm__("mov %%fs:0, %0" : "=r"(pointer));
-    return pointer;
-}
-
 // Zeroed memory, or NULL.
 void *sys_map(uint64_t size);
 // Maps `*slot` on first use. Safe when threads race for it.
@@ -60,7 +42,9 @@ int64_t sys_now_ms(void);
 void sys_futex_wait(const int *word, int value, int64_t deadline_ms);
 void sys_futex_wake(int *word);
 bool sys_readable(uint64_t address);
+uint64_t sys_page_size(void);
 
-// Runs `function` in a new process, on `stack_top`, and ends that process when it returns.
-long sys_clone(unsigned long flags, void *stack_top, void (*function)(void *), void *argument, int *cleared_at_exit);
-void sys_call_on_stack(void *argument, void (*function)(void *), void *stack_top);
+static inline uint64_t *context_words(const ucontext_t *context)
+{
+    return (uint64_t *)&context->uc_mcontext;
+}

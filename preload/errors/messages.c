@@ -19,7 +19,7 @@ enum { MESSAGE_MAX = 1024, NO_ERRNO = -1 };
 // Libraries have functions and variables of their own called error, err or warn. A hidden symbol version takes only
 // the calls that were linked against libc's.
 #define HOOK(type, name, ...)                                                                                          \
-    __asm__(".symver hook_" #name ", " #name "@GLIBC_2.2.5");                                                          \
+    __asm__(".symver hook_" #name ", " #name "@" FIRST_LIBC_VERSION);                                                  \
     EXPORT type hook_##name(__VA_ARGS__);                                                                              \
     type hook_##name(__VA_ARGS__)
 #define LIBC(function) ((__typeof__(&(function)))symbol_in_libc(#function).address)

@@ -46,8 +46,7 @@ static bool libc_action_wrap(int number, struct sigaction *action, struct call_s
     bool was_stub = libc_action_unwrap(action);
     if (!action_needs_stub(number, action, site))
         return was_stub;
-    struct action kernels = action_from_libc(action);
-    kernels.flags |= ACTION_HAS_RESTORER;
+    struct action kernels = action_as_from_libc(action_from_libc(action));
     stub_wrap(number, &kernels);
     action_to_libc(kernels, action);
     return true;

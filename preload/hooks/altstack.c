@@ -5,11 +5,9 @@
 #include "preload/crash/stub.h"
 #include "preload/crash/symbol.h"
 #include "preload/hooks/hooks.h"
+#include "preload/record/thread.h"
 
-#include <errno.h>
-#include <sys/auxv.h>
-
-enum { SIGNAL_FRAME_GUESS = 4096, STACK_USE_BESIDE_FRAME = 1536, HANDLER_DEPTH_MAX = 32, GO_BUILD_ID_NOTE = 4 };
+enum { STACK_USE_BESIDE_FRAME = 1536, HANDLER_DEPTH_MAX = 32, GO_BUILD_ID_NOTE = 4 };
 
 static THREAD_LOCAL stack_t program_stack;
 
@@ -84,8 +82,5 @@ bool altstack_is_cramped(void)
     uint64_t room = (uint64_t)__builtin_frame_address(0) - (uint64_t)program_stack.ss_sp;
     if (room >= program_stack.ss_size)
         return false;
-    int saved = errno;
-    uint64_t frame = getauxval(AT_MINSIGSTKSZ);
-    errno = saved;
-    return room < (frame ? frame : SIGNAL_FRAME_GUESS) + STACK_USE_BESIDE_FRAME;
+    return room < signal_frame_size() + STACK_USE_BESIDE_FRAME;
 }

@@ -4,15 +4,10 @@
 
 #include "preload/record/capture.h"
 
-struct hooked_call {
-    uint64_t arguments[6];
-    uint64_t vector_count, frame_pointer, padding, return_address;
-};
-
 #define BEFORE(name)                                                                                                   \
-    __asm__(".pushsection .text; .globl " #name "; .type " #name ", @function; " #name ": .cfi_startproc; endbr64;"    \
-            "lea before_" #name "(%rip), %r11; jmp hook_before; .cfi_endproc; .size " #name ", . - " #name ";"         \
-            ".popsection");                                                                                            \
+    __asm__(".pushsection .text; .globl " #name "; .type " #name ", %function; .balign 4; " #name                      \
+            ": .cfi_startproc;" HOOK_ENTRY("before_" #name) ".cfi_endproc; .size " #name ", . - " #name                \
+                                                            "; .popsection");                                          \
     void *before_##name(struct hooked_call *call);                                                                     \
     void *before_##name(__attribute__((unused)) struct hooked_call *call)
 

@@ -18,7 +18,7 @@ static void suspicion_clear(void)
     line_add(&path, folder);
     line_add(&path, "/");
     line_add_number(&path, (uint64_t)SYS(getpid), 10, 1);
-    SYS(unlink, text);
+    SYS_UNLINK(text);
 }
 
 // A thread that a crash could not stop must not turn it into an exit.

@@ -1,6 +1,7 @@
 #include "preload/hooks/filter.h"
 
-#include <linux/audit.h>
+#include "preload/arch/processor.h"
+
 #include <linux/seccomp.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -29,7 +30,7 @@ static uint8_t jump_passes(struct sock_filter step, uint8_t holds, uint32_t numb
     if (BPF_SRC(step.code) != BPF_K)
         return holds;
     return holds & (uint8_t)(HOLDS_ANYTHING | (jump_is_taken(step, number) == way ? HOLDS_NUMBER : 0) |
-                             (jump_is_taken(step, AUDIT_ARCH_X86_64) == way ? HOLDS_ARCHITECTURE : 0));
+                             (jump_is_taken(step, SECCOMP_ARCHITECTURE) == way ? HOLDS_ARCHITECTURE : 0));
 }
 
 static uint8_t step_leaves(struct sock_filter step)

@@ -6,12 +6,12 @@
 #include "preload/record/ask.h"
 #include "preload/record/lock.h"
 
-#include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 
 #define PRINT_HOOK "__sanitizer_on_print"
 
-enum { TEXT_MAX = 1 << 20, FINDINGS_MAX = 100, FUNCTION_ALIGNMENT = 16 };
+enum { TEXT_MAX = 1 << 20, FINDINGS_MAX = 100 };
 
 static struct lock lock;
 static uint64_t text_address;
@@ -98,31 +98,16 @@ __attribute__((destructor)) static void last_finding_report(void)
     lock_release(&lock, mask);
 }
 
-// A bare return, perhaps after the four bytes of endbr64, and then only the bytes that padding is made of.
-static bool function_is_empty(struct symbol function)
-{
-    const uint8_t *code = (const uint8_t *)function.address;
-    bool has_mark = function.size == 5 && strncmp((const char *)code, "\xf3\x0f\x1e\xfa", 4) == 0;
-    if ((function.size != 1 && !has_mark) || function.address % FUNCTION_ALIGNMENT || code[function.size - 1] != 0xc3)
-        return false;
-    for (size_t i = function.size; i < FUNCTION_ALIGNMENT; i++)
-        if (code[i] && !text_past("\xcc\x90\x66\x2e\x0f\x1f\x84\x80\x44\x40", (char[]){(char)code[i], '\0'}))
-            return false;
-    return true;
-}
-
 // A runtime that is linked into the program, as clang's is, calls its own weak definition of the hook, which the
 // loader cannot replace. That one is empty, so a jump to ours fits in its place.
 void sanitizers_listen(void)
 {
     struct symbol hook = symbol_in(module_program(), PRINT_HOOK);
-    uint64_t page = hook.address & -(uint64_t)PAGE_BYTES;
-    if (!function_is_empty(hook) || SYS(mprotect, page, PAGE_BYTES, PROT_READ | PROT_WRITE | PROT_EXEC) != 0)
+    if (!function_is_empty(hook.address, hook.size))
         return;
-    uint8_t *code = (uint8_t *)hook.address + hook.size - 1;
-    uint64_t ours = symbol_in(module_self(), PRINT_HOOK).address;
-    memcpy(code, (uint8_t[]){0x48, 0xb8}, 2); // movabs $ours, %rax
-    memcpy(code + 2, &ours, sizeof ours);
-    memcpy(code + 2 + sizeof ours, (uint8_t[]){0xff, 0xe0}, 2); // jmp *%rax
-    SYS(mprotect, page, PAGE_BYTES, PROT_READ | PROT_EXEC);
+    uint64_t page_size = sys_page_size(), page = (hook.address + hook.size - 1) & -page_size;
+    if (SYS(mprotect, page, page_size, PROT_READ | PROT_WRITE | PROT_EXEC) != 0)
+        return;
+    empty_function_redirect(hook.address, hook.size, symbol_in(module_self(), PRINT_HOOK).address, getauxval(AT_PHDR));
+    SYS(mprotect, page, page_size, PROT_READ | PROT_EXEC);
 }

@@ -17,7 +17,8 @@ static void throw_record(const struct hooked_call *call)
         return;
     uint64_t serial = __atomic_add_fetch(&throw_count, 1, __ATOMIC_RELAXED);
     struct wire_throw *slot = &ring[serial % WIRE_THROW_SLOTS];
-    __atomic_store_n(&slot->serial, 0, __ATOMIC_RELEASE);
+    __atomic_store_n(&slot->serial, 0, __ATOMIC_RELAXED);
+    __atomic_thread_fence(__ATOMIC_RELEASE); // the old serial must not be seen beside the new fields
     slot->object = call->arguments[0];
     slot->type = call->arguments[1];
     slot->stack.count = stack_capture(hooked_call_site(call), slot->stack.addresses, WIRE_SHORT_STACK);

@@ -7,7 +7,6 @@
 
 #include <sys/mman.h>
 #include <time.h>
-#include <ucontext.h>
 
 static struct lock lingering_lock;
 static struct session *lingering;
@@ -21,9 +20,9 @@ static enum session_outcome question_put(struct session *session, const struct q
     session->event.subject = question->subject;
     session->event.number = question->number;
     session->event.modules_loaded = modules_loaded;
-    session->event.registers[REG_RIP] = question->site.return_address;
-    session->event.registers[REG_RSP] = question->site.stack_pointer;
-    session->event.registers[REG_RBP] = question->site.frame_pointer;
+    session->event.registers[CONTEXT_PC] = question->site.return_address;
+    session->event.registers[CONTEXT_SP] = question->site.stack_pointer;
+    session->event.registers[CONTEXT_FP] = question->site.frame_pointer;
     session->answer = question->answer;
     session->answer_capacity = question->answer_capacity ? question->answer_capacity - 1 : 0;
     enum session_outcome outcome = session_ask(session);

@@ -6,33 +6,52 @@
 #include <string.h>
 
 // A cached step is one word, so threads need no lock: the address bits that the slot does not imply, then the step.
-enum { SLOT_BITS = 13, SLOTS = 1 << SLOT_BITS, STEP_BITS = 30, FRAME_BITS = 20, RBP_BITS = 8, WORD = 8 };
+enum { SLOT_BITS = 13, SLOTS = 1 << SLOT_BITS, STEP_BITS = 30, FRAME_BITS = 20, FP_BITS = 8, WORD = 8 };
 enum { FRAME_BIAS = 64, FOREIGN_FRAME_MAX = 16 << 20, VERDICT_BITS = 12 };
 
 struct cache {
     uint64_t steps[SLOTS];
     uint64_t verdicts[1 << VERDICT_BITS]; // of frame_is_real: a hash of its question, and the answer in the low bit
+    uint64_t return_depths[RETURN_ADDRESS_IS_PUSHED ? 1 : SLOTS]; // tagged as the steps are
 };
 
 static uint64_t cache_address;
 
+// The frame pointer's place is counted down from the return address's, which it is always near.
 static uint64_t step_pack(struct step step)
 {
-    uint64_t frame = (uint64_t)(step.frame_offset / WORD + FRAME_BIAS), rbp = (uint64_t)(-step.saved_rbp_offset / WORD);
-    if (frame >> FRAME_BITS || rbp >> RBP_BITS || step.frame_offset % WORD)
+    uint64_t frame = (uint64_t)(step.frame_offset / WORD + FRAME_BIAS);
+    uint64_t fp = step.saved_fp_offset ? (uint64_t)((step.return_offset - step.saved_fp_offset) / WORD) : 0;
+    if (frame >> FRAME_BITS || fp >> FP_BITS || step.frame_offset % WORD || step.return_offset >= 0)
         return STEP_END;
-    return (frame << RBP_BITS | rbp) << 2 | step.base;
+    return (frame << FP_BITS | fp) << 2 | step.base;
+}
+
+static uint64_t return_depth_pack(struct step step)
+{
+    return (uint64_t)-step.return_offset % (1U << STEP_BITS);
+}
+
+static inline uint64_t packed_find(uint64_t slots[SLOTS], uint64_t address, uint64_t (*pack)(struct step))
+{
+    uint64_t key = address / CODE_ALIGNMENT, tag = key >> SLOT_BITS, *slot = &slots[(key ^ tag) % SLOTS];
+    uint64_t entry = __atomic_load_n(slot, __ATOMIC_RELAXED);
+    if (__builtin_expect(entry >> STEP_BITS != tag, 0)) {
+        entry = tag << STEP_BITS | pack(step_at(address - 1));
+        __atomic_store_n(slot, entry, __ATOMIC_RELAXED);
+    }
+    return entry & ((1U << STEP_BITS) - 1);
 }
 
 static uint64_t step_cached(struct cache *cache, uint64_t address)
 {
-    uint64_t tag = address >> SLOT_BITS, *slot = &cache->steps[(address ^ tag) % SLOTS];
-    uint64_t entry = __atomic_load_n(slot, __ATOMIC_RELAXED);
-    if (__builtin_expect(entry >> STEP_BITS != tag, 0)) {
-        entry = tag << STEP_BITS | step_pack(step_at(address - 1));
-        __atomic_store_n(slot, entry, __ATOMIC_RELAXED);
-    }
-    return entry & ((1U << STEP_BITS) - 1);
+    return packed_find(cache->steps, address, step_pack);
+}
+
+// How far below its caller's stack pointer a frame has the return address.
+static uint64_t return_depth(struct cache *cache, uint64_t address)
+{
+    return RETURN_ADDRESS_IS_PUSHED ? WORD : packed_find(cache->return_depths, address, return_depth_pack);
 }
 
 // The part of the stack known to be readable. On a stack that is not the thread's own, it grows a page at a time.
@@ -59,8 +78,9 @@ static bool frame_is_real(struct cache *cache, uint64_t address, uint64_t lowest
     uint64_t question = ((address * 0x9e3779b97f4a7c15 ^ frame) * 0xff51afd7ed558ccd) & ~1ULL;
     uint64_t *slot = &cache->verdicts[question >> (64 - VERDICT_BITS)], entry = __atomic_load_n(slot, __ATOMIC_RELAXED);
     if ((entry & ~1ULL) != question) {
-        bool is_real = sys_readable(lowest_read) && sys_readable(frame - WORD) &&
-                       step_cached(cache, *(const uint64_t *)(frame - WORD)) != STEP_END;
+        const uint64_t *saved = (const uint64_t *)(frame - return_depth(cache, address));
+        bool is_real = sys_readable(lowest_read) && sys_readable((uint64_t)saved) && sys_readable(frame - WORD) &&
+                       step_cached(cache, return_address_strip(*saved)) != STEP_END;
         __atomic_store_n(slot, entry = question | is_real, __ATOMIC_RELAXED);
     }
     return entry & 1;
@@ -74,35 +94,35 @@ static uint64_t page_end(uint64_t address)
 size_t stack_capture(struct call_site site, uint64_t *addresses, size_t limit)
 {
     struct cache *cache = cache_address ? (void *)cache_address : sys_map_once(&cache_address, sizeof *cache);
-    uint64_t address = site.return_address, rsp = site.stack_pointer, rbp = site.frame_pointer;
-    bool on_own_stack = is_on_own_stack(rsp);
-    struct window window = {rsp, on_own_stack ? own_stack.high : page_end(rsp - WORD)};
+    uint64_t address = site.return_address, sp = site.stack_pointer, fp = site.frame_pointer;
+    bool on_own_stack = is_on_own_stack(sp);
+    struct window window = {sp, on_own_stack ? own_stack.high : page_end(sp - WORD)};
 
     size_t count = 0;
-    while (count < limit && address >= PAGE_BYTES) {
+    while (count < limit && (address = return_address_strip(address)) >= PAGE_BYTES) {
         addresses[count++] = address;
         uint64_t step = cache ? step_cached(cache, address) : STEP_END, base = step & 3;
         if (base == STEP_END)
             break;
-        uint64_t frame = (base == STEP_FROM_RSP ? rsp : rbp) + ((step >> (RBP_BITS + 2)) - FRAME_BIAS) * WORD;
-        uint64_t rbp_offset = (step >> 2) % (1 << RBP_BITS) * WORD;
-        if (base == STEP_THROUGH_RBP) {
-            if (!window_read(&window, frame, &frame) || !window_read(&window, rbp, &rbp))
+        uint64_t frame = (base == STEP_FROM_SP ? sp : fp) + ((step >> (FP_BITS + 2)) - FRAME_BIAS) * WORD;
+        uint64_t fp_below_return = (step >> 2) % (1 << FP_BITS) * WORD;
+        if (base == STEP_THROUGH_FP) {
+            if (!window_read(&window, frame, &frame) || !window_read(&window, fp, &fp))
                 break;
-            rbp_offset = 0;
+            fp_below_return = 0;
         }
-        if (frame <= rsp)
+        uint64_t return_slot = frame - return_depth(cache, address), lowest_read = return_slot - fp_below_return;
+        if (frame <= sp)
             break;
         if (__builtin_expect(frame > window.high, 0)) {
-            uint64_t lowest_read = frame - (rbp_offset ? rbp_offset : WORD);
-            if (frame - rsp > FOREIGN_FRAME_MAX || !frame_is_real(cache, address, lowest_read, frame))
+            if (frame - sp > FOREIGN_FRAME_MAX || !frame_is_real(cache, address, lowest_read, frame))
                 break;
             window = (struct window){lowest_read, page_end(frame - WORD)};
         }
-        if ((rbp_offset && !window_read(&window, frame - rbp_offset, &rbp)) ||
-            !window_read(&window, frame - WORD, &address))
+        if ((fp_below_return && !window_read(&window, lowest_read, &fp)) ||
+            !window_read(&window, return_slot, &address))
             break;
-        rsp = frame;
+        sp = frame;
     }
     return count;
 }

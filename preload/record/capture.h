@@ -2,8 +2,7 @@
 // fault.
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
+#include "preload/arch/processor.h"
 
 // A caller's registers, just after the return.
 struct call_site {
@@ -12,7 +11,7 @@ struct call_site {
 
 // Where the present function was called from.
 #define CALL_SITE                                                                                                      \
-    ((struct call_site){(uint64_t)__builtin_return_address(0), (uint64_t)__builtin_frame_address(0) + 16,              \
+    ((struct call_site){(uint64_t)__builtin_return_address(0), CALLERS_STACK_POINTER,                                  \
                         *(uint64_t *)__builtin_frame_address(0)})
 
 size_t stack_capture(struct call_site site, uint64_t *addresses, size_t limit);

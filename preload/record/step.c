@@ -1,18 +1,19 @@
 #include "preload/record/step.h"
 
+#include "preload/arch/processor.h"
 #include "preload/crash/module.h"
 
 #include <dwarf.h>
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { RBP = 6, RSP = 7, RETURN_ADDRESS = 16, REMEMBERED_MAX = 8 };
+enum { REMEMBERED_MAX = 8 };
 enum { TABLE_ENCODING = DW_EH_PE_datarel | DW_EH_PE_sdata4, ADDRESS_ENCODING = DW_EH_PE_pcrel | DW_EH_PE_sdata4 };
 
 struct program {
     const uint8_t *at, *end;
     uint64_t location;
-    int64_t data_alignment;
+    int64_t code_alignment, data_alignment;
     struct step step, remembered[REMEMBERED_MAX];
     int depth;
 };
@@ -38,16 +39,23 @@ static int64_t read_leb(const uint8_t **at, bool is_signed)
 
 static enum step_base base_of(int64_t number)
 {
-    if (number == RSP)
-        return STEP_FROM_RSP;
-    return number == RBP ? STEP_FROM_RBP : STEP_END;
+    if (number == DWARF_SP)
+        return STEP_FROM_SP;
+    return number == DWARF_FP ? STEP_FROM_FP : STEP_END;
+}
+
+// An offset of 0 says that the register has its caller's value again.
+static void register_place(struct program *program, int64_t number, int64_t offset)
+{
+    if (number == DWARF_FP)
+        program->step.saved_fp_offset = offset;
+    else if (number == DWARF_RETURN_ADDRESS)
+        program->step.return_offset = offset;
 }
 
 static void register_saved(struct program *program, int64_t number, bool is_signed)
 {
-    int64_t offset = read_leb(&program->at, is_signed) * program->data_alignment;
-    if (number == RBP)
-        program->step.saved_rbp_offset = offset;
+    register_place(program, number, read_leb(&program->at, is_signed) * program->data_alignment);
 }
 
 // gcc writes this one for a function that realigns its stack.
@@ -56,7 +64,7 @@ static void frame_expression(struct program *program)
     int64_t size = read_leb(&program->at, false);
     const uint8_t *operand = program->at + 1;
     program->step.frame_offset = read_leb(&operand, true);
-    program->step.base = *program->at == DW_OP_breg6 && *operand == DW_OP_deref ? STEP_THROUGH_RBP : STEP_END;
+    program->step.base = *program->at == DW_OP_breg0 + DWARF_FP && *operand == DW_OP_deref ? STEP_THROUGH_FP : STEP_END;
     program->at += size;
 }
 
@@ -66,27 +74,31 @@ static bool operation_run(struct program *program)
     uint8_t byte = *(*at)++, low = byte & 0x3f;
     switch (byte & 0xc0 ? byte & 0xc0 : byte) {
     case DW_CFA_nop:
+    case DW_CFA_GNU_window_save: // says that the return address is signed, and every one is stripped
         return true;
     case DW_CFA_advance_loc:
-        program->location += low;
+        program->location += low * (uint64_t)program->code_alignment;
         return true;
     case DW_CFA_advance_loc1:
     case DW_CFA_advance_loc2:
     case DW_CFA_advance_loc4:
-        program->location += read_fixed(at, 1 << (byte - DW_CFA_advance_loc1));
+        program->location += read_fixed(at, 1 << (byte - DW_CFA_advance_loc1)) * (uint64_t)program->code_alignment;
         return true;
     case DW_CFA_offset:
         register_saved(program, low, false);
         return true;
+    case DW_CFA_offset_extended:
     case DW_CFA_offset_extended_sf:
-        register_saved(program, read_leb(at, false), true);
+        register_saved(program, read_leb(at, false), byte == DW_CFA_offset_extended_sf);
         return true;
     case DW_CFA_restore:
-        if (low == RBP)
-            program->step.saved_rbp_offset = 0;
+        register_place(program, low, 0);
+        return true;
+    case DW_CFA_restore_extended:
+        register_place(program, read_leb(at, false), 0);
         return true;
     case DW_CFA_undefined:
-        return read_leb(at, false) != RETURN_ADDRESS;
+        return read_leb(at, false) != DWARF_RETURN_ADDRESS;
     case DW_CFA_remember_state:
         if (program->depth == REMEMBERED_MAX)
             return false;
@@ -132,7 +144,7 @@ static bool program_run(struct program *program, uint64_t instruction)
     return true;
 }
 
-// Leaves `program` at the CIE's instructions. Accepts what compilers write for x86-64, and no signal frames.
+// Leaves `program` at the CIE's instructions. Accepts what compilers write, and no signal frames.
 static bool common_entry_read(const uint8_t *at, struct program *program)
 {
     uint64_t length = read_fixed(&at, 4);
@@ -141,9 +153,11 @@ static bool common_entry_read(const uint8_t *at, struct program *program)
     for (at = augmentation; *at; at++)
         if (*at == 'S')
             return false;
-    at++;
-    if (augmentation[0] != 'z' || at[-2] != 'R' || read_leb(&at, false) != 1)
+    char last = (char)(at[-1] == 'B' ? at[-2] : at[-1]); // that one names a signing key, and has no data
+    if (augmentation[0] != 'z' || last != 'R')
         return false;
+    at++;
+    program->code_alignment = read_leb(&at, false);
     program->data_alignment = read_leb(&at, true);
     read_leb(&at, false);
     int64_t size = read_leb(&at, false);

@@ -6,12 +6,13 @@
 
 #include <stdint.h>
 
-enum step_base { STEP_END, STEP_FROM_RSP, STEP_FROM_RBP, STEP_THROUGH_RBP };
+enum step_base { STEP_END, STEP_FROM_SP, STEP_FROM_FP, STEP_THROUGH_FP };
 
 struct step {
     enum step_base base;
-    int64_t frame_offset;     // the caller's stack pointer is base + this, or is stored there (THROUGH)
-    int64_t saved_rbp_offset; // from the caller's stack pointer; 0 if rbp is unchanged
+    int64_t frame_offset;    // the caller's stack pointer is base + this, or is stored there (THROUGH)
+    int64_t saved_fp_offset; // from the caller's stack pointer; 0 if the frame pointer is unchanged
+    int64_t return_offset;   // likewise, of the return address
 };
 
 struct step step_at(uint64_t instruction);

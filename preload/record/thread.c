@@ -5,7 +5,9 @@
 #include "preload/crash/startup.h"
 #include "preload/crash/symbol.h"
 
+#include <errno.h>
 #include <pthread.h>
+#include <sys/auxv.h>
 #include <sys/resource.h>
 
 // A free-list head carries a counter above the pointer, against reuse between a read and its compare-and-swap.
@@ -14,10 +16,25 @@
 
 // The pool grows by an eighth, so it needs few mappings and wastes little.
 enum { SLOTS_ADDED_MIN = 4, GROWTH_DIVISOR = 8, KEYS_WITHOUT_ALLOCATION = 32 };
+enum { ALTERNATE_STACK_MIN = 16 << 10, HANDLER_ROOM = 4 << 10 };
 
 static uint64_t free_slots, slot_count;
 static pthread_key_t exit_key;
 static bool has_exit_key;
+
+uint64_t signal_frame_size(void)
+{
+    int saved = errno;
+    uint64_t size = getauxval(AT_MINSIGSTKSZ);
+    errno = saved;
+    return size ? size : SIGNAL_FRAME_GUESS;
+}
+
+static uint64_t alternate_stack_size(void)
+{
+    uint64_t needed = (signal_frame_size() + HANDLER_ROOM + PAGE_BYTES - 1) & -(uint64_t)PAGE_BYTES;
+    return needed > ALTERNATE_STACK_MIN ? needed : ALTERNATE_STACK_MIN;
+}
 
 void thread_setup_main(const void *stack_top)
 {
@@ -67,13 +84,14 @@ static void exit_key_create(void)
 static struct thread_slot *slots_add(void)
 {
     uint64_t count = SLOTS_ADDED_MIN + __atomic_load_n(&slot_count, __ATOMIC_RELAXED) / GROWTH_DIVISOR;
-    struct thread_slot *slots = sys_map(count * sizeof *slots);
-    if (!slots)
+    uint64_t stack_size = alternate_stack_size(), stride = stack_size + sizeof(struct thread_slot);
+    char *stacks = sys_map(count * stride);
+    if (!stacks)
         return NULL;
     __atomic_add_fetch(&slot_count, count, __ATOMIC_RELAXED);
     for (uint64_t i = 1; i < count; i++)
-        thread_slot_return(&slots[i]);
-    return slots;
+        thread_slot_return((struct thread_slot *)(stacks + i * stride + stack_size));
+    return (struct thread_slot *)(stacks + stack_size);
 }
 
 struct thread_slot *thread_slot_take(void)
@@ -101,7 +119,8 @@ void thread_setup(struct thread_slot *slot)
         own_stack = (struct stack_range){top - slot->stack_size + PAGE_BYTES, top};
     thread_record.creation = (uint64_t)&slot->creation;
     thread_record.start = (uint64_t)slot->start;
-    our_altstack = (stack_t){.ss_sp = slot->alternate_stack, .ss_size = sizeof slot->alternate_stack};
+    uint64_t size = alternate_stack_size();
+    our_altstack = (stack_t){.ss_sp = (char *)slot - size, .ss_size = size};
     altstack_install();
     NEXT(pthread_setspecific)(exit_key, slot);
 }

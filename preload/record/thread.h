@@ -5,15 +5,17 @@
 #include "preload/wire/records.h"
 
 // Slots are pooled and never unmapped, so their number follows the most threads that ever ran at once.
+// Each lies just above its alternate stack, out of reach of an overflow.
 struct thread_slot {
-    _Alignas(64) char alternate_stack[16 << 10]; // first, so that the rest is out of reach of an overflow
-    struct thread_slot *next_free;
+    _Alignas(64) struct thread_slot *next_free;
     void *(*start)(void *);
     void *argument;
     size_t stack_size;
     struct wire_short_stack creation;
 };
 
+// The most that this machine's kernel may put on a stack for one signal.
+uint64_t signal_frame_size(void);
 void thread_setup_main(const void *stack_top);
 // NULL when memory is short; the thread must then start without the shim's help.
 struct thread_slot *thread_slot_take(void);

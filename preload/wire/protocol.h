@@ -1,6 +1,8 @@
 // What the shim and the reporter say to each other over their socket pair. One datagram is one record.
 #pragma once
 
+#include "preload/arch/registers.h"
+
 #include <stdint.h>
 
 #define WIRE_MAGIC 0x454e494c544c5546 // "FULTLINE"
@@ -19,9 +21,7 @@
 enum {
     WIRE_READ_MAX = 64 << 10,
     WIRE_TEXT_MAX = 32 << 10,
-    WIRE_REGISTER_COUNT = 23,
     WIRE_SIGINFO_SIZE = 128,
-    WIRE_VECTORS_SIZE = 256,
     WIRE_DEFAULT_DEADLINE_MS = 10000,
 };
 

@@ -1,9 +1,11 @@
-// Runs tests/programs/cases, whose README has the format.
+// Runs tests/programs/cases, whose README has the format. CASES='why/*' picks some.
+#include "core/arch/architecture.h"
 #include "core/base/path.h"
 #include "core/base/signals.h"
 #include "tests/support/harness.h"
 
 #include <criterion/parameterized.h>
+#include <fnmatch.h>
 #include <glob.h>
 #include <limits.h>
 #include <stdio.h>
@@ -46,14 +48,17 @@ ParameterizedTestParameters(cases, give_the_marked_answer)
         for (size_t build = 0; build < COUNT_OF(builds) && count < COUNT_OF(jobs); build++) {
             jobs[count].build = build;
             snprintf(jobs[count].path, sizeof jobs->path, "%s", found.gl_pathv[i]);
-            count += text_among(path_name(path_folder(arena, found.gl_pathv[i])), builds[build].folders);
+            const char *folder = path_name(path_folder(arena, found.gl_pathv[i]));
+            const char *name = arena_printf(arena, "%s/%s", folder, path_name(found.gl_pathv[i]));
+            count +=
+                text_among(folder, builds[build].folders) && fnmatch(getenv("CASES") ?: "*", name, FNM_EXTMATCH) == 0;
         }
     }
     globfree(&found);
     return cr_make_param_array(struct job, jobs, count ? count : 1); // with no case found, one empty job fails
 }
 
-static struct strings header_values(const char *header, const char *key)
+static struct strings key_values(const char *header, const char *key)
 {
     struct strings lines = strings_split(test_arena(), header, '\n'), values = {0};
     FOR_EACH (line, &lines) {
@@ -62,6 +67,12 @@ static struct strings header_values(const char *header, const char *key)
             VECTOR_PUSH(test_arena(), &values, value);
     }
     return values;
+}
+
+static struct strings header_values(const char *header, const char *key)
+{
+    struct strings own = key_values(header, format("%s %s", architecture.name, key));
+    return own.count ? own : key_values(header, key);
 }
 
 static const char *header_value(const char *header, const char *key, const char *fallback)
@@ -165,10 +176,15 @@ ParameterizedTest(const struct job *job, cases, give_the_marked_answer)
     const char *name = format("%s [%s]", path_name(job->path), build->name);
     bool is_file = text_ends(job->path, ".c") || text_ends(job->path, ".cpp");
     const char *header = read_file(is_file ? job->path : format("%s/case", job->path));
-    if (text_contains(build->name, header_value(header, "skip", "no build")))
-        cr_skip_test("%s: the compiler leaves no evidence", name);
+    struct strings skipped = header_values(header, "skip");
+    FOR_EACH (part, &skipped)
+        if (text_contains(build->name, *part))
+            cr_skip_test("%s: the compiler leaves no evidence", name);
     if (!text_contains(build->name, header_value(header, "builds", build->name)))
         cr_skip_test("%s: it is for another build", name);
+    const char *processor = header_value(header, "processor", architecture.name);
+    if (!text_starts(processor, architecture.name))
+        cr_skip_test("%s: it is only for %s", name, processor);
     version_require(header_value(header, "needs", NULL));
     const char *compile = format("%s $CFLAGS %s -o app -pthread %s", text_ends(job->path, ".cpp") ? "$CXX" : "$CC",
                                  path_name(job->path), header_value(header, "flags", ""));

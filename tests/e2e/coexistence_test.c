@@ -101,7 +101,8 @@ Test(coexistence, process_1_ends_the_same)
     crashes_build();
     cr_assert_eq(same_ending("unshare -rpf ./crashes aborts", 1, "// ABORT").report->process.pid, 1);
     same_ending("unshare -rpf ./crashes trap", 1, "// TRAP");
-    same_ending("unshare -rpf ./crashes divide", 1, "// DIVIDE");
+    if (DIVISION_TRAPS)
+        same_ending("unshare -rpf ./crashes divide", 1, "// DIVIDE");
     same_ending("unshare -rpf ./crashes racing_threads", 1, "// FAULT");
     same_ending("unshare -rpf ./crashes sent", 0, "");
 }
@@ -142,8 +143,27 @@ Test(coexistence, jemalloc_works_in_either_order)
     }
 }
 
+Test(coexistence, qemu_user_gives_the_whole_report_and_the_same_ending)
+{
+    tool_require("qemu-user", "command -v qemu-$(uname -m)");
+    crashes_build();
+    const char *states[] = {"fault", "aborts"}, *marks[] = {"// FAULT", "// ABORT"};
+    for (size_t i = 0; i < COUNT_OF(states); i++) {
+        struct outcome plain = sh("exec qemu-$(uname -m) ./crashes %s", states[i]);
+        struct shimmed_run run = shimmed("LD_PRELOAD= qemu-$(uname -m) -E LD_PRELOAD=$SHIM ./crashes %s", states[i]);
+        cr_assert(run.outcome.status == plain.status && run.report, "%s", run.outcome.err);
+        cr_assert_eq(run.report->culprit->line, line_of("crashes.c", marks[i]));
+        assert_says(run.outcome.err, "faultline: crashes (pid ");
+    }
+    // With no reporter, the bare lines name the program, and not the emulator.
+    assert_says(
+        sh("mkdir lib; cp $SHIM lib; qemu-$(uname -m) -E LD_PRELOAD=$PWD/lib/libfaultline.so ./crashes fault").err,
+        "/crashes+0x");
+}
+
 Test(coexistence, fakeroot_works_in_either_order)
 {
+    tool_require("fakeroot", "command -v fakeroot");
     crashes_build();
     const char *orders[] = {"$SHIM:$LD_PRELOAD", "$LD_PRELOAD:$SHIM"};
     for (size_t i = 0; i < COUNT_OF(orders); i++) {

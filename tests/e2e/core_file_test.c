@@ -2,6 +2,7 @@
 
 #include "core/report/json.h"
 
+#include <elf.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -77,7 +78,8 @@ Test(core_file, agrees_with_the_live_report_on_faults)
 {
     ledger_build("-O0");
     assert_cores_agree("ledger.c", "chain", "null-dereference");
-    assert_cores_agree("ledger.c", "divide", "division-by-zero");
+    if (DIVISION_TRAPS)
+        assert_cores_agree("ledger.c", "divide", "division-by-zero");
     assert_cores_agree("ledger.c", "literal", "read-only-write");
 }
 
@@ -224,7 +226,8 @@ Test(core_file, gives_what_a_truncated_core_has_and_says_so)
     const char *text = must("head -c 100000 core > cut; faultline core cut");
     assert_says(text, "ledger.c:28");
     assert_says(text, "The core file is cut short by");
-    assert_never_says(text, "  main ");
+    assert_never_says(text, "__libc_start");
+    assert_never_says(text, "frames in libc");
     for (int size = 0; size < 250000; size += size / 2 + 40) {
         struct outcome outcome = sh("head -c %d core > cut; faultline core cut", size);
         cr_assert(outcome.status == 0 || outcome.status == 2, "%d bytes: status %d", size, outcome.status);
@@ -245,6 +248,17 @@ Test(core_file, marks_a_command_line_that_the_core_has_cut)
     ledger_build("-O0");
     kernel_core_make(format("../app chain %0100d", 0));
     cr_assert(text_ends(core_report("core")->process.argv.items[2], "0..."));
+}
+
+Test(core_file, refuses_one_from_the_other_processor_by_name)
+{
+    ledger_build("-O0");
+    gdb_core_make("./app chain");
+    must("printf '\\x%x' | dd of=core bs=1 seek=%zu conv=notrunc", IS_AARCH64 ? EM_X86_64 : EM_AARCH64,
+         offsetof(Elf64_Ehdr, e_machine));
+    struct outcome outcome = sh("faultline core core");
+    cr_assert_eq(outcome.status, 2);
+    assert_says(outcome.err, IS_AARCH64 ? "is from a process on x86-64" : "is from a process on aarch64");
 }
 
 Test(core_file, gives_one_line_for_what_is_no_core)

@@ -44,8 +44,10 @@ Test(doctor, names_what_keeps_the_shim_out)
     must("cp app app.solver; printf '#!%%s\\n' $PWD/app > script");
     assert_problem("./app.solver", "statically linked");
     assert_problem("./script", "statically linked");
-    app_build("-g -m32 -nostdlib -e main");
-    assert_problem("./app", "32-bit");
+    if (!IS_AARCH64) {
+        app_build("-g -m32 -nostdlib -e main");
+        assert_problem("./app", "32-bit");
+    }
     app_build("-g");
     must("chmod u+s app");
     assert_problem("./app", "setuid");

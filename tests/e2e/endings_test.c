@@ -31,6 +31,8 @@ static void endings_check(const char *state, const char *crashes, enum expectati
         "[ -e app ] || { cp $PROGRAMS/shim/endings.c . && gcc -g -w -pthread -Wl,-z,now endings.c -o app -lseccomp; }");
     struct strings names = strings_split(test_arena(), crashes, ' ');
     FOR_EACH (crash, &names) {
+        if (!DIVISION_TRAPS && text_equal(*crash, "divide"))
+            continue;
         const char *command = format("./app %s %s", state, *crash);
         struct outcome plain = sh("exec %s", command);
         if (plain.status == CANNOT_BE_TRIED)
@@ -67,7 +69,7 @@ Test(endings, a_handler_that_gives_up_leaves_a_report_of_the_first_signal)
     endings_check("raises_at_once", FAULTS " " ABORTS, REPORTED);
     endings_check("one_shot", FAULTS, REPORTED);
     endings_check("handler_faults", "divide trap abort", REPORTED);
-    assert_says(shimmed("./app handler_faults divide").outcome.err, "itself faulted with SIGSEGV, at endings.c:");
+    assert_says(shimmed("./app handler_faults trap").outcome.err, "itself faulted with SIGSEGV, at endings.c:");
 }
 
 Test(endings, an_earlier_fault_that_was_handled_is_not_blamed)

@@ -11,6 +11,8 @@ struct diagnosis {
 static void diagnoses_check(const struct diagnosis *cases, size_t count)
 {
     for (const struct diagnosis *expected = cases; expected < cases + count; expected++) {
+        if (!DIVISION_TRAPS && text_among(expected->kind, "division-by-zero arithmetic"))
+            continue;
         struct shimmed_run run = case_run("", expected->name);
         cr_expect(text_equal(report_kind_word(run.report), expected->kind) &&
                       text_contains(run.outcome.err, expected->says) &&
@@ -43,10 +45,11 @@ Test(explain, each_crash_has_its_kind_and_sentence)
         {"float_trap", "division-by-zero", "floating-point division by zero", NULL},
         {"trap", "trap", "reached a trap", NULL},
         {"breakpoint", "trap", "reached a breakpoint", NULL},
-        {"no_instruction", "illegal-instruction", "bytes that are no instruction", NULL},
+        {"no_instruction", "illegal-instruction",
+         IS_AARCH64 ? "does not run the instruction 0x00010000" : "bytes that are no instruction", NULL},
         {"sent_by_child", "killed", "sent SIGSEGV; no line of this program is to blame", NULL},
         {"raised", "abort", "the program sent itself SIGSEGV", NULL},
-        {"refused_call", "bad-syscall", "refused the system call mkdir", NULL},
+        {"refused_call", "bad-syscall", "refused the system call chdir", NULL},
         {"aborted", "abort", "abort was called", NULL},
         {"unchecked_fopen", "null-dereference", "fgets faulted on a NULL argument", "file"},
         {"second_argument", "null-dereference", "strcmp faulted on a NULL argument", "found"},
@@ -87,7 +90,8 @@ Test(explain, a_null_that_did_not_fault_is_not_named)
         cases_build(compilers[i], "faults.c");
         for (size_t j = 0; j < COUNT_OF(cases); j++) {
             // Optimised, some of them no longer crash.
-            struct shimmed_run run = i < 2 ? case_run("", cases[j]) : shimmed("./cases %s", cases[j]);
+            bool crashes = i < 2 && (DIVISION_TRAPS || !text_equal(cases[j], "zero_sum_divisor"));
+            struct shimmed_run run = crashes ? case_run("", cases[j]) : shimmed("./cases %s", cases[j]);
             cr_expect(!run.report || !text_among(run.report->expression, "other unused file spare"), "%s\n%s",
                       compilers[i], run.outcome.err);
         }
@@ -187,7 +191,9 @@ static void gdb_agreement_check(const char *compiler, int least_known)
             continue;
         known++;
         // Faultline also shows what a pointer to a struct points at.
-        const char *ours = addresses_removed(value->text), *theirs = addresses_removed(equals + 3);
+        const char *ours = addresses_removed(value->text),
+                   *theirs = addresses_removed(
+                       text_replace(test_arena(), equals + 3, "<synthetic pointer>", "<optimized out>"));
         cr_expect(text_equal(ours, theirs) || (text_equal(theirs, "0x") && text_starts(ours, "0x {")),
                   "%s: gdb has %s, the report %s", compiler, *line, value->text);
     }

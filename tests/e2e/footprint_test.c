@@ -86,10 +86,10 @@ Test(footprint, pidfd_spawn_passes_on_the_whole_mask)
 
 Test(footprint, a_build_with_link_time_optimisation_works)
 {
-    must(
-        "make -s -j2 -C $ROOT BUILD=$PWD/lto CFLAGS='-g -O2 -flto=auto -ffat-lto-objects -fstack-protector-strong "
-        "-fcf-protection -fno-omit-frame-pointer' CPPFLAGS=-D_FORTIFY_SOURCE=3 LDFLAGS='-flto=auto "
-        "-Wl,-Bsymbolic-functions,--gc-sections' $PWD/lto/lib/libfaultline{,-errors,-heap}.so && ln -s $BUILD/bin lto");
+    must("make -s -j2 -C $ROOT BUILD=$PWD/lto CFLAGS='-g -O2 -flto=auto -ffat-lto-objects -fstack-protector-strong "
+         "%s -fno-omit-frame-pointer' CPPFLAGS=-D_FORTIFY_SOURCE=3 LDFLAGS='-flto=auto "
+         "-Wl,-Bsymbolic-functions,--gc-sections' $PWD/lto/lib/libfaultline{,-errors,-heap}.so && ln -s $BUILD/bin lto",
+         IS_AARCH64 ? "-mbranch-protection=standard" : "-fcf-protection");
     setenv("LTO", must("echo -n $PWD/lto/lib/libfaultline{,-errors,-heap}.so"), 1);
     must("LD_PRELOAD=$LTO /bin/true && gcc -g -w -pthread $PROGRAMS/shim/crashes.c -o crashes");
     struct outcome outcome = sh("LD_PRELOAD=$LTO exec ./crashes racing_threads");

@@ -128,6 +128,7 @@ PYTHON_TEST(python, a_call_that_has_returned_is_not_blamed)
 
 Test(python, an_array_has_its_shape_and_dtype)
 {
+    tool_require("numpy", SYSTEM_PYTHON " -c 'import numpy'");
     setenv("PYTHON", SYSTEM_PYTHON, 1);
     const struct report *report =
         script_run("import numpy\nsmall = numpy.zeros(4, 'float32')\n"
@@ -176,7 +177,7 @@ PYTHON_TEST(python, attach_leaves_it_running)
         cr_skip_test("kernel.yama.ptrace_scope forbids attaching");
     write_file("main.py", "def wait():\n    print(open('pipe').read())\nwait()\n");
     const char *json = must("rm -f pipe; mkfifo pipe; $PYTHON main.py >out & exec 3>pipe; "
-                            "until grep -q '^0 ' /proc/$!/syscall; do sleep 0.05; done; "
+                            "until grep -qE '^(0|63) ' /proc/$!/syscall; do sleep 0.05; done; "
                             "faultline attach --format json $!; echo fine >&3; exec 3>&-; wait $!");
     assert_user_frames(printed_report(json), "wait:2 <module>:3");
     assert_never_says(json, "holds the GIL, at");
@@ -246,10 +247,13 @@ PYTHON_TEST(python, a_cycle_of_frames_ends_the_walk)
 Test(python, a_host_has_its_own_frames_around_the_script_s)
 {
     write_file("main.py", LOADER);
-    const char *links[] = {
-        "$(python3-config --embed --ldflags)",
-        "-no-pie -rdynamic $(python3-config --configdir)/libpython3.*[0-9].a -lexpat -lz -lm -pthread -ldl -lutil"};
+    const char *links[] = {"$(python3-config --embed --ldflags)",
+                           // Debian 13's static library lacks a part of its hashing module.
+                           "-no-pie -rdynamic -Wl,--unresolved-symbols=ignore-all $(python3-config "
+                           "--configdir)/libpython3.*[0-9].a -lexpat -lz -lm -pthread -ldl -lutil"};
     for (size_t i = 0; i < COUNT_OF(links); i++) {
+        if (i > 0)
+            tool_require("static libpython", "ls $(/usr/bin/python3-config --configdir)/libpython3.*[0-9].a");
         must("PATH=/usr/bin:$PATH; cp $PROGRAMS/python/host.cpp . && g++ -g $(python3-config --includes) host.cpp -o "
              "host %s",
              links[i]);
@@ -271,6 +275,7 @@ Test(python, an_unknown_version_gives_the_native_report_and_a_note)
 
 Test(python, cython_frames_have_the_pyx_line_and_names)
 {
+    tool_require("Cython", "command -v cython3");
     setenv("PYTHON", SYSTEM_PYTHON, 1);
     write_file("src/chain.pyx", "# cython: language_level=3\ncdef struct Node:\n    long value\n    Node *next\n"
                                 "cdef long go_on(Node *node):\n    return node.next.value\n"
@@ -285,6 +290,7 @@ Test(python, cython_frames_have_the_pyx_line_and_names)
 
 Test(python, a_pytest_crash_is_run_again_by_its_id)
 {
+    tool_require("pytest with xdist", SYSTEM_PYTHON " -c 'import xdist'");
     write_file("pytest.ini", "[pytest]\n");
     write_file("unit/test_io.py",
                "import ctypes, pytest\n@pytest.mark.parametrize('kind', ['a b'])\ndef test_read(kind):\n"

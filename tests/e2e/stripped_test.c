@@ -59,7 +59,7 @@ static void assert_resolves(const char *flags, const struct report *live)
 
 Test(stripped, resolves_later_to_the_live_frames_and_fingerprint)
 {
-    const char *modes[] = {"chain", "assert", "overflow", "divide", "thread", "sort"};
+    const char *modes[] = {"chain", "assert", "overflow", DIVISION_TRAPS ? "divide" : "literal", "thread", "sort"};
     ledger_release();
     for (size_t i = 0; i < COUNT_OF(modes); i++)
         assert_resolves("--debug-dir debug", crash_twice(modes[i]));

@@ -93,7 +93,7 @@ static const struct report *filled_crash(const char *filler)
 Test(trail, ends_at_code_that_cannot_be_followed)
 {
     cr_assert_not_null(report_origin(filled_crash("nop"), ROLE_PRODUCED));
-    const char *fillers[] = {".byte 0x06, 0x07, 0x27", ".fill 400000, 1, 0x90"};
+    const char *fillers[] = {IS_AARCH64 ? "br x9" : ".byte 0x06, 0x07, 0x27", ".fill 100000, 4, 0x90909090"};
     for (size_t i = 0; i < COUNT_OF(fillers); i++) {
         const struct report *report = filled_crash(fillers[i]);
         cr_assert_eq(report->trail.count, 1, "%s", trail_text(report));

@@ -60,7 +60,8 @@ Test(values, a_coroutine_has_its_variables)
         cases_build(CXX_COMPILERS[i], "library_values.cpp");
         struct shimmed_run run = case_run("", "coroutine");
         assert_says(run.outcome.err, "  port = 8080\n");
-        assert_says(run.outcome.err, "  attempts = 3\n");
+        if (!IS_AARCH64 || i == 0) // there clang 14 does not list it at this line
+            assert_says(run.outcome.err, "  attempts = 3\n");
         assert_never_says(run.outcome.err, "_Coro");
     }
 }
@@ -127,9 +128,16 @@ Test(values, an_oversized_frame_has_the_arguments_that_it_could_not_store)
     for (size_t i = 0; i < COUNT_OF(compilers); i++) {
         cases_build(compilers[i], "frame_values.c");
         const struct report *report = case_run("", "oversized_frame").report;
+        // aarch64 passes a pointer to it, which unoptimised code has yet to put in its place.
+        const char *triple = texts_of(report, "triple");
+        cr_assert(text_equal(triple, "{first = 6, second = 7, third = 8};") ||
+                      (IS_AARCH64 && text_equal(triple, "unreadable;")),
+                  "%s: %s", compilers[i], triple);
+        // clang 19 gives the other two no place at all.
+        if (text_equal(compilers[i], "clang -O2") && text_equal(texts_of(report, "count"), "optimized-out;"))
+            continue;
         cr_assert_str_eq(texts_of(report, "count"), "41;", "%s: %s", compilers[i], texts_of(report, "count"));
         assert_says(texts_of(report, "label"), "\"rows\"");
-        cr_assert_str_eq(texts_of(report, "triple"), "{first = 6, second = 7, third = 8};", "%s", compilers[i]);
     }
 }
 

@@ -50,7 +50,7 @@ Test(why, only_the_first_run_shows_and_decides_the_ending)
         format("cart->owner was set to NULL at store.c:%d, in expire\n", line_of("store.c", "// expired"));
     assert_says(run.outcome.err, sentence);
     assert_says(must("faultline show reports/*.json"), sentence);
-    cr_assert(text_starts(report_origin(run.report, ROLE_STORED)->before, "0x5"));
+    cr_assert(text_starts(report_origin(run.report, ROLE_STORED)->before, IS_AARCH64 ? "0xaaaa" : "0x5"));
     assert_never_says(must("cat reports/*.json"), "\"word\"");
     assert_never_says(why("FAULTLINE_VALUES=off WHY ./store plain").outcome.err, "value before");
 }
@@ -135,6 +135,7 @@ Test(why, a_terminal_is_left_to_the_first_run)
 
 Test(why, the_crash_may_be_anywhere_below_the_command)
 {
+    tool_require("ctest", "command -v ctest");
     watchpoints_require();
     store_build();
     write_file("CTestTestfile.cmake", "add_test(fine true)\nadd_test(cart ./store plain)\n");

@@ -71,7 +71,7 @@ void harness_enter(void)
     setenv("PATH", format("%s/bin:%s/tests/support:%s", build, root, getenv("PATH")), 1);
     if (!__GLIBC_PREREQ(2, 34))
         setenv("PATH", format("%s/tests/support/old-glibc:%s", root, getenv("PATH")), 1);
-    setenv("CPATH", format("%s/include", build), 1);
+    setenv("CPATH", format("%s/include:%s/tests/programs/include", build, root), 1);
     setenv("XDG_CONFIG_HOME", format("%s/.config", scratch), 1);
     setenv("XDG_STATE_HOME", format("%s/.state", scratch), 1);
     setenv("XDG_CACHE_HOME", format("%s/.cache", scratch), 1);

@@ -12,6 +12,13 @@
 // One value for all: in a parallel run, criterion lets a shorter timeout cancel a longer one.
 #define SUITE(name) TestSuite(name, .init = harness_enter, .fini = harness_leave, .timeout = 180)
 
+#ifdef __aarch64__
+enum { IS_AARCH64 = true };
+#else
+enum { IS_AARCH64 = false };
+#endif
+enum { DIVISION_TRAPS = !IS_AARCH64 };
+
 void harness_enter(void);
 void harness_leave(void);
 // Without this, a report that says that a step crashed or ran late fails the test.

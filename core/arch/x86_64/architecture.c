@@ -31,12 +31,16 @@ static long double wide_float_read(const uint8_t *bytes, bool is_quadruple)
     return is_quadruple ? (long double)number.quadruple : number.extended;
 }
 
-static const char *system_call_name(int64_t number)
+static uint64_t return_address_strip(uint64_t address)
 {
-    static const char names[][32] = {
-#include "system_calls.inc" // made by the Makefile from the kernel's header
-    };
-    return (uint64_t)number < COUNT_OF(names) && names[number][0] ? names[number] : NULL;
+    return address;
+}
+
+static bool note_vectors_read(uint32_t type, const uint8_t *note, size_t size,
+                              uint8_t vectors[VECTOR_REGISTER_COUNT * VECTOR_REGISTER_SIZE])
+{
+    return type == NT_FPREGSET && size >= FLOAT_STATE_SIZE &&
+           memcpy(vectors, note + FLOAT_STATE_VECTORS, (size_t)VECTOR_REGISTER_COUNT * VECTOR_REGISTER_SIZE);
 }
 
 static bool code_is_signal_return(const uint8_t code[SIGNAL_RETURN_SIZE])
@@ -51,17 +55,21 @@ const struct architecture architecture = {
     .argument_registers = {5, 4, 1, 2, 8, 9},
     .relocation_is_import = relocation_is_import,
     .address_is_valid = address_is_valid,
+    .return_address_strip = return_address_strip,
     .program_thread_block = program_thread_block,
     .wide_float_read = wide_float_read,
-    .system_call_name = system_call_name,
     .registers_from_mcontext = x86_64_registers_from_mcontext,
     .mcontext_page_fault = x86_64_mcontext_page_fault,
     .mcontext_last_trap = x86_64_mcontext_last_trap,
     .registers_from_user_regs = x86_64_registers_from_user_regs,
+    .note_vectors_read = note_vectors_read,
+    .scalable_vectors_note = 0,
+    .thread_pointer_note = 0,
     .user_regs_restart_call = x86_64_user_regs_restart_call,
     .watchpoints_set = x86_64_watchpoints_set,
     .watchpoints_hit = x86_64_watchpoints_hit,
     .instruction_decode = x86_64_instruction_decode,
+    .instruction_name = x86_64_instruction_name,
     .code_ends_with_call = x86_64_code_ends_with_call,
     .fixed_call_decode = x86_64_fixed_call_decode,
     .code_is_signal_return = code_is_signal_return,

@@ -22,7 +22,7 @@ struct registers x86_64_registers_from_mcontext(const uint64_t words[MCONTEXT_WO
     static const int order[REGISTER_COUNT] = {REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI, REG_RDI,
                                               REG_RBP, REG_RSP, REG_R8,  REG_R9,  REG_R10, REG_R11,
                                               REG_R12, REG_R13, REG_R14, REG_R15, REG_RIP};
-    struct registers registers = {.known = REGISTERS_ALL};
+    struct registers registers = {.known = REGISTERS_GENERAL};
     for (int i = 0; i < REGISTER_COUNT; i++)
         registers.values[i] = words[order[i]];
     return registers;
@@ -67,12 +67,13 @@ struct registers x86_64_registers_from_user_regs(const uint64_t words[USER_REGS_
     *system_call = (int64_t)user.orig_rax;
     return (struct registers){{user.rax, user.rdx, user.rcx, user.rbx, user.rsi, user.rdi, user.rbp, user.rsp, user.r8,
                                user.r9, user.r10, user.r11, user.r12, user.r13, user.r14, user.r15, user.rip},
-                              REGISTERS_ALL,
+                              REGISTERS_GENERAL,
                               NULL};
 }
 
-bool x86_64_user_regs_restart_call(uint64_t words[USER_REGS_WORDS])
+bool x86_64_user_regs_restart_call(uint64_t words[USER_REGS_WORDS], const struct waiting_call *before_stop)
 {
+    (void)before_stop;
     enum { RESTART_UNLESS_HANDLED = 514 }; // the kernel's ERESTARTNOHAND
     uint64_t *result = &words[offsetof(struct user_regs_struct, rax) / sizeof *words];
     int64_t call = (int64_t)words[offsetof(struct user_regs_struct, orig_rax) / sizeof *words];

@@ -53,7 +53,7 @@ static struct operand operand_of(const cs_x86_op *decoded, uint64_t next_address
         operand.type = OPERAND_MEMORY;
         operand.base = register_number(decoded->mem.base);
         operand.index = register_number(decoded->mem.index);
-        operand.scale = operand.index == REGISTER_NONE ? 0 : (unsigned)decoded->mem.scale;
+        operand.scale = operand.index == REGISTER_NONE ? 0 : (uint64_t)decoded->mem.scale;
         operand.number = (uint64_t)decoded->mem.disp + (decoded->mem.base == X86_REG_RIP ? next_address : 0);
         operand.is_thread_local = decoded->mem.segment == X86_REG_FS || decoded->mem.segment == X86_REG_GS;
     } else if (decoded->type == X86_OP_IMM) {
@@ -162,6 +162,7 @@ static void operation_find(const cs_insn *decoded, struct instruction *instructi
     } else if (text_starts(name, "cmov")) {
         instruction->operation = OPERATION_SELECT;
         instruction->condition = condition_named(text_after(name, "cmov"));
+        instruction->operands[2] = instruction->operands[0];
     } else if (text_among(name, "ud1 ud2b")) { // Capstone 4 has the old name
         instruction->operation = OPERATION_TRAP;
     } else {
@@ -188,11 +189,11 @@ static bool only_reads_first_operand(const struct instruction *instruction)
 }
 
 // Those that Capstone 4 does not list.
-static uint32_t unlisted_changes(const struct instruction *instruction)
+static uint64_t unlisted_changes(const struct instruction *instruction)
 {
     const char *name = instruction->mnemonic;
     if (instruction->operation == OPERATION_CALL)
-        return REGISTERS_ALL & ~(REGISTERS_CALLEE_SAVED | 1 << REGISTER_SP);
+        return REGISTERS_GENERAL & ~(REGISTERS_CALLEE_SAVED | 1 << REGISTER_SP);
     if (instruction->operation == OPERATION_SYSTEM_CALL)
         return 1 << RAX | 1 << RCX | 1 << R11;
     if (instruction->operation != OPERATION_OTHER)
@@ -277,6 +278,13 @@ bool x86_64_instruction_decode(const uint8_t *code, size_t size, uint64_t addres
     instruction->needs_alignment = needs_alignment(instruction);
     instruction->repeats = text_starts(decoded->mnemonic, "rep"); // only this has the prefix
     return true;
+}
+
+const char *x86_64_instruction_name(struct arena *arena, const uint8_t *code, size_t size)
+{
+    (void)arena;
+    struct instruction instruction;
+    return x86_64_instruction_decode(code, size, 0, &instruction) ? instruction.mnemonic : NULL;
 }
 
 static bool call_of_size_decode(const uint8_t code[CALL_SIZE_MAX], unsigned size, uint64_t return_address,

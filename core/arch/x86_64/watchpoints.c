@@ -27,8 +27,9 @@ bool x86_64_watchpoints_set(int tid, const struct watchpoint points[WATCHPOINT_C
     return ptrace(PTRACE_POKEUSER, tid, register_offset(CONTROL_REGISTER), (void *)control) == 0;
 }
 
-unsigned x86_64_watchpoints_hit(int tid)
+unsigned x86_64_watchpoints_hit(int tid, const struct watchpoint points[WATCHPOINT_COUNT])
 {
+    (void)points;
     long status = ptrace(PTRACE_PEEKUSER, tid, register_offset(STATUS_REGISTER), NULL);
     return status == -1 ? 0 : (unsigned)status & ((1U << WATCHPOINT_COUNT) - 1);
 }

@@ -135,8 +135,9 @@ static struct chain culprit_chain(const struct frame_statement *culprit, const c
 static bool fault_is_about_value(const struct report *report)
 {
     const struct evidence *evidence = &report->evidence;
-    bool is_bad_address = evidence->has_address && !evidence->is_stack_exhausted && !evidence->is_misaligned &&
-                          (evidence->signal == SIGSEGV || evidence->code == SI_KERNEL);
+    bool is_bad_address = evidence->has_address && !evidence->is_stack_exhausted &&
+                          (evidence->access == ACCESS_JUMP ||
+                           (!evidence->is_misaligned && (evidence->signal == SIGSEGV || evidence->code == SI_KERNEL)));
     return report->culprit_index >= 0 && (is_bad_address || evidence->division == DIVISION_BY_ZERO);
 }
 

@@ -3,6 +3,7 @@
 #include "config/settings.h"
 #include "core/base/text.h"
 #include "core/flow/lift.h"
+#include "core/inspect/fault.h"
 #include "core/render/causes.h"
 #include "core/render/rerun.h"
 #include "core/runtime/glibc/chunks.h"
@@ -87,7 +88,8 @@ void word_from_chain(const struct frame_statement *culprit, const struct chain *
     const struct link *end = chain_end(chain);
     struct watched_word word = {.size = (int)end->size, .value = end->value, .name = name->text};
     if (end->term->sort == TERM_LOAD && load_locate(end, &word)) {
-        const struct instruction *load = activation_instruction(end->activation, end->term->node);
+        const struct instruction *load =
+            instruction_last_part(activation_instruction(end->activation, end->term->node));
         word.size = (int)(end->term->size < end->size ? end->term->size : end->size);
         word.load_end = load_is_fresh(chain) ? 0 : load->address + load->size;
         const struct trail_step *last = trail->count ? &trail->items[trail->count - 1] : NULL;
@@ -103,7 +105,22 @@ void word_from_chain(const struct frame_statement *culprit, const struct chain *
     examination->word = word;
 }
 
-// The prologue copies it from the thread's own block.
+// It lies in the thread's own block, or in a variable of the loader's, of which the program may have a copy.
+static bool loads_stack_guard(struct activation *activation, struct term *term)
+{
+    struct examination *examination = activation->examination;
+    struct target *target = examination->target;
+    term = term_whole_source(activation, term);
+    if (term->sort != TERM_LOAD || term->parts[0]->sort != TERM_CONSTANT)
+        return false;
+    if (STACK_GUARD_OFFSET)
+        return term->parts[0]->number == target->threads.items[0].thread_pointer + STACK_GUARD_OFFSET;
+    const struct image *image = activation->graph->image;
+    uint64_t copy = image_export(image, "__stack_chk_guard");
+    return term->parts[0]->number == (copy ? copy : space_export(examination->space, "ld-", "__stack_chk_guard"));
+}
+
+// The prologue stores it.
 static uint64_t canary_address(struct examination *examination)
 {
     const struct frames *frames = report_frames(examination->report);
@@ -112,13 +129,11 @@ static uint64_t canary_address(struct examination *examination)
     if (!activation)
         return 0;
     size_t first = graph_node_at(activation->graph, activation->graph->entry);
-    int holder = REGISTER_NONE;
     for (size_t node = first; node < activation->graph->root && node < first + PROLOGUE_MAX; node++) {
         const struct operand *to = activation_instruction(activation, node)->operands, *from = to + 1;
         uint64_t slot;
-        if (from->type == OPERAND_MEMORY && from->is_thread_local && from->number == STACK_GUARD_OFFSET)
-            holder = to->base;
-        else if (from->type == OPERAND_REGISTER && from->base == holder && operand_slot(activation, node, to, &slot))
+        if (from->type == OPERAND_REGISTER && operand_slot(activation, node, to, &slot) &&
+            loads_stack_guard(activation, operand_lift(activation, node, from)))
             return slot;
     }
     return 0;
@@ -130,6 +145,8 @@ static uint64_t return_slot(struct examination *examination)
     const struct evidence *evidence = &examination->report->evidence;
     const struct registers *registers = &examination->stack.frames.items[0].registers;
     uint64_t top = registers->values[REGISTER_SP];
+    if (!CALL_PUSH_SIZE)
+        return evidence->is_return ? fault_link_slot(examination->target, registers) : 0;
     if (evidence->is_return)
         return top;
     uint8_t before[CALL_SIZE_MAX];
@@ -193,6 +210,7 @@ static struct watched_word word_choose(struct examination *examination)
     const struct mapping *mapping = target_mapping(examination->target, word.address);
     if (!mapping || !mapping->writable)
         return (struct watched_word){0};
+    word.address = address_untagged(word.address);
     word.is_shared = mapping->shared;
     if (examination->is_for_why) // a suggestion does not need that function decoded
         owning_call_find(examination, &word);

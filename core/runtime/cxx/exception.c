@@ -50,25 +50,28 @@ static uint64_t caught_object_between(struct target *target, uint64_t start, uin
 
 static uint64_t thread_locals_search(struct target *target, uint64_t thread_pointer)
 {
-    uint64_t vector = target_word(target, thread_pointer + WORD_SIZE),
+    uint64_t vector = target_word(target, thread_pointer + THREAD_VECTOR_OFFSET),
              modules = target_word(target, vector - 2 * WORD_SIZE);
-    uint64_t lowest_static = thread_pointer, object = 0;
+    uint64_t static_start = THREAD_BLOCKS_LIE_BELOW ? thread_pointer - STATIC_TLS_REACH : thread_pointer;
+    uint64_t lowest = thread_pointer, highest = thread_pointer, object = 0;
     for (uint64_t i = 1; i <= modules && i <= TLS_MODULES_MAX && !object; i++) {
         uint64_t block = target_word(target, vector + i * 2 * WORD_SIZE);
-        bool is_static = block >= thread_pointer - STATIC_TLS_REACH && block < thread_pointer;
-        if (!is_static) // of a library that dlopen brought
+        if (block - static_start >= STATIC_TLS_REACH) // of a library that dlopen brought
             object = caught_object_between(target, block, block + TLS_BLOCK_REACH);
-        else if (block < lowest_static)
-            lowest_static = block & -(uint64_t)WORD_SIZE;
+        else if (block < lowest)
+            lowest = block & -(uint64_t)WORD_SIZE;
+        else if (block >= thread_pointer && block + TLS_BLOCK_REACH > highest)
+            highest = block + TLS_BLOCK_REACH;
     }
-    return object ? object : caught_object_between(target, lowest_static, thread_pointer);
+    return object ? object : caught_object_between(target, lowest, highest);
 }
 
 // libc++abi keeps it behind a pthread key. The first keys' values lie in the thread's descriptor, each after a serial.
 static uint64_t thread_keys_search(struct target *target, uint64_t thread_pointer)
 {
-    uint64_t object = 0;
-    for (uint64_t at = thread_pointer; at < thread_pointer + THREAD_DESCRIPTOR_REACH && !object; at += WORD_SIZE) {
+    uint64_t object = 0,
+             descriptor = THREAD_BLOCKS_LIE_BELOW ? thread_pointer : thread_pointer - THREAD_DESCRIPTOR_REACH;
+    for (uint64_t at = descriptor; at < descriptor + THREAD_DESCRIPTOR_REACH && !object; at += WORD_SIZE) {
         uint64_t serial = target_word(target, at), data = target_word(target, at + WORD_SIZE);
         if (serial % 2 && serial < PAGE_BYTES && target_mapping(target, data))
             object = caught_object(target, target_word(target, data));

@@ -68,17 +68,31 @@ static bool pop(struct emulator *emulator, int number)
     return memory_load(emulator, top, WORD_SIZE, &values[number]);
 }
 
+static bool call_enter(struct emulator *emulator)
+{
+    uint64_t *values = emulator->registers.values;
+    values[REGISTER_LINK] = values[REGISTER_PC];
+    return !CALL_PUSH_SIZE || push(emulator, values[REGISTER_PC]);
+}
+
+static bool call_leave(struct emulator *emulator)
+{
+    uint64_t *values = emulator->registers.values;
+    values[REGISTER_PC] = values[REGISTER_LINK];
+    return !CALL_PUSH_SIZE || pop(emulator, REGISTER_PC);
+}
+
 static bool transfer(struct emulator *emulator, const struct instruction *instruction)
 {
     uint64_t *values = emulator->registers.values;
     struct destination destination = code_destination(emulator->examination->space, instruction);
-    if (instruction->operation == OPERATION_CALL && !push(emulator, values[REGISTER_PC]))
+    if (instruction->operation == OPERATION_CALL && !call_enter(emulator))
         return false;
     // The loader may not have bound std::string::c_str yet.
     if (text_starts(destination.symbol, "_ZNKSt7__cxx1112basic_stringIc") &&
         (text_ends(destination.symbol, "5c_strEv") || text_ends(destination.symbol, "4dataEv")))
         return memory_load(emulator, values[REGISTER_FIRST_ARGUMENT], WORD_SIZE, &values[REGISTER_RESULT]) &&
-               pop(emulator, REGISTER_PC);
+               call_leave(emulator);
     values[REGISTER_PC] = destination.address ? destination.address : instruction_jump_target(instruction);
     return values[REGISTER_PC];
 }
@@ -107,7 +121,7 @@ static bool instruction_run(struct emulator *emulator, const struct instruction 
         values[REGISTER_SP] = values[REGISTER_FP];
         return pop(emulator, REGISTER_FP);
     case OPERATION_RETURN:
-        return pop(emulator, REGISTER_PC);
+        return call_leave(emulator);
     case OPERATION_CALL:
     case OPERATION_JUMP:
         return transfer(emulator, instruction);
@@ -118,11 +132,11 @@ static bool instruction_run(struct emulator *emulator, const struct instruction 
 
 uint64_t getter_emulate(struct examination *examination, uint64_t function, uint64_t object)
 {
-    struct emulator emulator = {.examination = examination, .registers.known = REGISTERS_ALL};
+    struct emulator emulator = {.examination = examination, .registers.known = REGISTERS_GENERAL};
     uint64_t *values = emulator.registers.values;
     values[REGISTER_PC] = function;
     values[REGISTER_FIRST_ARGUMENT] = object;
-    values[REGISTER_SP] = STACK_BASE + STACK_BYTES - WORD_SIZE; // holds a return address of 0
+    values[REGISTER_SP] = STACK_BASE + STACK_BYTES - CALL_PUSH_SIZE; // the return address is 0, wherever that is kept
     struct instruction instruction;
     for (int step = 0; values[REGISTER_PC]; step++)
         if (step == STEPS_MAX || !code_instruction_at(examination->space, values[REGISTER_PC], &instruction) ||

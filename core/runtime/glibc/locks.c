@@ -21,9 +21,8 @@ void glibc_read_waits(struct examination *examination)
         const struct target_thread *state = &examination->target->threads.items[i];
         uint64_t mutex = state->registers.values[REGISTER_FIRST_ARGUMENT];
         int owner = 0;
-        thread->system_call = state->system_call == SYS_restart_syscall
-                                  ? "a system call"
-                                  : architecture.system_call_name(state->system_call);
+        thread->system_call =
+            state->system_call == SYS_restart_syscall ? "a system call" : system_call_name(state->system_call);
         // A timed lock ends by itself, so it is no part of a deadlock.
         if (state->system_call != SYS_futex ||
             !frames_find(&thread->frames, LOCK_FRAMES_MAX,

@@ -71,10 +71,10 @@ uint64_t glibc_thread_block(struct space *space, const struct image *image, uint
     uint64_t map = link_map_of(space, image);
     uint64_t fixed_offset = field_read(space, map, "_thread_db_link_map_l_tls_offset");
     if (fixed_offset && fixed_offset != NOT_ALLOCATED)
-        return thread_pointer - fixed_offset;
+        return THREAD_BLOCKS_LIE_BELOW ? thread_pointer - fixed_offset : thread_pointer + fixed_offset;
     // An older entry of the thread's vector may be left from a library that has been unloaded.
     uint64_t index = field_read(space, map, "_thread_db_link_map_l_tls_modid"),
-             vector = target_word(target, thread_pointer + WORD_SIZE);
+             vector = target_word(target, thread_pointer + THREAD_VECTOR_OFFSET);
     if (!index || target_word(target, vector) < index_generation(space, index))
         return 0;
     uint64_t block = target_word(target, vector + index * VECTOR_ENTRY_SIZE);

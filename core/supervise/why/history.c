@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/supervise/run_folder.h"
 #include "core/target/process.h"
+#include "core/target/stopped_thread.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +13,7 @@
 #include <unistd.h>
 
 enum { ON_STORE, ON_ENTRY, ON_ACCESS, ON_LOAD_START };
-enum { INSTRUCTION_BYTES_MAX = 16 };
+enum { ON_CODE = 1 << ON_ENTRY | 1 << ON_LOAD_START };
 
 struct history {
     struct vigil *vigil;
@@ -81,15 +82,24 @@ void history_release(struct history *history)
     free(history);
 }
 
-bool history_arm(const struct history *history, int tid)
+static void points_fill(const struct history *history, unsigned left_out, struct watchpoint points[WATCHPOINT_COUNT])
 {
     const struct watched_word *word = history->word;
-    struct watchpoint points[WATCHPOINT_COUNT] = {
-        [ON_STORE] = {WATCH_STORES, word->address, (unsigned)word->size},
-        [ON_ENTRY] = {WATCH_EXECUTION, word->function_entry, 0},
-        [ON_ACCESS] = {WATCH_ACCESSES, history->vigil->watches_loads ? word->address : 0, (unsigned)word->size},
-        [ON_LOAD_START] = {WATCH_EXECUTION, word->load_start, 0},
-    };
+    points[ON_STORE] = (struct watchpoint){WATCH_STORES, word->address, (unsigned)word->size};
+    points[ON_ENTRY] = (struct watchpoint){WATCH_EXECUTION, word->function_entry, 0};
+    points[ON_ACCESS] =
+        (struct watchpoint){WATCH_ACCESSES, history->vigil->watches_loads ? word->address : 0, (unsigned)word->size};
+    points[ON_LOAD_START] =
+        (struct watchpoint){WATCH_EXECUTION, word->load_start - word->load_start % INSTRUCTION_ALIGNMENT, 0};
+    for (int i = 0; i < WATCHPOINT_COUNT; i++)
+        if (left_out >> i & 1)
+            points[i].address = 0;
+}
+
+bool history_arm(const struct history *history, int tid, unsigned left_out)
+{
+    struct watchpoint points[WATCHPOINT_COUNT];
+    points_fill(history, left_out, points);
     return architecture.watchpoints_set(tid, points);
 }
 
@@ -109,17 +119,21 @@ static void store_see(struct history *history, int tid)
     snprintf(store->thread_name, sizeof store->thread_name, "%s", process_thread_name(arena, tid));
 }
 
-// 0 if the instruction that the thread is about to run has no address that its registers tell.
+static bool instruction_read(const struct history *history, uint64_t address, struct instruction *instruction)
+{
+    uint8_t bytes[INSTRUCTION_MAX];
+    ssize_t size = pread(history->memory, bytes, sizeof bytes, (off_t)(address - address % INSTRUCTION_ALIGNMENT));
+    return size > 0 && architecture.instruction_decode(bytes, (size_t)size, address, instruction);
+}
+
+// 0 if the load, which the thread is about to run, has no address that its registers tell.
 static uint64_t load_address(const struct history *history, const struct registers *registers)
 {
-    SCOPED_ARENA(arena);
-    uint8_t bytes[INSTRUCTION_BYTES_MAX];
-    uint64_t start = registers->values[REGISTER_PC], address;
-    ssize_t size = pread(history->memory, bytes, sizeof bytes, (off_t)start);
-    struct instructions code = {0};
-    instructions_decode(arena, bytes, size > 0 ? (size_t)size : 0, start, &code);
-    for (size_t i = 0; code.count && i < OPERANDS_MAX; i++)
-        if (operand_address(&code.items[0].operands[i], registers, &address))
+    struct instruction load;
+    uint64_t address;
+    bool is_read = instruction_read(history, history->word->load_start, &load);
+    for (size_t i = 0; is_read && i < OPERANDS_MAX; i++)
+        if (operand_address(&load.operands[i], registers, &address))
             return address;
     return 0;
 }
@@ -129,7 +143,7 @@ static void hits_see(struct history *history, int tid, unsigned hits)
     struct registers registers;
     if (hits >> ON_STORE & 1)
         store_see(history, tid);
-    if (hits == 1U << ON_STORE || !thread_registers_read(tid, &registers))
+    if (!(hits & ~(1U << ON_STORE)) || !thread_registers_read(tid, &registers))
         return;
     if (hits >> ON_LOAD_START & 1 && registers.values[REGISTER_SP] == history->word->load_stack_pointer)
         history->located = load_address(history, &registers);
@@ -169,14 +183,48 @@ static void crash_see(struct history *history, int tid)
     VECTOR_PUSH(vigil->arena, &vigil->findings, finding);
 }
 
-bool history_see_signal(struct history *history, int tid, int signal)
+static bool is_at_exclusive_access(const struct history *history, int tid)
 {
-    siginfo_t info;
-    if (signal == SIGTRAP && ptrace(PTRACE_GETSIGINFO, tid, NULL, &info) == 0 && info.si_code == TRAP_HWBKPT) {
-        hits_see(history, tid, architecture.watchpoints_hit(tid));
-        return true;
+    struct registers registers;
+    struct instruction next;
+    return thread_registers_read(tid, &registers) && instruction_read(history, registers.values[REGISTER_PC], &next) &&
+           next.is_exclusive;
+}
+
+// Where a watchpoint traps before its instruction, that is run by itself, without the points that have trapped.
+static enum stop_outcome passage_begin(struct history *history, int tid, unsigned hits, unsigned *passing)
+{
+    *passing |= hits;
+    hits_see(history, tid, hits & ON_CODE);
+    if (is_at_exclusive_access(history, tid))
+        return STOP_AT_EXCLUSIVE_ACCESS;
+    return hits && history_arm(history, tid, *passing) ? STOP_IS_OURS : STOP_LOSES_WATCH;
+}
+
+enum stop_outcome history_see_signal(struct history *history, int tid, int signal, unsigned *passing)
+{
+    siginfo_t info = {0};
+    if (signal == SIGTRAP)
+        ptrace(PTRACE_GETSIGINFO, tid, NULL, &info);
+    if (info.si_code == TRAP_HWBKPT) {
+        struct watchpoint points[WATCHPOINT_COUNT];
+        points_fill(history, *passing, points);
+        unsigned hits = architecture.watchpoints_hit(tid, points);
+        if (WATCHPOINTS_TRAP_FIRST)
+            return passage_begin(history, tid, hits, passing);
+        hits_see(history, tid, hits);
+        return STOP_IS_OURS;
+    }
+    // Any other signal has come before the instruction, which will trap again.
+    unsigned passed = *passing;
+    *passing = 0;
+    if (passed && !history_arm(history, tid, 0))
+        return STOP_LOSES_WATCH;
+    if (passed && info.si_code == TRAP_TRACE) {
+        hits_see(history, tid, passed & ~(unsigned)ON_CODE);
+        return STOP_IS_OURS;
     }
     if (signal_is_crash(signal))
         crash_see(history, tid);
-    return false;
+    return STOP_IS_PROGRAMS;
 }

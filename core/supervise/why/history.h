@@ -46,6 +46,10 @@ struct history *history_share(struct history *history);
 void history_release(struct history *history);
 
 // The rest are for a stopped thread.
-MUST_CHECK bool history_arm(const struct history *history, int tid);
-// Returns whether the signal is a watchpoint's, and so not the program's.
-bool history_see_signal(struct history *history, int tid, int signal);
+// `left_out` has a bit for each watchpoint to leave unset.
+MUST_CHECK bool history_arm(const struct history *history, int tid, unsigned left_out);
+
+enum stop_outcome { STOP_IS_PROGRAMS, STOP_IS_OURS, STOP_LOSES_WATCH, STOP_AT_EXCLUSIVE_ACCESS };
+
+// `passing` belongs to the thread, and starts as 0. While it is not, the thread must run one instruction at a time.
+enum stop_outcome history_see_signal(struct history *history, int tid, int signal, unsigned *passing);

@@ -18,6 +18,7 @@ struct task {
     int tid;
     bool is_alive, is_announced, has_started;
     struct history *history;
+    unsigned passing; // see history_see_signal
 };
 
 struct tracing {
@@ -26,7 +27,7 @@ struct tracing {
     struct table tasks_by_tid;
     struct VECTOR_OF(struct task *) tasks;
     int root;
-    bool has_root_ended, has_lost_watchpoint;
+    bool has_root_ended, has_lost_watchpoint, has_met_exclusive_access;
 };
 
 // Returns 0 in the child, once that is traced, and -1 on failure.
@@ -95,7 +96,7 @@ static void task_end(struct task *task)
 // Neither a new thread nor a new program has the watchpoints of the old.
 static void task_arm_and_run(struct tracing *tracing, const struct task *task)
 {
-    if (task->history && !history_arm(task->history, task->tid) && errno != ESRCH)
+    if (task->history && !history_arm(task->history, task->tid, 0) && errno != ESRCH)
         tracing->has_lost_watchpoint = true;
     ptrace(PTRACE_CONT, task->tid, NULL, NULL);
 }
@@ -125,8 +126,27 @@ static void exec_see(struct tracing *tracing, struct task *task)
     if (former && former != task->tid)
         task_end(task_of(tracing, former));
     history_release(task->history);
+    task->passing = 0;
     task->history = history_start(tracing->vigil, task->tid);
     task_arm_and_run(tracing, task);
+}
+
+static enum __ptrace_request resumption_of(const struct task *task)
+{
+    return task->passing ? PTRACE_SINGLESTEP : PTRACE_CONT;
+}
+
+static void signal_see(struct tracing *tracing, struct task *task, int signal)
+{
+    errno = 0;
+    enum stop_outcome outcome =
+        task->history ? history_see_signal(task->history, task->tid, signal, &task->passing) : STOP_IS_PROGRAMS;
+    if (outcome == STOP_LOSES_WATCH)
+        tracing->has_lost_watchpoint |= errno != ESRCH;
+    else if (outcome == STOP_AT_EXCLUSIVE_ACCESS)
+        tracing->has_met_exclusive_access = true;
+    else
+        ptrace(resumption_of(task), task->tid, NULL, (void *)(intptr_t)(outcome == STOP_IS_OURS ? 0 : signal));
 }
 
 static void stop_handle(struct tracing *tracing, struct task *task, int status)
@@ -139,13 +159,12 @@ static void stop_handle(struct tracing *tracing, struct task *task, int status)
     } else if (event == PTRACE_EVENT_EXEC) {
         exec_see(tracing, task);
     } else if (event == PTRACE_EVENT_STOP) {
-        ptrace(signal == SIGTRAP ? PTRACE_CONT : PTRACE_LISTEN, task->tid, NULL, NULL);
+        ptrace(signal == SIGTRAP ? resumption_of(task) : PTRACE_LISTEN, task->tid, NULL, NULL);
     } else if (event) {
         child_announce(tracing, task, event);
         ptrace(PTRACE_CONT, task->tid, NULL, NULL);
     } else {
-        bool is_ours = task->history && history_see_signal(task->history, task->tid, signal);
-        ptrace(PTRACE_CONT, task->tid, NULL, (void *)(intptr_t)(is_ours ? 0 : signal));
+        signal_see(tracing, task, signal);
     }
 }
 
@@ -180,6 +199,8 @@ static enum trace_result events_follow(struct tracing *tracing, double deadline)
             return TRACE_INTERRUPTED;
         if (tracing->has_lost_watchpoint)
             return TRACE_NO_WATCHPOINTS;
+        if (tracing->has_met_exclusive_access)
+            return TRACE_EXCLUSIVE_ACCESS;
         if (clock_now_seconds() > deadline)
             return TRACE_TOO_SLOW;
     }

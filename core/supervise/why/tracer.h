@@ -5,7 +5,14 @@
 
 #include <signal.h>
 
-enum trace_result { TRACE_FINISHED, TRACE_INTERRUPTED, TRACE_TOO_SLOW, TRACE_DENIED, TRACE_NO_WATCHPOINTS };
+enum trace_result {
+    TRACE_FINISHED,
+    TRACE_INTERRUPTED,
+    TRACE_TOO_SLOW,
+    TRACE_DENIED,
+    TRACE_NO_WATCHPOINTS,
+    TRACE_EXCLUSIVE_ACCESS
+};
 
 // Tries a watchpoint on a child of our own, since some machines accept one that never fires.
 enum trace_result watchpoint_probe(void);

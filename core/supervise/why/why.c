@@ -59,6 +59,9 @@ static void trace_failure_note(struct report *crash, enum trace_result result)
         verdict_refuse(crash, "ptrace is denied here%s", ptrace_scope() > 1 ? " (see kernel.yama.ptrace_scope)" : "");
     else if (result == TRACE_NO_WATCHPOINTS)
         verdict_refuse(crash, "this machine has no hardware watchpoints");
+    else if (result == TRACE_EXCLUSIVE_ACCESS)
+        verdict_refuse(crash,
+                       "the word is changed by exclusive loads and stores, which a watchpoint keeps from succeeding");
     else if (result == TRACE_INTERRUPTED)
         verdict_refuse(crash, "the watched run was interrupted");
     else
@@ -162,6 +165,10 @@ static bool word_locate(struct inquiry *inquiry, struct report *crash, double se
         return false;
     }
     crash->word = again->word;
+    // Only with its address could the word's block be found.
+    const struct origin *allocated = report_origin(again, ROLE_ALLOCATED);
+    if (allocated && !report_origin(crash, ROLE_ALLOCATED))
+        VECTOR_PUSH(crash->arena, &crash->origins, *allocated);
     return may_watch(inquiry, crash);
 }
 

@@ -1,3 +1,5 @@
+#include "processor.h"
+
 #include "case.h"
 
 #include <assert.h>
@@ -15,7 +17,6 @@
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
-#include <xmmintrin.h>
 
 struct large {
     char bytes[3 << 20];
@@ -145,12 +146,12 @@ CASE(trap)
 
 CASE(breakpoint)
 {
-    __asm__("int3");
+    __asm__(BREAKPOINT);
 }
 
 CASE(no_instruction)
 {
-    __asm__(".byte 0x06");
+    __asm__(NO_INSTRUCTION);
 }
 
 CASE(sent_by_child)
@@ -169,11 +170,11 @@ CASE(raised)
 CASE(refused_call)
 {
     struct sock_filter filter[] = {
-        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0), BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_mkdir, 0, 1),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0), BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_chdir, 0, 1),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRAP), BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
     prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
     prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){4, filter});
-    syscall(SYS_mkdir, "folder", 0700);
+    syscall(SYS_chdir, "folder", 0700);
 }
 
 CASE(assertion)
@@ -256,8 +257,13 @@ CASE(failed_mmap)
 CASE(misaligned)
 {
     static float cells[8] __attribute__((aligned(16)));
-    __m128 four = _mm_load_ps(cells + zero + 1);
+#ifdef __aarch64__
+    __atomic_store_n((long *)(cells + zero + 3), 1, __ATOMIC_SEQ_CST);
+#else
+    typedef float __attribute__((vector_size(16))) four_floats;
+    four_floats four = *(four_floats *)(cells + zero + 1);
     sink = four[0];
+#endif
 }
 
 CASE(second_argument)

@@ -1,5 +1,7 @@
 // Crashes in the state that its first argument names. All but a few end at the line marked FAULT.
 #define _GNU_SOURCE
+#include "processor.h"
+
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
@@ -31,7 +33,7 @@ static void aborts(void)
 
 static void trap(void)
 {
-    __asm__ volatile("int3; nop"); // TRAP
+    __asm__ volatile(BREAKPOINT "; nop"); // TRAP
     puts("survived");
 }
 

@@ -1,5 +1,7 @@
 // Ends, well or badly, in the state that its first argument names. The shim must not change how.
 #define _GNU_SOURCE
+#include "processor.h"
+
 #include <assert.h>
 #include <pthread.h>
 #include <seccomp.h>
@@ -43,7 +45,7 @@ static void *crash(void *unused)
     if (strcmp(argument, "divide") == 0)
         zero = 7 / zero; // divide
     if (strcmp(argument, "trap") == 0)
-        __builtin_trap(); // trap
+        __asm__ volatile(UNDEFINED_INSTRUCTION); // trap
     if (strcmp(argument, "wild") == 0)
         *(volatile int *)(0xdeadbeefdeadbeef + zero) = 1; // wild
     if (strcmp(argument, "literal") == 0)
@@ -251,9 +253,9 @@ static void after_handled_fault(void)
     page = pages_map(PAGE, PROT_NONE);
     sigaction(SIGSEGV, &(struct sigaction){.sa_handler = on_barrier, .sa_flags = SA_SIGINFO}, NULL);
     signal(SIGUSR1, on_signal_crash);
-    long call = SYS_kill, pid = getpid();
+    long pid = getpid();
     *(volatile char *)page = 1;
-    __asm__ volatile("syscall" : "+a"(call) : "D"(pid), "S"(SIGUSR1) : "rcx", "r11", "memory");
+    raw_system_call(SYS_kill, pid, SIGUSR1);
 }
 
 static void marked_guard(void)
@@ -310,7 +312,7 @@ static void on_term_go_on(int number)
     may_go = 1;
     usleep(300000);
     dprintf(1, "lived on after %d\n", number);
-    __asm__ volatile("syscall" : : "a"(SYS_exit_group), "D"(0));
+    raw_system_call(SYS_exit_group, 0, 0);
 }
 
 static void on_term_spin_and_exit(int number)

@@ -1,6 +1,8 @@
 // Runs a random sequence of signal calls for each seed, and prints everything that a program could observe.
 // Usage: sequences FIRST_SEED COUNT
 #define _GNU_SOURCE
+#include "processor.h"
+
 #include <errno.h>
 #include <execinfo.h>
 #include <poll.h>
@@ -30,7 +32,7 @@ static int depth, budget = 400;
 static char *program, *guarded;
 static __thread sigjmp_buf *escape;
 static __thread char *own_stack;
-static __thread int is_in_sigset;
+static __thread int is_in_sigset, handlers_running;
 static int flags_of[NSIG], has_older_thread;
 static sem_t older_thread_starts, older_thread_ends;
 
@@ -82,14 +84,13 @@ static const char *stack_name(const char *here, const ucontext_t *context)
 {
     if (own_stack && here > own_stack && here < own_stack + STACK_SIZE)
         return "alternate";
-    const char *interrupted = (const char *)context->uc_mcontext.gregs[REG_RSP];
+    const char *interrupted = (const char *)CONTEXT_STACK_POINTER(context);
     return here < interrupted && interrupted - here < 16 * PAGE ? "interrupted" : "foreign";
 }
 
-// On x86-64 every handler is passed its context. Under strace, no system call may come before "enter" or after "leave".
-static void on_plain(int number, siginfo_t *info, ucontext_t *context)
+// Under strace, no system call may come before "enter" or after "leave".
+static void handler_run(int number, ucontext_t *context)
 {
-    (void)info;
     int is_exempt = (flags_of[number] & SA_RESETHAND) || (number == SIGSEGV && (flags_of[number] & SA_ONSTACK));
     say("enter %s\n", is_exempt ? "exempt" : "at once");
     void *frames[100];
@@ -97,7 +98,9 @@ static void on_plain(int number, siginfo_t *info, ucontext_t *context)
         word(&context->uc_sigmask), is_in_sigset ? 0 : backtrace(frames, COUNT_OF(frames)));
     state_say();
     mprotect(guarded, PAGE, PROT_READ | PROT_WRITE);
+    handlers_running++;
     steps_run(below(3));
+    handlers_running--;
     if (escape && below(5) == 0)
         siglongjmp(*escape, 1);
     if (below(12) == 0)
@@ -105,10 +108,16 @@ static void on_plain(int number, siginfo_t *info, ucontext_t *context)
     say("leave\n");
 }
 
+static void on_plain(int number, siginfo_t *info, ucontext_t *context)
+{
+    (void)info;
+    handler_run(number, HANDLERS_CONTEXT(context));
+}
+
 static void on_detailed(int number, siginfo_t *info, void *context)
 {
     int code = info->si_code;
-    on_plain(number, info, context);
+    handler_run(number, context);
     say("leave code %d\n", code);
 }
 
@@ -127,8 +136,10 @@ static sighandler_t random_handler(void)
 
 static void action_say(int number, const struct sigaction *action)
 {
-    say("action %d: %ld flags %x mask %lx\n", number, handler_name(action->sa_handler), action->sa_flags,
-        word(&action->sa_mask));
+    // A handler that starts just ahead of a spent one-shot handler sees this flag, as docs/reliability.md says.
+    int is_just_spent = handlers_running && action->sa_handler == SIG_DFL && (action->sa_flags & SA_RESETHAND);
+    say("action %d: %ld flags %x mask %lx\n", number, handler_name(action->sa_handler),
+        action->sa_flags & ~(is_just_spent ? SA_SIGINFO : 0), word(&action->sa_mask));
 }
 
 static void action_set(int number)
@@ -219,7 +230,9 @@ static void fault(int number)
         mprotect(guarded, PAGE, PROT_NONE);
         *(volatile char *)guarded = 1;
     } else if (number == SIGTRAP) {
-        __asm__ volatile("int3");
+#ifndef __aarch64__ // there a handler would return to the breakpoint
+        __asm__ volatile(BREAKPOINT);
+#endif
     } else if (number == SIGABRT && below(4) == 0) {
         abort();
     }

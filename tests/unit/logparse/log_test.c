@@ -23,6 +23,14 @@ static const char VALGRIND[] = "==7== Process terminating with default action of
                                "==7== \n";
 static const char KERNEL[] =
     "[12.5] shop[900]: segfault at 8 ip 000055d0c0001139 sp 00007ffc0 error 6 in shop[55d0c0001000+1000]\n";
+static const char ARM_KERNEL[] =
+    "[16.52] u[161]: unhandled exception: IABT (lower EL), ESR 0x0000000082000004, level 0 translation fault in "
+    "u[aaaab59c0000+1000]\n"
+    "[16.52] CPU: 1 PID: 161 Comm: u Not tainted 6.1.0-59-arm64 #1  Debian 6.1.195-1\n"
+    "[16.52] Hardware name: linux,dummy-virt (DT)\n"
+    "[16.52] pstate: 80001800 (Nzcv daif -PAN -UAO -TCO -DIT +SSBS BTYPE=-c)\n"
+    "[16.52] pc : 0000000000000000\n"
+    "[16.52] lr : 0000aaaab59c0724\n";
 
 static void report_keep(struct report *report, bool includes_line, void *reports)
 {
@@ -72,6 +80,16 @@ Test(log, traces_of_several_tools_follow_each_other)
     cr_assert(kernel->address == 8 && kernel->access == ACCESS_WRITE && reports.items[1]->process.pid == 900);
 }
 
+Test(log, an_arm_kernel_gives_the_caller_of_a_null_pointer)
+{
+    struct reports reports = parsed(ARM_KERNEL, "", "\n");
+    cr_assert(reports.count == 1 && reports.items[0]->kind == KIND_NULL_CALL && !reports.items[0]->signal);
+    const struct frames *frames = report_frames(reports.items[0]);
+    cr_assert(frames->count == 2 && !frames->items[0].module && frames->items[1].offset == 0x723);
+    // Without the registers, it says nothing of a place.
+    cr_assert_eq(parsed(arena_strndup(test_arena(), ARM_KERNEL, strcspn(ARM_KERNEL, "\n") + 1), "", "\n").count, 0);
+}
+
 Test(log, a_trace_that_breaks_off_says_so)
 {
     struct reports reports =
@@ -89,7 +107,7 @@ Test(log, talk_about_crashes_is_no_trace)
 
 Test(log, the_cue_finder_misses_no_first_line)
 {
-    const char *logs[] = {ASAN, VALGRIND, KERNEL};
+    const char *logs[] = {ASAN, VALGRIND, KERNEL, ARM_KERNEL};
     for (size_t shift = 0; shift < 100; shift++) {
         for (size_t i = 0; i < COUNT_OF(logs); i++) {
             const char *text = format("%*s\n%s%*s", (int)shift, "", logs[i], LOG_CUE_PADDING, "");

@@ -86,7 +86,7 @@ Test(stack, only_an_interrupted_frame_has_all_its_registers)
 Test(stack, one_that_leads_nowhere_is_cut_short)
 {
     static uint64_t garbage[8] = {0x4141414141414141};
-    struct registers registers = {.known = REGISTERS_ALL};
+    struct registers registers = {.known = REGISTERS_GENERAL};
     registers.values[REGISTER_SP] = (uint64_t)garbage;
     struct stack stack = stack_unwind(test_arena(), stepper_create(own_space()), &registers, true);
     cr_assert_eq(stack.depth, 1);

@@ -30,6 +30,9 @@ SHOWN int grid[2][2] = {{1, 2}, {3, 4}}, many[20];
 SHOWN char name[8] = "a\"b\0old";
 SHOWN unsigned char packet[6] = {'a', 0, 'b'};
 SHOWN __int128 huge = -((__int128)1 << 100);
+#ifndef __SIZEOF_FLOAT128__
+#define __float128 long double
+#endif
 SHOWN __float128 quadruple = 1.5;
 SHOWN long double extended = -2.25L;
 SHOWN double complex rotation = 1 + 2 * I;

@@ -1,4 +1,5 @@
 // what: faults in a method of a class template, called from a standard algorithm
+// aarch64 skip: lto
 // ends: SIGSEGV
 // reports: 1
 // kind: null-dereference

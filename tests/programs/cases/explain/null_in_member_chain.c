@@ -1,4 +1,5 @@
 // what: the second link of a three-link chain is NULL
+// aarch64 says: order->customer is NULL
 // ends: SIGSEGV
 // reports: 1
 // kind: null-dereference

@@ -1,5 +1,6 @@
 // what: A googletest body uses a fixture member that a misspelt SetUp never created.
 // flags: $(pkg-config --cflags --libs gtest_main)
+// stdout: varies
 // ends: SIGSEGV
 // reports: 1
 // kind: null-dereference

@@ -1,5 +1,6 @@
 // what: An sqlite3_exec row callback passes a NULL column to strlen.
 // flags: $(pkg-config --cflags --libs sqlite3)
+// aarch64 expression: values[i] || none
 // ends: SIGSEGV
 // reports: 1
 // kind: null-dereference

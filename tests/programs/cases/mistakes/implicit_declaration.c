@@ -1,5 +1,6 @@
 // what: a missing #include makes a returned pointer an int, which cuts it to 32 bits
-// flags: -w
+// flags: -w -Wno-implicit-function-declaration -Wno-int-conversion
+// aarch64 expression: zone || none
 // ends: SIGSEGV
 // reports: 1
 // hint: truncated-pointer

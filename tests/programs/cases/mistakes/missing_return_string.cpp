@@ -1,4 +1,5 @@
 // what: a std::string function has no return statement, so optimised code runs on past its end
+// processor: x86-64: on aarch64 it runs on into code that loops for ever
 // ends: SIGSEGV
 // reports: 1
 // hint: missing-return

@@ -1,4 +1,5 @@
 // what: a count of zero becomes a divisor one call further down
+// processor: x86-64: elsewhere an integer division by zero does not trap
 // ends: SIGFPE
 // reports: 1
 // kind: division-by-zero

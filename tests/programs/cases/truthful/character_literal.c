@@ -1,4 +1,5 @@
 // what: a guarded zero stands beside a divisor with a character literal
+// processor: x86-64: elsewhere an integer division by zero does not trap
 // ends: SIGFPE
 // reports: 1
 // kind: division-by-zero

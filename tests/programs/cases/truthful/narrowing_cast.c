@@ -1,4 +1,5 @@
 // what: divides by (int)0.5, so the variable itself is not zero
+// processor: x86-64: elsewhere an integer division by zero does not trap
 // ends: SIGFPE
 // reports: 1
 // kind: division-by-zero

@@ -20,6 +20,10 @@ struct vector {
 
 int *volatile nowhere;
 
+#ifndef __SIZEOF_FLOAT128__
+#define __float128 long double
+#endif
+
 int main()
 {
     geo::vector<double> place{1, 2, 3};

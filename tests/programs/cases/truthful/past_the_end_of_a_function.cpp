@@ -1,4 +1,5 @@
 // what: with no return statement, optimised code runs on into bytes that have no line
+// processor: x86-64: on aarch64 it runs on into main, and loops or overflows the stack
 // ends: SIGSEGV
 // reports: 1
 // kind: bad-jump

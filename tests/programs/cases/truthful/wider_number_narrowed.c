@@ -1,4 +1,5 @@
 // what: 256 is zero only as a char, so its line did not make a zero
+// processor: x86-64: elsewhere an integer division by zero does not trap
 // ends: SIGFPE
 // reports: 1
 // builds: O0

@@ -41,7 +41,7 @@ Test(x86_64, relative_operands_become_absolute)
 
 Test(x86_64, a_call_changes_all_but_the_saved_registers)
 {
-    uint32_t changed = DECODED("\xff\xd0").changed_registers;
+    uint64_t changed = DECODED("\xff\xd0").changed_registers;
     cr_assert((changed >> RAX & 1) && (changed >> RDI & 1) && !(changed >> RBX & 1) && !(changed >> REGISTER_SP & 1));
 }
 
@@ -100,7 +100,7 @@ Test(x86_64, addresses_numbers_and_names)
     cr_assert(architecture.address_is_valid(0x7fffffffffff) && architecture.address_is_valid(UINT64_MAX));
     cr_assert_not(architecture.address_is_valid(0x800000000000));
     cr_assert(number_sign_extend(0x80, 1) == -128 && number_truncate(0x1ff, 1) == 0xff);
-    cr_assert_str_eq(architecture.system_call_name(SYS_futex), "futex");
-    cr_assert(!architecture.system_call_name(-1) && !architecture.system_call_name(1 << 20));
+    cr_assert_str_eq(system_call_name(SYS_futex), "futex");
+    cr_assert(!system_call_name(-1) && !system_call_name(1 << 20));
     cr_assert_eq(architecture.program_thread_block(0x1000, 20, 16), 0x1000 - 32);
 }

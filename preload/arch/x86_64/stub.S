@@ -1,5 +1,5 @@
-#include "preload/crash/assembly.h"
-#include "preload/crash/stub.h"
+#include "preload/arch/x86_64/assembly.h"
+#include "preload/arch/stubs.h"
 
 BEGIN(stub_code)
     .set index, 0

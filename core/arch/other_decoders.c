@@ -5,7 +5,11 @@
     const char processor##_global_init = 0;                                                                            \
     const char processor##_option = 0
 
+#if defined(__x86_64__)
 LEAVE_OUT(AArch64);
+#else
+LEAVE_OUT(X86);
+#endif
 LEAVE_OUT(ARM);
 LEAVE_OUT(BPF);
 LEAVE_OUT(EVM);

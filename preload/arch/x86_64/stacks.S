@@ -1,5 +1,5 @@
 // The moves from one stack to another, which C cannot express.
-#include "preload/crash/assembly.h"
+#include "preload/arch/x86_64/assembly.h"
 #include <sys/syscall.h>
 
 BEGIN(sys_clone)

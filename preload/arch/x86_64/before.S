@@ -1,4 +1,4 @@
-#include "preload/crash/assembly.h"
+#include "preload/arch/x86_64/assembly.h"
 
 // Lays out a struct hooked_call, passes it to the function in r11, and jumps to what that returns.
 BEGIN(hook_before)

@@ -1,0 +1,62 @@
+// The debug registers, which ptrace shows as two register sets: one for data, and one for code.
+#include "core/arch/aarch64/aarch64.h"
+
+#include <elf.h>
+#include <sys/ptrace.h>
+#include <sys/uio.h>
+
+enum { ENABLED = 1, IN_USER_CODE = 2 << 1, ON_LOADS = 1 << 3, ON_STORES = 2 << 3, BYTE_MASK_SHIFT = 5 };
+// Every processor has at least two of each.
+enum { SLOTS_USED = 2 };
+
+// The start of the kernel's user_hwdebug_state.
+struct debug_registers {
+    uint32_t capabilities, padding;
+    struct {
+        uint64_t address;
+        uint32_t control, padding;
+    } slots[SLOTS_USED];
+};
+
+static uint32_t control_for(const struct watchpoint *point)
+{
+    static const uint32_t accesses[] = {
+        [WATCH_STORES] = ON_STORES, [WATCH_ACCESSES] = ON_LOADS | ON_STORES, [WATCH_EXECUTION] = 0};
+    unsigned size = point->sort == WATCH_EXECUTION ? INSTRUCTION_MAX : point->size;
+    return ENABLED | IN_USER_CODE | accesses[point->sort] | ((1U << size) - 1) << BYTE_MASK_SHIFT;
+}
+
+// Each point keeps its slot, also while it is unused, for the kernel checks a new address against the old size.
+static bool register_set_write(int tid, const struct watchpoint points[WATCHPOINT_COUNT], bool is_for_code)
+{
+    struct debug_registers registers = {0};
+    size_t count = 0;
+    for (int i = 0; i < WATCHPOINT_COUNT && count < SLOTS_USED; i++) {
+        if ((points[i].sort == WATCH_EXECUTION) != is_for_code)
+            continue;
+        registers.slots[count].address = points[i].address;
+        registers.slots[count++].control = points[i].address ? control_for(&points[i]) : 0;
+    }
+    uintptr_t set = is_for_code ? NT_ARM_HW_BREAK : NT_ARM_HW_WATCH;
+    return ptrace(PTRACE_SETREGSET, tid, (void *)set, &(struct iovec){&registers, sizeof registers}) == 0;
+}
+
+bool aarch64_watchpoints_set(int tid, const struct watchpoint points[WATCHPOINT_COUNT])
+{
+    return register_set_write(tid, points, false) && register_set_write(tid, points, true);
+}
+
+// The kernel gives only an address. A point for all accesses traps on whatever one for stores does.
+unsigned aarch64_watchpoints_hit(int tid, const struct watchpoint points[WATCHPOINT_COUNT])
+{
+    siginfo_t info;
+    if (ptrace(PTRACE_GETSIGINFO, tid, NULL, &info) != 0)
+        return 0;
+    unsigned hits[] = {[WATCH_STORES] = 0, [WATCH_ACCESSES] = 0, [WATCH_EXECUTION] = 0};
+    for (int i = 0; i < WATCHPOINT_COUNT; i++)
+        if (points[i].address && (points[i].sort != WATCH_EXECUTION || points[i].address == (uint64_t)info.si_addr))
+            hits[points[i].sort] |= 1U << i;
+    if (hits[WATCH_EXECUTION])
+        return hits[WATCH_EXECUTION];
+    return hits[WATCH_ACCESSES] ? hits[WATCH_ACCESSES] : hits[WATCH_STORES];
+}
