@@ -3,6 +3,7 @@
 #include "core/base/file.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
+#include "core/target/emulated.h"
 #include "preload/wire/records.h"
 
 #include <fcntl.h>
@@ -165,6 +166,8 @@ void shim_target_read_mappings(struct target *target)
     if (descriptor_read(descriptor, MAPS_MAX, &maps))
         target_set_mappings(target, maps.text);
     close(descriptor);
+    if (target->is_emulated)
+        emulated_code_find(target);
     if (!target->executable)
         executable_find(target);
 }
@@ -213,6 +216,7 @@ void shim_target_update(struct target *target, const struct wire_event *event)
     }
     target->pid = event->pid;
     target->is_live = true;
+    target->is_emulated = event->flags & WIRE_EMULATED;
     target->is_private = event->flags & (WIRE_UNDUMPABLE | WIRE_SECURE);
     memcpy(&target->signal, event->siginfo, sizeof target->signal);
     target->page_fault = architecture.mcontext_page_fault(event->registers);

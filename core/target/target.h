@@ -38,8 +38,9 @@ struct target {
     int pid;
     const char *executable, *cwd, *start_directory;
     struct strings argv;
-    bool is_private; // no memory contents may be reported
-    bool is_live;    // rather than a core file
+    bool is_private;  // no memory contents may be reported
+    bool is_live;     // rather than a core file
+    bool is_emulated; // by qemu-user
     uint64_t process_record;
     struct mappings VECTOR_OF(struct mapping) mappings;            // sorted
     struct target_threads VECTOR_OF(struct target_thread) threads; // the one that the event is about comes first

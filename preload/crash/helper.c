@@ -93,8 +93,9 @@ static bool reporter_start(struct session *session)
     if (!socket_pair_open(ends))
         return false;
     struct launch launch = {.socket = ends[1]};
-    session->reporter = sys_clone(CLONE_VM | CLONE_VFORK | (session->is_in_copy ? 0 : CLONE_UNTRACED) | SIGCHLD,
-                                  session->launch_stack + sizeof session->launch_stack, reporter_exec, &launch, NULL);
+    session->reporter =
+        sys_clone(CLONE_VM | CLONE_VFORK | (session->event.flags & WIRE_EMULATED ? 0 : CLONE_UNTRACED) | SIGCHLD,
+                  session->launch_stack + sizeof session->launch_stack, reporter_exec, &launch, NULL);
     SYS(close, ends[1]);
     session->socket = ends[0];
     if (launch.failed)

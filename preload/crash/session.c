@@ -53,7 +53,7 @@ static enum session_outcome copy_ask(struct session *session)
 {
     int status = 0, never = 0;
     action_swap(SIGCHLD, (struct action){0}); // if that is ignored, there is no status to wait for
-    session->is_in_copy = true;
+    session->event.flags |= WIRE_EMULATED;
     long copy = sys_clone(SIGCHLD, session->helper_stack + sizeof session->helper_stack, helper_in_copy, session, NULL);
     if (copy < 0)
         return SESSION_NOT_STARTED;

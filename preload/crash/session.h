@@ -24,8 +24,7 @@ struct session {
     int phase; // a futex, which the kernel sets to SESSION_ENDED when the helper is gone
     long helper, reporter;
     int socket;
-    bool lingers;    // waits a moment for another question
-    bool is_in_copy; // the helper does not share the program's memory
+    bool lingers; // waits a moment for another question
     bool may_print, printed, has_set_deadline;
     enum session_outcome outcome;
     int64_t deadline_ms;

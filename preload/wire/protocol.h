@@ -40,6 +40,7 @@ enum wire_event_flag {
     WIRE_UNDUMPABLE = 2, // the process asked that its memory stay private
     WIRE_SECURE = 4,     // secure-execution mode
     WIRE_HAS_VECTORS = 8,
+    WIRE_EMULATED = 16, // by qemu-user
 };
 
 // The shim opens every exchange with this.

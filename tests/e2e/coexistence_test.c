@@ -151,7 +151,7 @@ Test(coexistence, qemu_user_gives_the_whole_report_and_the_same_ending)
     for (size_t i = 0; i < COUNT_OF(states); i++) {
         struct outcome plain = sh("exec qemu-$(uname -m) ./crashes %s", states[i]);
         struct shimmed_run run = shimmed("LD_PRELOAD= qemu-$(uname -m) -E LD_PRELOAD=$SHIM ./crashes %s", states[i]);
-        cr_assert(run.outcome.status == plain.status && run.report, "%s", run.outcome.err);
+        cr_assert(run.outcome.status == plain.status && run.report && run.report->culprit, "%s", run.outcome.err);
         cr_assert_eq(run.report->culprit->line, line_of("crashes.c", marks[i]));
         assert_says(run.outcome.err, "faultline: crashes (pid ");
     }
