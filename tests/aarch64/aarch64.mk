@@ -11,7 +11,7 @@ $(MACHINE)/initramfs: tests/aarch64/make-machine tests/aarch64/guest-packages | 
 	tests/aarch64/make-machine $(abspath $(MACHINE))
 
 cross-aarch64: $(MACHINE)/initramfs $(BUILD)/bin/faultline
-	$(MAKE) BUILD=$(CROSS) CC='$(CROSS_CC)' PKG_CONFIG='$(CROSS_PKG_CONFIG)' UNPACKED= WERROR=-Werror \
+	$(MAKE) BUILD=$(CROSS) CC='$(CROSS_CC)' PKG_CONFIG='$(CROSS_PKG_CONFIG)' UNPACKED=$(MACHINE)/none WERROR=-Werror \
 		GENERATOR=$(BUILD)/bin/faultline all $(CROSS)/tests/unit $(CROSS)/tests/e2e
 
 # The suites whose tools the machine has. The rest need make, valgrind, a browser or the like.
