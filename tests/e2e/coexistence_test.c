@@ -99,8 +99,8 @@ Test(coexistence, process_1_ends_the_same)
     if (sh("unshare -rpf true").status != 0)
         cr_skip_test("no PID namespaces");
     crashes_build();
-    cr_assert_eq(same_ending("unshare -rpf ./crashes aborts", 1, "// ABORT").report->process.pid, 1);
-    same_ending("unshare -rpf ./crashes trap", 1, "// TRAP");
+    same_ending("unshare -rpf ./crashes aborts", __GLIBC_PREREQ(2, 41) ? 0 : 1, "// ABORT");
+    cr_assert_eq(same_ending("unshare -rpf ./crashes trap", 1, "// TRAP").report->process.pid, 1);
     if (DIVISION_TRAPS)
         same_ending("unshare -rpf ./crashes divide", 1, "// DIVIDE");
     same_ending("unshare -rpf ./crashes racing_threads", 1, "// FAULT");
