@@ -55,6 +55,12 @@ bool instruction_falls_through(const struct instruction *instruction)
            instruction->operation != OPERATION_STOP && instruction->operation != OPERATION_TRAP;
 }
 
+bool instruction_ends_stretch(const struct instruction *instruction)
+{
+    return instruction->operation == OPERATION_CALL || instruction->operation == OPERATION_BRANCH ||
+           !instruction_falls_through(instruction);
+}
+
 uint64_t instruction_jump_target(const struct instruction *instruction)
 {
     bool jumps = instruction->operation == OPERATION_JUMP || instruction->operation == OPERATION_BRANCH;

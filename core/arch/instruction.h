@@ -98,6 +98,8 @@ const struct instruction *instructions_at(const struct instructions *instruction
 const struct instruction *instruction_first_part(const struct instruction *part);
 const struct instruction *instruction_last_part(const struct instruction *part);
 bool instruction_falls_through(const struct instruction *instruction);
+// Whether other code than the next instruction may run after it.
+bool instruction_ends_stretch(const struct instruction *instruction);
 // Where a direct jump or branch leads, or 0.
 uint64_t instruction_jump_target(const struct instruction *instruction);
 bool operand_address(const struct operand *operand, const struct registers *registers, uint64_t *address);

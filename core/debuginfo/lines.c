@@ -52,26 +52,19 @@ static uint64_t row_last_address(Dwarf_Lines *rows, size_t index)
     return end > start ? end - 1 : start;
 }
 
-static bool instruction_read(const struct module *module, uint64_t address, struct instruction *instruction)
-{
-    size_t size = 0;
-    const uint8_t *code = module_bytes(module, address - address % INSTRUCTION_ALIGNMENT, &size);
-    return code && architecture.instruction_decode(code, size, address, instruction);
-}
-
 // For a load from outside the frame: the return that follows it with no call or branch between. Else 0.
 static uint64_t return_after_load(const struct module *module, uint64_t address)
 {
     struct instruction at;
     const struct operand *from = &at.operands[1];
-    if (module_is_foreign(module) || !instruction_read(module, address, &at) || from->type != OPERAND_MEMORY ||
+    if (!module_instruction_at(module, address, &at) || from->type != OPERAND_MEMORY ||
         at.operation == OPERATION_ADDRESS || from->base == REGISTER_SP || from->base == REGISTER_FP)
         return 0;
     for (int i = 0; i < EPILOGUE_MAX && at.operation != OPERATION_CALL && at.operation != OPERATION_BRANCH; i++) {
         if (at.operation == OPERATION_RETURN)
             return at.address;
         uint64_t next = instruction_falls_through(&at) ? at.address + at.size : instruction_jump_target(&at);
-        if (!instruction_read(module, next, &at))
+        if (!module_instruction_at(module, next, &at))
             break;
     }
     return 0;
@@ -81,7 +74,7 @@ static bool code_runs_through(const struct module *module, uint64_t start, uint6
 {
     struct instruction at;
     for (; start < end; start = at.address + at.size)
-        if (!instruction_read(module, start, &at) || !instruction_falls_through(&at))
+        if (!module_instruction_at(module, start, &at) || !instruction_falls_through(&at))
             return false;
     return true;
 }

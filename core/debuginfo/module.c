@@ -110,6 +110,13 @@ bool module_is_foreign(const struct module *module)
     return module->elf && elf64_getehdr(module->elf)->e_machine != architecture.elf_machine;
 }
 
+bool module_instruction_at(const struct module *module, uint64_t address, struct instruction *instruction)
+{
+    size_t size = 0;
+    const uint8_t *code = module_bytes(module, address - address % INSTRUCTION_ALIGNMENT, &size);
+    return code && !module_is_foreign(module) && architecture.instruction_decode(code, size, address, instruction);
+}
+
 const uint8_t *module_section(const struct module *module, const char *name, uint64_t *address, size_t *size)
 {
     Elf_Scn *section = elf_section_named(module->elf, name);

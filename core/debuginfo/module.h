@@ -1,6 +1,7 @@
 // One program or library, with its symbols and, when asked for, its DWARF. Addresses here are the file's own.
 #pragma once
 
+#include "core/arch/instruction.h"
 #include "core/base/table.h"
 #include "core/base/vector.h"
 
@@ -61,6 +62,7 @@ bool module_has_debug_info(struct module *module);
 const uint8_t *module_bytes(const struct module *module, uint64_t address, size_t *size);
 // Whether it is for another processor, so that its code cannot be decoded here.
 bool module_is_foreign(const struct module *module);
+MUST_CHECK bool module_instruction_at(const struct module *module, uint64_t address, struct instruction *instruction);
 
 // The function that holds `address`, or NULL.
 const struct symbol *module_function_at(struct module *module, uint64_t address);

@@ -68,15 +68,10 @@ static bool moves_stack_pointer(const struct instruction *at, enum operation ope
            at->operands[0].base == REGISTER_SP;
 }
 
-static bool ends_stretch(const struct instruction *at)
-{
-    return at->operation == OPERATION_CALL || at->operation == OPERATION_BRANCH || !instruction_falls_through(at);
-}
-
 // Arguments are pushed after the previous call or branch. What follows the realignment at once is the frame itself.
 static bool follows_pushes(const struct instructions *code, const struct instruction *at)
 {
-    while (at-- > code->items && !ends_stretch(at) && !moves_stack_pointer(at, OPERATION_OTHER)) {
+    while (at-- > code->items && !instruction_ends_stretch(at) && !moves_stack_pointer(at, OPERATION_OTHER)) {
         bool makes_frame = at > code->items && moves_stack_pointer(at - 1, OPERATION_OTHER);
         if (at->operation == OPERATION_PUSH || (moves_stack_pointer(at, OPERATION_SUBTRACT) && !makes_frame))
             return true;
@@ -87,10 +82,24 @@ static bool follows_pushes(const struct instructions *code, const struct instruc
 // They are dropped before the next call or branch. An epilogue starts by setting the stack pointer from the frame's.
 static bool precedes_drop(const struct instructions *code, const struct instruction *at)
 {
-    for (; at < code->items + code->count && !ends_stretch(at); at++)
+    for (; at < code->items + code->count && !instruction_ends_stretch(at); at++)
         if (at->changed_registers >> REGISTER_SP & 1)
             return at->operation == OPERATION_POP || moves_stack_pointer(at, OPERATION_ADD);
     return false;
+}
+
+// Decoded once, for each of a frame's variables asks. Empty if the file lacks the bytes.
+static const struct instructions *range_code(struct module *module, const struct code_range *range)
+{
+    struct instructions *code = *table_slot(module->arena, &module->code_by_start, range->start);
+    if (code)
+        return code;
+    size_t size = 0;
+    const uint8_t *bytes = module_bytes(module, range->start, &size);
+    code = ARENA_NEW(module->arena, struct instructions);
+    if (bytes && size >= range->end - range->start)
+        instructions_decode(module->arena, bytes, range->end - range->start, range->start, code);
+    return *table_slot(module->arena, &module->code_by_start, range->start) = code;
 }
 
 bool arguments_may_be_pushed(const struct place *function, uint64_t address)
@@ -98,21 +107,14 @@ bool arguments_may_be_pushed(const struct place *function, uint64_t address)
     if (!ARGUMENTS_ARE_PUSHED)
         return false;
     SCOPED_ARENA(arena);
-    struct module *module = function->scopes->module;
     struct code_ranges ranges = place_ranges(arena, function, 0);
     FOR_EACH (range, &ranges) {
-        size_t size = 0;
-        const uint8_t *bytes =
-            address >= range->start && address < range->end ? module_bytes(module, range->start, &size) : NULL;
-        void **slot = bytes && size >= range->end - range->start
-                          ? table_slot(module->arena, &module->code_by_start, range->start)
-                          : NULL;
-        if (slot && !*slot)
-            instructions_decode(module->arena, bytes, range->end - range->start, range->start,
-                                *slot = ARENA_NEW(module->arena, struct instructions));
-        const struct instruction *at = slot ? instructions_at(*slot, address) : NULL;
+        if (address < range->start || address >= range->end)
+            continue;
+        const struct instructions *code = range_code(function->scopes->module, range);
+        const struct instruction *at = instructions_at(code, address);
         if (at)
-            return follows_pushes(*slot, at) || precedes_drop(*slot, at + (at->operation == OPERATION_CALL));
+            return follows_pushes(code, at) || precedes_drop(code, at + (at->operation == OPERATION_CALL));
     }
     return false;
 }

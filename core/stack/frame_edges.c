@@ -10,7 +10,7 @@ static bool earlier_part(struct space *space, uint64_t *address, struct instruct
     if (!code_instruction_at(space, *address - 1, at))
         return false;
     *address = at->address;
-    return instruction_falls_through(at) && at->operation != OPERATION_CALL && at->operation != OPERATION_BRANCH;
+    return !instruction_ends_stretch(at);
 }
 
 static int64_t stack_pointer_change(const struct instruction *at)

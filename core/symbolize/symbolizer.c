@@ -198,12 +198,9 @@ static void handler_drop(struct report *report, struct frames *resolved)
 // A log says only that an instruction was refused. The code tells a trap from the rest.
 static void trap_identify(struct report *report, const struct module *module, const struct frame *frame)
 {
-    size_t size = 0;
-    const uint8_t *code = module_bytes(module, frame->offset, &size);
     struct instruction instruction;
     bool may_be_trap = report->evidence.signal == SIGILL || report->evidence.signal == SIGTRAP;
-    if (may_be_trap && code && !module_is_foreign(module) &&
-        architecture.instruction_decode(code, size, frame->offset, &instruction) &&
+    if (may_be_trap && module_instruction_at(module, frame->offset, &instruction) &&
         instruction.operation == OPERATION_TRAP) {
         report->evidence.event = EVENT_SIGNAL;
         report->evidence.is_trap_instruction = true;
