@@ -4,35 +4,23 @@
 #include "core/base/file.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
+#include "core/target/segments.h"
 
-#include <elf.h>
 #include <string.h>
 #include <sys/mman.h>
 
-enum { SEGMENTS_MAX = 64, NOTES_MAX = 1024, MAPPINGS_BACK_MAX = 16, KERNEL_IMAGE_MAX = 64 << 10 };
-
-struct headers {
-    uint64_t address;
-    size_t count;
-    Elf64_Phdr segments[SEGMENTS_MAX];
-};
+enum { NOTES_MAX = 1024, MAPPINGS_BACK_MAX = 16, KERNEL_IMAGE_MAX = 64 << 10 };
 
 struct space *space_create(struct target *target, const struct debug_search *search)
 {
     return arena_copy(target->arena, &(struct space){.target = target, .search = search}, sizeof(struct space));
 }
 
-static bool headers_read(struct target *target, const struct mapping *code, struct headers *headers)
+static bool headers_read(struct target *target, const struct mapping *code, struct segments *headers)
 {
     for (const struct mapping *at = code; code - at < MAPPINGS_BACK_MAX; at--) {
-        Elf64_Ehdr file;
-        if (at->offset == 0 && text_equal(at->path, code->path) && target_read(target, at->start, &file, sizeof file) &&
-            memcmp(file.e_ident, ELFMAG, SELFMAG) == 0 && file.e_ident[EI_CLASS] == ELFCLASS64) {
-            headers->address = at->start;
-            headers->count = file.e_phnum < SEGMENTS_MAX ? file.e_phnum : SEGMENTS_MAX;
-            return target_read(target, at->start + file.e_phoff, headers->segments,
-                               headers->count * sizeof(Elf64_Phdr));
-        }
+        if (text_equal(at->path, code->path) && segments_read(target, at, headers))
+            return true;
         if (at == target->mappings.items)
             break;
     }
@@ -40,9 +28,9 @@ static bool headers_read(struct target *target, const struct mapping *code, stru
 }
 
 // From the code's own segment. The mapping at file offset 0 would mislead: lld and mold map several from there.
-static bool bias_find(const struct headers *headers, const struct mapping *code, uint64_t *bias)
+static bool bias_find(const struct segments *headers, const struct mapping *code, uint64_t *bias)
 {
-    for (const Elf64_Phdr *segment = headers->segments; segment < headers->segments + headers->count; segment++) {
+    FOR_EACH (segment, headers) {
         if (segment->p_type == PT_LOAD && (segment->p_flags & PF_X) &&
             code->offset >= (segment->p_offset & -(uint64_t)LARGEST_PAGE_BYTES) &&
             code->offset < segment->p_offset + segment->p_filesz) {
@@ -76,11 +64,11 @@ static int kernel_image_open(struct target *target, const struct mapping *mappin
 static void image_load(struct space *space, const struct mapping *code, struct image *image)
 {
     struct target *target = space->target;
-    struct headers headers;
+    struct segments headers;
     if (!headers_read(target, code, &headers) || !bias_find(&headers, code, &image->bias))
         return;
     const char *build_id = NULL;
-    for (const Elf64_Phdr *segment = headers.segments; segment < headers.segments + headers.count; segment++) {
+    FOR_EACH (segment, &headers) {
         if (segment->p_type == PT_GNU_EH_FRAME)
             image->unwind_table = image->bias + segment->p_vaddr;
         if (segment->p_type == PT_TLS) {
@@ -91,7 +79,7 @@ static void image_load(struct space *space, const struct mapping *code, struct i
         // By file offset: a core keeps only the page that starts with the ELF header.
         if (segment->p_type == PT_NOTE && !build_id)
             build_id = build_id_read(target, segment,
-                                     segment->p_offset < PAGE_BYTES ? headers.address + segment->p_offset
+                                     segment->p_offset < PAGE_BYTES ? headers.file_address + segment->p_offset
                                                                     : image->bias + segment->p_vaddr);
     }
     bool is_vdso = text_equal(code->path, "[vdso]");

@@ -1,22 +1,17 @@
 #include "core/target/emulated.h"
 
-#include <elf.h>
-#include <string.h>
-
-enum { SEGMENTS_MAX = 64 };
+#include "core/target/segments.h"
 
 // The page at which the code starts in a mapping of a file's beginning, from the mapping's start. 0 if it has none.
 static uint64_t code_offset(struct target *target, const struct mapping *mapping)
 {
-    Elf64_Ehdr file;
-    Elf64_Phdr segment;
-    if (mapping->offset || mapping->executable || mapping->writable || !mapping->path ||
-        !target_read(target, mapping->start, &file, sizeof file) || memcmp(file.e_ident, ELFMAG, SELFMAG) != 0)
+    struct segments segments;
+    if (mapping->executable || mapping->writable || !mapping->path || !segments_read(target, mapping, &segments))
         return 0;
-    for (size_t i = 0; i < file.e_phnum && i < SEGMENTS_MAX; i++)
-        if (target_read(target, mapping->start + file.e_phoff + i * sizeof segment, &segment, sizeof segment) &&
-            segment.p_type == PT_LOAD && (segment.p_flags & PF_X) && segment.p_offset < mapping->end - mapping->start)
-            return segment.p_offset & -(uint64_t)PAGE_BYTES;
+    FOR_EACH (segment, &segments)
+        if (segment->p_type == PT_LOAD && (segment->p_flags & PF_X) &&
+            segment->p_offset < mapping->end - mapping->start)
+            return segment->p_offset & -(uint64_t)PAGE_BYTES;
     return 0;
 }
 

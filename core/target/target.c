@@ -180,3 +180,9 @@ void target_set_argv(struct target *target, const char *arguments, size_t size)
     for (size_t at = 0; at < size; at += strnlen(arguments + at, size - at) + 1)
         VECTOR_PUSH(target->arena, &target->argv, arena_strndup(target->arena, arguments + at, size - at));
 }
+
+bool target_has_code_at(const struct target *target, uint64_t address)
+{
+    const struct mapping *mapping = target_mapping(target, address);
+    return mapping && mapping->executable;
+}

@@ -63,6 +63,7 @@ void target_settle_rewound_calls(struct target *target);
 // For memory that may have changed.
 void target_forget_memory(struct target *target);
 const struct mapping *target_mapping(const struct target *target, uint64_t address);
+bool target_has_code_at(const struct target *target, uint64_t address);
 // Replaces the mappings with those in the text of a /proc/PID/maps.
 void target_set_mappings(struct target *target, char *maps);
 void target_set_argv(struct target *target, const char *arguments, size_t size);
