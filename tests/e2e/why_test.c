@@ -165,6 +165,20 @@ Test(why, a_store_that_no_watchpoint_sees_is_not_blamed_on_another)
     assert_refused(why("WHY ./store shared"), "the word was last changed by the kernel or another process", "xx");
 }
 
+Test(why, an_atomic_store_is_found_unless_a_watchpoint_would_make_it_loop)
+{
+    watchpoints_require();
+    must("cp $PROGRAMS/why/store.c . && gcc -g %s store.c -o store", IS_AARCH64 ? "-march=armv8.1-a" : "");
+    if (!IS_AARCH64 || sh("grep -qw atomics /proc/cpuinfo").status == 0) {
+        const struct origin *stored = report_origin(why("WHY ./store atomic").report, ROLE_STORED);
+        cr_assert(stored && stored->culprit->line == line_of("store.c", "// exchanged"));
+    }
+    if (IS_AARCH64) {
+        must("gcc -g -march=armv8-a -mno-outline-atomics store.c -o store");
+        assert_refused(why("WHY ./store atomic"), "the word is changed by exclusive loads and stores", "xx");
+    }
+}
+
 Test(why, a_machine_that_cannot_watch_runs_it_once)
 {
     store_build();

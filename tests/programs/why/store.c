@@ -54,6 +54,8 @@ int main(int count, char **words)
     cart->owner = &somebody;
     if (strcmp(way, "kernel") == 0 || strcmp(way, "shared") == 0)
         expire_unseen(cart, way);
+    else if (strcmp(way, "atomic") == 0)
+        nobody = __atomic_exchange_n(&cart->owner, NULL, __ATOMIC_SEQ_CST); // exchanged
     else if (strcmp(way, "input") == 0 ? input_is_right() : strcmp(way, "heals") != 0 || !is_again)
         expire(cart);
     if (strcmp(way, "elsewhere") == 0 && is_again)
