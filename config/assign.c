@@ -3,6 +3,7 @@
 #include "core/base/path.h"
 #include "core/base/text.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -86,6 +87,26 @@ static const char *mapping_add(struct settings *settings, const char *value, con
     return arena_printf(arena, "%s=%s", mapping.from, mapping.to);
 }
 
+size_t tag_key_length(const char *tag)
+{
+    size_t length = 0;
+    while (isalnum((unsigned char)tag[length]) || (tag[length] && strchr("_.-", tag[length])))
+        length++;
+    return tag[length] == '=' ? length : 0;
+}
+
+// People put spaces around the sign, as around that of the setting itself.
+static const char *tag_add(struct settings *settings, const char *value)
+{
+    struct arena *arena = settings->arena;
+    const char *equals = strchr(value, '=');
+    if (!equals)
+        return NULL;
+    const char *key = text_trim(arena, arena_strndup(arena, value, (size_t)(equals - value)));
+    const char *tag = arena_printf(arena, "%s=%s", key, text_trim(arena, equals + 1));
+    return tag_key_length(tag) ? *VECTOR_PUSH(arena, &settings->tags, tag) : NULL;
+}
+
 // Each returns the value as stored, or NULL if it is not of the option's type.
 static const char *scalar_store(struct arena *arena, const struct option_spec *option, const char *value, void *target)
 {
@@ -138,6 +159,8 @@ static const char *value_store(struct settings *settings, const struct option_sp
         return rule_add(settings, option, value, folder, source);
     case OPTION_MAPPING:
         return mapping_add(settings, value, folder);
+    case OPTION_TAGS:
+        return tag_add(settings, value);
     default:
         return scalar_store(settings->arena, option, value, target);
     }
@@ -154,6 +177,8 @@ static const char *expected_value(struct arena *arena, const struct option_spec 
         return "a number of seconds above 0";
     case OPTION_CHOICE:
         return arena_printf(arena, "one of %s", text_replace(arena, option->argument, "|", ", "));
+    case OPTION_TAGS:
+        return "KEY=VALUE, with a key of letters, digits, '_', '.' and '-'";
     default:
         return option->argument;
     }

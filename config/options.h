@@ -18,6 +18,7 @@ enum option_type {
     OPTION_PATH_RULE,
     OPTION_NAME_RULE,
     OPTION_MAPPING,
+    OPTION_TAGS,
 };
 
 enum command_bit {
@@ -29,6 +30,7 @@ enum command_bit {
     FOR_ATTACH = 32,
     FOR_CONFIG = 64,
     FOR_DOCTOR = 128,
+    FOR_EXPORT = 256,
 };
 
 enum option_trait {
@@ -50,11 +52,14 @@ struct option_spec {
 extern const struct option_spec option_specs[];
 extern const size_t option_count;
 
+// `export` has a format and an output of its own, which come after the general ones.
 const struct option_spec *option_find(const char *name);
 const char *option_nearest(const char *name);
 bool option_is_repeatable(const struct option_spec *option);
 // FAULTLINE_REPORT_DIR for report-dir.
 const char *option_variable(struct arena *arena, const struct option_spec *option);
+// The length of the key that a KEY=VALUE starts with, or 0 if it has none.
+size_t tag_key_length(const char *tag);
 // Relative paths start at `folder`. A bad value becomes one of settings->problems, and changes nothing.
 void option_assign(struct settings *settings, const struct option_spec *option, const char *value, const char *folder,
                    const char *source);

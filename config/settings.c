@@ -86,13 +86,31 @@ static void list_assign(struct settings *settings, const struct option_spec *opt
     }
 }
 
+// A tag's value may hold a colon, as a URL does. One starts the next tag only before a key, and not after a backslash.
+static void tags_assign(struct settings *settings, const struct option_spec *option, const char *list,
+                        const char *source)
+{
+    for (const char *start = list, *at = list;; at++) {
+        if (*at && !(*at == ':' && tag_key_length(at + 1) && (at == list || at[-1] != '\\')))
+            continue;
+        const char *tag = arena_strndup(settings->arena, start, (size_t)(at - start));
+        if (*tag)
+            option_assign(settings, option, text_replace(settings->arena, tag, "\\:", ":"), NULL, source);
+        if (!*at)
+            return;
+        start = at + 1;
+    }
+}
+
 static void variables_read(struct settings *settings)
 {
     for (const struct option_spec *option = option_specs; option < option_specs + option_count; option++) {
         const char *name = option_variable(settings->arena, option), *value = getenv(name);
         if (!value || !*value || (option->traits & FLAG_ONLY))
             continue;
-        if (option_is_repeatable(option))
+        if (option->type == OPTION_TAGS)
+            tags_assign(settings, option, value, name);
+        else if (option_is_repeatable(option))
             list_assign(settings, option, value, name);
         else
             option_assign(settings, option, value, settings->start_directory, name);
@@ -113,6 +131,7 @@ struct settings *settings_load(struct arena *arena, const struct settings_reques
     struct settings *settings = ARENA_NEW(arena, struct settings);
     settings->arena = arena;
     settings->start_directory = request->start_directory;
+    settings->export_format = EXPORT_UNCHOSEN;
     for (size_t i = 0; i < option_count; i++)
         if (option_specs[i].fallback)
             option_assign(settings, &option_specs[i], option_specs[i].fallback, NULL, SOURCE_BUILT_IN);

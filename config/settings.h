@@ -38,6 +38,7 @@ struct assignment {
 enum frames_choice { FRAMES_USER, FRAMES_ALL };
 enum color_choice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_JUNIT, FORMAT_SARIF, FORMAT_GITHUB, FORMAT_MARKDOWN, FORMAT_HTML };
+enum export_format { EXPORT_UNCHOSEN = -1, EXPORT_SENTRY, EXPORT_OTLP };
 
 struct settings {
     struct arena *arena;
@@ -47,6 +48,10 @@ struct settings {
     struct path_mappings VECTOR_OF(struct path_mapping) paths;
     struct hints VECTOR_OF(struct hint) hints;
     struct strings secrets, source_maps, expectations, debug_dirs, binaries;
+    struct strings tags; // KEY=VALUE; of those with one key, the last counts
+    const char *release, *environment, *host;
+    const char *export_dir;
+    int export_format;
     const char *report_dir, *config, *output, *known, *write_known, *sysroot, *debuginfod, *explain;
     int frames, color, format, context, max_reports, max_errors;
     double deadline, hang_after, timeout;

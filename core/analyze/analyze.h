@@ -18,6 +18,8 @@ void analyze_frame_sources(struct report *report, const struct settings *setting
 void analyze_diagnosis(struct report *report);
 // Says how to get lines, where the culprit has none.
 void analyze_missing_info(struct report *report);
+// The host, release, environment and tags that the settings give.
+void analyze_labels(struct report *report, const struct settings *settings);
 void analyze_hints(struct report *report, const struct settings *settings);
 void analyze_fingerprint(struct report *report);
 // Marks a death that a test or a rule expects.

@@ -70,7 +70,7 @@ void analyze_culprit(struct report *report, const struct settings *settings)
 void analyze_missing_info(struct report *report)
 {
     const struct frame *culprit = report->culprit;
-    if (!culprit || culprit->file || !culprit->module)
+    if (!culprit || culprit->file || !culprit->module || text_starts(culprit->module, "<"))
         return;
     FOR_EACH (note, &report->notes)
         if (text_equal(note->module, culprit->module))

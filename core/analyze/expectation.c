@@ -19,6 +19,7 @@ void analyze_expectation(struct report *report, const struct settings *settings)
         report->expected = "a system program passing on a signal";
     FOR_EACH (pattern, &settings->expectations)
         if (name_matches(*pattern, report->test) || name_matches(*pattern, report_program_name(report)) ||
+            name_matches(*pattern, report_executable_name(report)) ||
             name_matches(*pattern, report_test_label(report)) ||
             (report->culprit && name_matches(*pattern, report->culprit->function)))
             report->expected = arena_printf(report->arena, "the rule expect = %s", *pattern);

@@ -75,7 +75,7 @@ static const char *place_identity(const struct report *report)
     struct arena *arena = report->arena;
     const struct frame *culprit = report->culprit;
     if (!culprit)
-        return arena_printf(arena, "%s\n%s", report_program_name(report),
+        return arena_printf(arena, "%s\n%s", report_executable_name(report),
                             report->signal && report->signal->name ? report->signal->name : "");
     const char *module = culprit->module ? culprit->module : "";
     const char *function = frame_function(arena, culprit), *line = report_culprit_text(report);

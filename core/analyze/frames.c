@@ -65,7 +65,7 @@ static bool frame_is_users(struct classifier *classifier, const struct frame *fr
     if (!rule && text_starts(frame->file, "/") &&
         !text_equal(code.file = real_path_cached(classifier, frame->file), frame->file))
         rule = rules_decide(classifier->settings, &code, excluded);
-    return rule ? rule->user : frame->module || frame->file;
+    return rule ? rule->user : frame->module || frame->file || frame->function;
 }
 
 // Start-up code that lies in the user's own program, and that no rule can name.

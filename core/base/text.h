@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+// What stands for a secret.
+#define MASK "<masked>"
+
 // The tests below take NULL as matching nothing, except that two NULLs are equal.
 bool text_equal(const char *left, const char *right);
 bool text_starts(const char *text, const char *prefix);

@@ -43,3 +43,4 @@ char *strings_join(struct arena *arena, const struct strings *strings, const cha
 struct strings strings_split(struct arena *arena, const char *text, char separator);
 // For qsort.
 int strings_compare(const void *left, const void *right);
+int strings_compare_as_versions(const void *left, const void *right);

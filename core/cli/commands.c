@@ -22,12 +22,18 @@ const struct command commands[] = {
      "faultline triage shard-1/ shard-2/ --format html --output causes.html\n"
      "faultline triage reports/ --known known-crashes.txt",
      FOR_TRIAGE, 1, INT_MAX, command_triage},
+    {"export", "DIR|REPORT...",
+     "write each saved report as a file for Sentry or OpenTelemetry, unless it is there already",
+     "faultline export --format sentry --output outbox/ reports/\n"
+     "faultline export --format otlp --output outbox/ --debug-dir symbols/ reports/",
+     FOR_EXPORT, 1, INT_MAX, command_export},
     {"annotate", "[LOG]", "pass a log through, and add a report after each stack trace",
      "faultline annotate ci.log\n"
      "dmesg | faultline annotate --binary build/server",
      FOR_ANNOTATE, 0, 1, command_annotate},
-    {"core", "CORE [PROGRAM]", "report from a core file",
+    {"core", "CORE|- [PROGRAM]", "report from a core file, or from one on standard input",
      "faultline core core.4121\n"
+     "coredumpctl dump | faultline core -\n"
      "faultline core --sysroot rootfs/ core.4121",
      FOR_CORE, 1, 2, command_core},
     {"attach", "PID", "report where a live process is, and leave it running", "faultline attach 4121", FOR_ATTACH, 1, 1,

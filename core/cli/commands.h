@@ -28,6 +28,7 @@ int command_run(struct invocation *invocation);
 int command_why(struct invocation *invocation);
 int command_show(struct invocation *invocation);
 int command_triage(struct invocation *invocation);
+int command_export(struct invocation *invocation);
 int command_annotate(struct invocation *invocation);
 int command_core(struct invocation *invocation);
 int command_attach(struct invocation *invocation);

@@ -92,10 +92,14 @@ static const char *option_choices(struct arena *arena, const struct option_spec 
 
 static void bash_generate(struct arena *arena)
 {
-    puts("# shellcheck shell=bash\n_faultline() {\n    local words=''\n    case ${COMP_WORDS[COMP_CWORD - 1]} in");
+    puts("# shellcheck shell=bash\n_faultline() {\n    local words=''\n    case "
+         "${COMP_WORDS[1]}:${COMP_WORDS[COMP_CWORD - 1]} in");
     FOR_EACH_OPTION (option)
-        if (option_choices(arena, option))
-            printf("    --%s) words='%s' ;;\n", option->name, option_choices(arena, option));
+        if (option_choices(arena, option) && option->commands == FOR_EXPORT)
+            printf("    export:--%s) words='%s' ;;\n", option->name, option_choices(arena, option));
+    FOR_EACH_OPTION (option)
+        if (option_choices(arena, option) && option->commands != FOR_EXPORT)
+            printf("    *:--%s) words='%s' ;;\n", option->name, option_choices(arena, option));
     puts("    esac\n    if ((COMP_CWORD == 1)); then\n        words='--help --version'");
     FOR_EACH_COMMAND (command)
         printf("        words+=' %s'\n", command->name);

@@ -11,10 +11,11 @@ int command_triage(struct invocation *invocation)
 {
     const struct settings *settings = invocation->settings;
     struct causes causes = causes_start(settings);
+    causes.shows_sightings = true;
     struct gathering gathering = {.settings = settings,
                                   .causes = &causes,
                                   .symbolizer = saved_symbolizer(settings),
-                                  .shows_progress = isatty(STDERR_FILENO)};
+                                  .walk.shows_progress = isatty(STDERR_FILENO)};
     for (char **path = invocation->operands; *path; path++)
         if (!gather_path(&gathering, *path))
             return EXIT_USAGE;
@@ -24,7 +25,7 @@ int command_triage(struct invocation *invocation)
                               : settings->known && !known_read(&causes, settings->known, &error))
         return command_refuse(&error);
     causes_finish(&causes);
-    if (!output_causes(settings, &causes) || (gathering.skipped && !gathering.read))
+    if (!output_causes(settings, &causes) || (gathering.walk.skipped && !gathering.walk.read))
         return EXIT_USAGE;
     return causes_count_new(&causes) ? EXIT_NEW_CAUSE : 0;
 }

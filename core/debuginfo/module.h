@@ -51,6 +51,8 @@ struct symbol {
     uint64_t start, size;
 };
 
+struct symbols VECTOR_OF(struct symbol);
+
 // Takes over `descriptor`, which may be -1. A file whose build id is not `build_id` is refused; NULL accepts any.
 struct module *module_open(struct arena *arena, const char *path, int descriptor, const char *build_id,
                            const struct debug_search *search);
@@ -66,6 +68,8 @@ MUST_CHECK bool module_instruction_at(const struct module *module, uint64_t addr
 
 // The function that holds `address`, or NULL.
 const struct symbol *module_function_at(struct module *module, uint64_t address);
+// The functions that have `part` in their linked name.
+struct symbols module_functions_holding(struct module *module, struct arena *arena, const char *part);
 // The variable that holds `address`, or for a thread-local one that offset in its block. Zeroed if there is none.
 struct symbol module_variable_at(struct module *module, uint64_t address, bool is_thread_local);
 // 0 if it is not defined here. Exported symbols cost less to search than all.

@@ -41,12 +41,37 @@ static bool bias_find(const struct segments *headers, const struct mapping *code
     return false;
 }
 
-static const char *build_id_read(struct target *target, const Elf64_Phdr *segment, uint64_t address)
+static const char *build_id_read(struct target *target, const struct segments *headers, uint64_t bias)
 {
-    uint8_t notes[NOTES_MAX];
-    size_t size = segment->p_filesz < sizeof notes ? segment->p_filesz : sizeof notes;
-    return target_read(target, address, notes, size) ? build_id_in_notes(target->arena, notes, size, segment->p_align)
-                                                     : NULL;
+    const char *build_id = NULL;
+    FOR_EACH (segment, headers) {
+        uint8_t notes[NOTES_MAX];
+        size_t size = segment->p_filesz < sizeof notes ? segment->p_filesz : sizeof notes;
+        // By file offset: a core keeps only the page that starts with the ELF header.
+        uint64_t address =
+            segment->p_offset < PAGE_BYTES ? headers->file_address + segment->p_offset : bias + segment->p_vaddr;
+        if (segment->p_type == PT_NOTE && !build_id && target_read(target, address, notes, size))
+            build_id = build_id_in_notes(target->arena, notes, size, segment->p_align);
+    }
+    return build_id;
+}
+
+bool space_extent_read(struct space *space, const struct mapping *code, struct image_extent *extent)
+{
+    struct segments headers;
+    uint64_t bias, lowest = UINT64_MAX, highest = 0;
+    if (!headers_read(space->target, code, &headers) || !bias_find(&headers, code, &bias))
+        return false;
+    FOR_EACH (segment, &headers) {
+        if (segment->p_type != PT_LOAD)
+            continue;
+        uint64_t start = segment->p_vaddr & -(uint64_t)PAGE_BYTES, end = segment->p_vaddr + segment->p_memsz;
+        lowest = start < lowest ? start : lowest;
+        highest = end > highest ? end : highest;
+    }
+    *extent =
+        (struct image_extent){bias + lowest, bias + highest, lowest, build_id_read(space->target, &headers, bias)};
+    return true;
 }
 
 // The vDSO has no file, but is mapped whole.
@@ -67,7 +92,7 @@ static void image_load(struct space *space, const struct mapping *code, struct i
     struct segments headers;
     if (!headers_read(target, code, &headers) || !bias_find(&headers, code, &image->bias))
         return;
-    const char *build_id = NULL;
+    const char *build_id = build_id_read(target, &headers, image->bias);
     FOR_EACH (segment, &headers) {
         if (segment->p_type == PT_GNU_EH_FRAME)
             image->unwind_table = image->bias + segment->p_vaddr;
@@ -76,16 +101,11 @@ static void image_load(struct space *space, const struct mapping *code, struct i
             image->thread_block_alignment = segment->p_align;
             image->thread_block_template = segment->p_vaddr;
         }
-        // By file offset: a core keeps only the page that starts with the ELF header.
-        if (segment->p_type == PT_NOTE && !build_id)
-            build_id = build_id_read(target, segment,
-                                     segment->p_offset < PAGE_BYTES ? headers.file_address + segment->p_offset
-                                                                    : image->bias + segment->p_vaddr);
     }
     bool is_vdso = text_equal(code->path, "[vdso]");
     int descriptor = is_vdso ? kernel_image_open(target, code) : target->backend->open(target, code);
     image->module =
-        module_open(target->arena, is_vdso ? "linux-vdso.so.1" : code->path, descriptor, build_id, space->search);
+        module_open(target->arena, is_vdso ? KERNEL_IMAGE_NAME : code->path, descriptor, build_id, space->search);
     if (descriptor < 0 && !is_vdso && !image->module->elf)
         image->module->problem = arena_printf(target->arena, "%s %s, so it gives no names.", code->path,
                                               code->deleted ? "was deleted or replaced" : "could not be opened");

@@ -4,6 +4,8 @@
 #include "core/debuginfo/module.h"
 #include "core/target/target.h"
 
+#define KERNEL_IMAGE_NAME "linux-vdso.so.1"
+
 struct image {
     struct module *module;
     uint64_t bias;         // added to the file's addresses
@@ -21,6 +23,13 @@ struct space {
 struct space *space_create(struct target *target, const struct debug_search *search);
 // The module whose code is at `address`, or NULL.
 struct image *space_image_at(struct space *space, uint64_t address);
+// Where the module of a mapping of code lies, from its headers in memory. This opens no file.
+struct image_extent {
+    uint64_t start, end, linked_start;
+    const char *build_id;
+};
+
+MUST_CHECK bool space_extent_read(struct space *space, const struct mapping *code, struct image_extent *extent);
 // The first module whose file name starts so.
 struct image *space_image_named(struct space *space, const char *prefix);
 struct image *space_libc(struct space *space);

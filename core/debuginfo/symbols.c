@@ -95,6 +95,19 @@ const struct symbol *module_function_at(struct module *module, uint64_t address)
     return symbol->name ? symbol : NULL;
 }
 
+struct symbols module_functions_holding(struct module *module, struct arena *arena, const char *part)
+{
+    const struct function_extents *extents = extents_of(module);
+    struct symbols found = {0};
+    for (size_t i = 0; i < extents->count; i++) {
+        const Elf64_Sym *symbol = &extents->table.symbols[extents->items[i].index];
+        const char *name = elf_strptr(extents->table.elf, extents->table.names, symbol->st_name);
+        if (text_contains(name, part))
+            VECTOR_PUSH(arena, &found, {name, symbol->st_value, symbol->st_size});
+    }
+    return found;
+}
+
 struct symbol module_variable_at(struct module *module, uint64_t address, bool is_thread_local)
 {
     struct symbol_table table = fullest_table(module);

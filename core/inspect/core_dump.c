@@ -32,11 +32,11 @@ static bool program_check(const struct inspection *inspection, const struct core
         return true;
     const char *file = request->program ? request->program : target->executable;
     if (core_file_match(target, target->executable) == BUILD_OTHER || module->is_other_build)
-        return error_set(error, "%s is not the build that %s came from%s%s", file, request->path,
+        return error_set(error, "%s is not the build that %s came from%s%s", file, core_request_name(request),
                          module->build_id ? ", whose build id is " : "", module->build_id ? module->build_id : "");
     return error_set(error,
                      "%s, which %s came from, cannot be read here; give its path after the core, or use --sysroot",
-                     file, request->path);
+                     file, core_request_name(request));
 }
 
 // Linked statically, libc has no path of its own for the rules to match. What tells it apart is its lack of debug info.

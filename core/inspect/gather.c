@@ -1,22 +1,16 @@
 #include "core/inspect/gather.h"
 
 #include "core/analyze/analyze.h"
-#include "core/base/clock.h"
 #include "core/base/file.h"
-#include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/inspect/saved.h"
 #include "core/report/json.h"
 #include "core/report/store.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-enum { FOLDER_DEPTH_MAX = 16, PROGRESS_EVERY = 1000, FINGERPRINT_LENGTH = 16 };
+enum { FINGERPRINT_LENGTH = 16 };
 
 // Grouping needs what comes before the culprit, and where the value was produced, which comes near the end. A file as
 // we write it has one newline, at its very end.
@@ -93,74 +87,52 @@ static bool count_gather(struct gathering *gathering, const char *path, const ch
     return true;
 }
 
-static void progress_clear(const struct gathering *gathering)
+static bool sighting_gather(struct gathering *gathering, const char *path, const char *name, struct error *error)
 {
-    if (gathering->shows_progress && gathering->read >= PROGRESS_EVERY)
-        fputs("\r\033[K", stderr);
+    struct arena *arena = gathering->causes->arena;
+    struct counted_sighting counted = {.fingerprint = arena_strndup(arena, name, FINGERPRINT_LENGTH)};
+    SCOPED_ARENA(scratch);
+    struct sighting read;
+    if (!store_read_sighting(scratch, path, &read, error))
+        return false;
+    counted.sighting = (struct sighting){arena_strdup(arena, read.time), arena_strdup(arena, read.host),
+                                         arena_strdup(arena, read.release)};
+    VECTOR_PUSH(arena, &gathering->sightings, counted);
+    return true;
 }
 
-static void entry_gather(struct gathering *gathering, const char *path, const char *name, int depth);
-
-// Entry by entry: a listing of a large folder would take memory for each report.
-static void folder_gather(struct gathering *gathering, const char *path, int depth)
+static bool entry_gather(const struct folder_entry *entry, void *argument, struct error *error)
 {
-    DIR *folder = opendir(path);
-    if (!folder) {
-        complain("skipped %s: %s", path, strerror(errno));
-        gathering->skipped++;
-        return;
-    }
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        SCOPED_ARENA(arena);
-        bool may_be_folder = depth < FOLDER_DEPTH_MAX && (entry->d_type == DT_DIR || entry->d_type == DT_UNKNOWN);
-        if (entry->d_name[0] != '.' &&
-            (may_be_folder || text_ends(entry->d_name, ".json") || text_ends(entry->d_name, ".count")))
-            entry_gather(gathering, arena_printf(arena, "%s%s%s", path, text_ends(path, "/") ? "" : "/", entry->d_name),
-                         entry->d_name, depth + 1);
-    }
-    closedir(folder);
-}
-
-static void entry_gather(struct gathering *gathering, const char *path, const char *name, int depth)
-{
-    struct stat file = {0};
-    struct error error;
-    if (stat(path, &file) == 0 && S_ISDIR(file.st_mode)) {
-        if (depth <= FOLDER_DEPTH_MAX)
-            folder_gather(gathering, path, depth);
-        return;
-    }
-    int64_t time_ns = file.st_mtim.tv_sec * NS_PER_SECOND + file.st_mtim.tv_nsec;
-    bool is_taken = text_ends(name, ".count") ? count_gather(gathering, path, name, &error)
-                                              : file_gather(gathering, path, time_ns, &error);
-    if (!is_taken) {
-        progress_clear(gathering);
-        complain("skipped %s", error.message);
-        gathering->skipped++;
-    } else if (++gathering->read % PROGRESS_EVERY == 0 && gathering->shows_progress) {
-        SCOPED_ARENA(arena);
-        fprintf(stderr, "\rfaultline: %s, %s", text_count(arena, gathering->read, "report"),
-                text_count(arena, gathering->causes->list.count, "cause"));
-    }
+    struct gathering *gathering = argument;
+    if (text_ends(entry->name, ".count"))
+        return count_gather(gathering, entry->path, entry->name, error);
+    if (text_ends(entry->name, ".seen"))
+        return sighting_gather(gathering, entry->path, entry->name, error);
+    return file_gather(gathering, entry->path, entry->time_ns, error);
 }
 
 bool gather_path(struct gathering *gathering, const char *path)
 {
-    if (access(path, R_OK) != 0) {
-        complain("%s: %s", path, strerror(errno));
-        return false;
-    }
-    entry_gather(gathering, path, path_name(path), 0);
-    return true;
+    return folder_walk(&gathering->walk, path, entry_gather, gathering);
+}
+
+static struct cause *cause_of_saved(struct gathering *gathering, const char *fingerprint)
+{
+    struct causes *causes = gathering->causes;
+    const char *renamed = *table_text_slot(causes->arena, &gathering->resolved_fingerprints, fingerprint);
+    return causes_find(causes, renamed ? renamed : fingerprint);
 }
 
 void gather_finish(struct gathering *gathering)
 {
     struct causes *causes = gathering->causes;
-    progress_clear(gathering);
+    FOR_EACH (counted, &gathering->sightings) {
+        struct cause *cause = cause_of_saved(gathering, counted->fingerprint);
+        if (cause)
+            sightings_add(causes->arena, &cause->sightings, counted->sighting);
+    }
     FOR_EACH (fingerprint, &gathering->counted_fingerprints) {
-        const char *renamed = *table_text_slot(causes->arena, &gathering->resolved_fingerprints, *fingerprint);
-        struct cause *cause = causes_find(causes, renamed ? renamed : *fingerprint);
+        struct cause *cause = cause_of_saved(gathering, *fingerprint);
         int64_t count =
             cause ? (intptr_t)*table_text_slot(causes->arena, &gathering->counts_by_fingerprint, *fingerprint) : 0;
         causes->failures += count;

@@ -3,19 +3,26 @@
 
 #include "config/settings.h"
 #include "core/report/causes.h"
+#include "core/report/walk.h"
 #include "core/symbolize/symbolizer.h"
+
+// Of a report that was only counted.
+struct counted_sighting {
+    const char *fingerprint;
+    struct sighting sighting;
+};
 
 struct gathering {
     const struct settings *settings;
     struct causes *causes;
     struct symbolizer *symbolizer;
-    bool shows_progress;
+    struct walk walk;
     bool leaves_out_errors; // the command succeeded, so its exits and messages were no failures
-    size_t read, skipped;
     int watched_pid;
     bool has_watched_crash; // that process left a report of its death
     struct table counts_by_fingerprint, resolved_fingerprints;
     struct strings counted_fingerprints;
+    struct VECTOR_OF(struct counted_sighting) sightings;
 };
 
 // Takes a report file, or a folder with all below it. Unusable files are named and skipped.

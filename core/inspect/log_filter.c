@@ -52,21 +52,33 @@ static void report_insert(struct report *report, bool includes_line, void *argum
     filter->has_lost_report |= !output_save(settings, report);
 }
 
+static const char *line_start(const char *start, const char *inside)
+{
+    const char *newline = memrchr(start, '\n', (size_t)(inside - start));
+    return newline ? newline + 1 : start;
+}
+
+// Returns where the next line starts.
+static const char *line_feed(struct filter *filter, const char *line, const char *end)
+{
+    const char *newline = memchr(line, '\n', (size_t)(end - line));
+    filter->line_end = newline ? newline + 1 : end;
+    if ((newline ? log_parser_feed : log_parser_feed_rest)(filter->parser, line, (size_t)(filter->line_end - line)))
+        filter->trace_end = filter->line_end;
+    return filter->line_end;
+}
+
 static void lines_scan(struct filter *filter, const char *at, const char *end)
 {
     while (at < end) {
         if (log_parser_is_idle(filter->parser)) {
-            const char *cue = log_find_cue(at, end);
-            if (cue == end)
-                return;
-            const char *newline = memrchr(at, '\n', (size_t)(cue - at));
-            at = newline ? newline + 1 : at;
+            // The line before a cue may hold a message, even if the cue is in the next block.
+            const char *cue = log_find_cue(at, end), *cue_line = cue == end ? end : line_start(at, cue);
+            if (cue_line > at)
+                at = line_feed(filter, line_start(at, cue_line - 1), end);
         }
-        const char *newline = memchr(at, '\n', (size_t)(end - at));
-        const char *line = at;
-        filter->line_end = at = newline ? newline + 1 : end;
-        if ((newline ? log_parser_feed : log_parser_feed_rest)(filter->parser, line, (size_t)(at - line)))
-            filter->trace_end = at;
+        if (at < end)
+            at = line_feed(filter, at, end);
     }
 }
 
@@ -77,7 +89,7 @@ static bool input_filter(struct filter *filter, int input, char *block)
         filter->unwritten = filter->trace_end = filter->line_end = block + kept;
         if (log_parser_may_be_done(filter->parser) && !kept &&
             poll(&(struct pollfd){input, POLLIN, 0}, 1, QUIET_MS) == 0)
-            log_parser_flush(filter->parser);
+            log_parser_pause(filter->parser);
         ssize_t size = read(input, block + kept, BLOCK_BYTES);
         if (size < 0)
             return false;

@@ -7,6 +7,7 @@
 #include "core/inspect/blame/trail.h"
 #include "core/inspect/blame/word.h"
 #include "core/inspect/fault.h"
+#include "core/inspect/identity.h"
 #include "core/inspect/threads.h"
 #include "core/inspect/values.h"
 #include "core/runtime/python/python.h"
@@ -37,6 +38,7 @@ static void settings_problems_note(struct report *report, const struct settings 
 // clang-format off
 static const struct pass passes[] = {
     {FIND_CULPRIT, CRASH | ERROR | HANG, .examine = examine_python, .subject = "Python"},
+    {FIND_CULPRIT, CRASH | ERROR | HANG, .examine = examine_process},
     {FIND_CULPRIT, CRASH | ERROR | HANG, .examine = examine_first_thread},
     {FIND_CULPRIT, CRASH,                .examine = examine_fault},
     {FIND_CULPRIT, CRASH,                .examine = examine_failure, .subject = "a message or an exception"},
@@ -58,12 +60,14 @@ static const struct pass passes[] = {
     {COMPLETE,     CRASH | ERROR,        .examine = examine_other_threads, .subject = "the other threads"},
     {COMPLETE,     CRASH | ERROR | HANG, .examine = examine_test, .subject = "the test's name"},
     {COMPLETE,     CRASH,                .examine = examine_word, .subject = "the word that was overwritten"},
+    {COMPLETE,     CRASH | ERROR | HANG, .examine = examine_modules, .subject = "the list of modules"},
     {COMPLETE,     CRASH | ERROR,        .analyze = analyze_frames},
     {COMPLETE,     ANY,                  .conclude = analyze_diagnosis},
     {COMPLETE,     ANY,                  .conclude = analyze_missing_info},
     {COMPLETE,     ANY,                  .analyze = analyze_hints},
     {COMPLETE,     ANY,                  .conclude = analyze_fingerprint},
     {COMPLETE,     ANY,                  .analyze = analyze_expectation},
+    {COMPLETE,     ANY,                  .analyze = analyze_labels},
     {COMPLETE,     CRASH | ERROR,        .analyze = settings_problems_note},
 };
 // clang-format on

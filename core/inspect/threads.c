@@ -42,13 +42,6 @@ void examine_first_thread(struct examination *examination)
     struct target *target = examination->target;
     const struct target_thread *thread = &target->threads.items[0]; // go_signal_find may put another there
     bool is_from_hook = report->evidence.event == EVENT_ERROR || report->evidence.event == EVENT_DIAGNOSED;
-    report_set_time_now(report);
-    report->process =
-        (struct report_process){target->pid, target->executable, target->cwd, target->start_directory, target->argv};
-    if (target->is_private) {
-        report->process.argv.count = target->argv.count > 0;
-        report_note(report, "The process is marked undumpable, so its arguments, messages and values are left out.");
-    }
     examination->stack = thread_unwind(examination, examination->arena, thread, !is_from_hook);
     if (target->signal.si_signo) {
         handled_signal_find(examination);

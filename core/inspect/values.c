@@ -212,7 +212,10 @@ void examine_values(struct examination *examination)
     if (examination->report->evidence.hides_values)
         return;
     struct secrets secrets = {.words = &examination->settings->secrets, .arena = examination->arena};
+    FOR_EACH (argument, &examination->masked_arguments)
+        secret_remember(&secrets, arena_printf(examination->arena, "\"%s\"", *argument));
+    size_t known_beforehand = secrets.strings.count;
     frames_describe(examination, &secrets);
-    if (secrets.strings.count) // copies of them may have been met first
+    if (secrets.strings.count > known_beforehand) // copies of them may have been met first
         frames_describe(examination, &secrets);
 }

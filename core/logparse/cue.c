@@ -24,7 +24,18 @@ enum { STRIDE = 128 };
     X("signal SIG", 2, 9)                                                                                              \
     X("Fatal Python error: ", 0, 6)                                                                                    \
     X("(most recent call ", 0, 1)                                                                                      \
-    X("faultline: pid", 0, 9)
+    X("faultline: pid", 0, 9)                                                                                          \
+    X(") of user ", 0, 3)                                                                                              \
+    X("Signal: ", 0, 6)                                                                                                \
+    X("*** ", 0, 2)                                                                                                    \
+    X("@   ", 0, 1)                                                                                                    \
+    X("panic", 0, 4)                                                                                                   \
+    X("fatal error", 0, 6)                                                                                             \
+    X("PC=0x", 0, 2)                                                                                                   \
+    X("#0: ", 0, 1)                                                                                                    \
+    X("Current executable ", 0, 9)                                                                                     \
+    X("BUG REPORT", 0, 2)                                                                                              \
+    X("Backtrace:", 0, 9)
 
 static bool is_cue(const char *start, const char *text)
 {

@@ -1,10 +1,8 @@
 #include "core/logparse/dialect.h"
 
 #include "core/base/path.h"
-#include "core/base/signals.h"
 #include "core/base/text.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,6 +31,19 @@ int decimal_number(const char *text)
 {
     unsigned long number = text ? strtoul(text, NULL, 10) : 0;
     return number < 1 << 29 ? (int)number : 0;
+}
+
+const char *line_after(const char *line, const char *mark)
+{
+    return text_after(strstr(line, mark), mark);
+}
+
+const char *last_of(const char *text, const char *part)
+{
+    const char *last = NULL;
+    for (const char *at = text; (at = strstr(at, part)); at++)
+        last = at;
+    return last;
 }
 
 const char *frame_number_find(const char *text, int *number)
@@ -81,11 +92,24 @@ void trace_add_frame(struct trace *trace, struct frame frame)
         frame.function += strlen("__GI_");
     if (text_among(frame.function, "__libc_malloc __libc_calloc __libc_realloc __libc_free"))
         frame.function += strlen("__libc_");
+    if (text_equal(frame.function, "gsignal")) // another name for the same code
+        frame.function = "raise";
     if (trace->stack && trace->stack->count < FRAMES_MAX)
         VECTOR_PUSH(trace->arena, trace->stack, frame);
     else if (trace->stack)
         report_note(trace->report, "Only the first %d frames of a stack were read.", FRAMES_MAX);
     trace->frame_count++;
+}
+
+void trace_restart_stack(struct trace *trace)
+{
+    if (trace->stack)
+        trace->stack->count = 0;
+}
+
+bool function_is_trampoline(const char *function)
+{
+    return text_among(function, "__restore_rt __kernel_rt_sigreturn _sigtramp");
 }
 
 void frame_set_place(struct arena *arena, struct frame *frame, const char *place)
@@ -97,66 +121,6 @@ void frame_set_place(struct arena *arena, struct frame *frame, const char *place
         *colon = '\0';
     }
     frame->file = *file ? path_normalise(arena, file) : NULL;
-}
-
-void trace_set_signal(struct trace *trace, const char *name, const char *address)
-{
-    struct evidence *evidence = &trace->report->evidence;
-    trace->report->signal =
-        arena_copy(trace->arena, &(struct report_signal){name, NULL, address}, sizeof(struct report_signal));
-    evidence->event = EVENT_SIGNAL;
-    evidence->tool = TOOL_OTHER;
-    if (signal_number(name))
-        evidence->signal = signal_number(name);
-    evidence->code = evidence->signal == SIGFPE ? FPE_INTDIV : SEGV_MAPERR; // a fault, as far as a log can tell
-    evidence->has_address = address;
-    evidence->address = hex_number(address);
-}
-
-void trace_conclude(struct trace *trace, enum kind kind, const char *title, const char *summary)
-{
-    trace->report->evidence.event = EVENT_DIAGNOSED;
-    trace->report->kind = kind;
-    trace->report->title = title;
-    trace->report->summary = summary;
-}
-
-void trace_conclude_stack(struct trace *trace, const char *summary)
-{
-    trace_conclude(trace, KIND_ERROR, "stack trace", summary);
-    trace->report->evidence.tool = TOOL_STACK_PRINTER;
-}
-
-static void allocator_abort_conclude(struct trace *trace)
-{
-    report_add_fact(trace->report, FACT_INVALID_FREE);
-    report_add_fact(trace->report, FACT_HEAP_DAMAGED);
-    trace_conclude(trace, KIND_HEAP_CORRUPTION, "heap corruption",
-                   "the allocator was given an invalid pointer, or found the heap damaged");
-}
-
-void trace_settle_signal(struct trace *trace)
-{
-    enum { SENDING_FRAMES_MAX = 4, ALLOCATOR_FRAMES_MAX = 12 };
-    struct report *report = trace->report;
-    struct evidence *evidence = &report->evidence;
-    if (!report->signal || evidence->event != EVENT_SIGNAL)
-        return;
-    const char *name = report->signal->name;
-    const struct frames *frames = report_frames(report);
-    bool is_in_allocator = frames_find(frames, ALLOCATOR_FRAMES_MAX, "malloc calloc realloc free");
-    if (evidence->signal == SIGABRT && is_in_allocator && !report->message)
-        allocator_abort_conclude(trace);
-    else if (frames_find(frames, SENDING_FRAMES_MAX, "raise abort"))
-        evidence->code = SI_TKILL;
-    else if (evidence->signal == SIGABRT)
-        trace_conclude(trace, KIND_ABORT, "aborted", "SIGABRT arrived here");
-    else if (evidence->signal == SIGILL)
-        trace_conclude(trace, KIND_ILLEGAL_INSTRUCTION, "illegal instruction", "the processor refused an instruction");
-    else if (evidence->signal == SIGFPE && evidence->division == DIVISION_UNKNOWN)
-        trace_conclude(trace, KIND_ARITHMETIC, "arithmetic error", "a division or other arithmetic failed");
-    else if (!signal_is_crash(evidence->signal))
-        trace_conclude(trace, KIND_KILLED, "signal", arena_printf(trace->arena, "%s ended the program", name));
 }
 
 bool python_frame_parse(struct arena *arena, const char *line, struct frame *frame)

@@ -11,13 +11,17 @@ enum line_fit { LINE_UNRELATED, LINE_TAKEN, LINE_LAST };
 struct trace {
     struct arena *arena;
     struct report *report;
-    struct frames *stack; // where frames go now; NULL drops them
-    int frame_count;      // in that stack, dropped ones too
-    const char *label;    // the dialect's own
-    bool is_doubtful;     // no report comes of it while this is set
-    int number, stage;    // the dialect's own
-    void *state;          // likewise
-    const char *program;  // the last one that the log named, or NULL
+    struct frames *stack;      // where frames go now; NULL drops them
+    int frame_count;           // in that stack, dropped ones too
+    const char *label;         // the dialect's own
+    bool is_doubtful;          // no report comes of it while this is set
+    int number, stage;         // the dialect's own
+    void *state;               // likewise
+    const char *program;       // the last one that the log named, or NULL
+    const char *previous_line; // while `begin` runs: the line before, or "" if that was another process's
+    int patience;              // these two start as the dialect's
+    bool has_last_line;
+    bool awaits_rest; // its last line broke off, and the rest will come without a prefix
 };
 
 struct dialect {
@@ -26,10 +30,13 @@ struct dialect {
     bool has_last_line; // so a trace without it was cut short
     enum line_fit (*begin)(struct trace *trace, const char *line);
     enum line_fit (*next)(struct trace *trace, const char *line);
+    void (*finish)(struct trace *trace); // may be NULL
 };
 
 extern const struct dialect sanitizer_dialect, ubsan_dialect, gdb_dialect, valgrind_dialect, backtrace_dialect,
-    kernel_dialect, arm_kernel_dialect, bare_dialect, faulthandler_dialect, traceback_dialect;
+    kernel_dialect, arm_kernel_dialect, bare_dialect, faulthandler_dialect, traceback_dialect, coredump_dialect,
+    mpi_dialect, redis_dialect, glog_dialect, rust_dialect, go_dialect, jvm_dialect, lldb_dialect, gfortran_dialect,
+    torch_dialect;
 
 #define DIGITS "0123456789"
 #define HEX_DIGITS DIGITS "abcdefABCDEF"
@@ -52,6 +59,10 @@ bool pattern_match(struct pattern *pattern, struct arena *arena, const char *lin
 uint64_t hex_number(const char *text);
 int decimal_number(const char *text);
 
+// What follows the first `mark` in the line, or NULL.
+const char *line_after(const char *line, const char *mark);
+// Where `part` last stands, or NULL.
+const char *last_of(const char *text, const char *part);
 // What follows the first "#12 " at or after `text`, or NULL.
 const char *frame_number_find(const char *text, int *number);
 // Where the run of bytes that are among `set` and end at `end` starts.
@@ -63,12 +74,26 @@ const char *word_start(const char *start, const char *end);
 void trace_start_stack(struct trace *trace, struct frames *stack);
 void trace_start_origin(struct trace *trace, enum role role);
 void trace_add_frame(struct trace *trace, struct frame frame);
+// Drops the frames read so far.
+void trace_restart_stack(struct trace *trace);
+// Whether a signal handler returns to this function, so that the frames above it are the handler's.
+bool function_is_trampoline(const char *function);
+// "module(symbol+0x12)[0x55d0c8a2b2a0]"
+bool backtrace_frame_parse(struct arena *arena, const char *line, struct frame *frame);
+// Whether its module lies where the earlier frames have it. In another process it would not.
+bool backtrace_frame_agrees(const struct frames *earlier, const struct frame *frame);
+// The lines of PyTorch's C++ frames, which may also follow a Python traceback.
+bool torch_is_heading(const char *line);
+bool torch_frame_parse(struct arena *arena, const char *line, struct frame *frame);
 // File "main.py", line 5, in load
 bool python_frame_parse(struct arena *arena, const char *line, struct frame *frame);
 // Splits "file:line:column".
 void frame_set_place(struct arena *arena, struct frame *frame, const char *place);
 // Sets the signal by its name, such as "SIGSEGV", for the usual diagnosis. `address` may be NULL.
 void trace_set_signal(struct trace *trace, const char *name, const char *address);
+// The same with si_code and si_addr, which decide whether the address means anything.
+enum { SIGNAL_CODE_UNKNOWN = 1 << 16 };
+void trace_set_fault(struct trace *trace, const char *name, int code, const char *address);
 // For a trace that comes with no signal.
 void trace_conclude(struct trace *trace, enum kind kind, const char *title, const char *summary);
 // For a stack that was merely printed.

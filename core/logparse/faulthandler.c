@@ -89,5 +89,5 @@ static enum line_fit dump_begin(struct trace *trace, const char *line)
     return dump_next(trace, line);
 }
 
-const struct dialect faulthandler_dialect = {"Fatal Python error: |(most recent call first):", 8, false, dump_begin,
-                                             dump_next};
+const struct dialect faulthandler_dialect = {
+    "Fatal Python error: |(most recent call first):", 8, false, dump_begin, dump_next, NULL};

@@ -4,14 +4,6 @@
 
 #include <string.h>
 
-static const char *last_of(const char *text, const char *part)
-{
-    const char *last = NULL;
-    for (const char *at = text; (at = strstr(at, part)); at++)
-        last = at;
-    return last;
-}
-
 // The " (" that opens the arguments, or NULL.
 static const char *arguments_find(const char *text)
 {
@@ -87,7 +79,9 @@ static enum line_fit frame_read(struct trace *trace, const char *line)
         return LINE_UNRELATED;
     struct frame frame = {0};
     size_t digits = text_starts(text, "0x") ? strspn(text + 2, HEX_DIGITS) : 0;
-    if (digits && text_starts(text + 2 + digits, " in ")) {
+    if (digits) {
+        if (!text_starts(text + 2 + digits, " in "))
+            return LINE_UNRELATED;
         frame.address = hex_number(text);
         text += 2 + digits + strlen(" in ");
     }
@@ -153,4 +147,4 @@ static enum line_fit gdb_begin(struct trace *trace, const char *line)
     return LINE_TAKEN;
 }
 
-const struct dialect gdb_dialect = {"#0  |signal SIG|(Thread 0x", 24, false, gdb_begin, gdb_next};
+const struct dialect gdb_dialect = {"#0  |signal SIG|(Thread 0x", 24, false, gdb_begin, gdb_next, NULL};

@@ -62,7 +62,7 @@ static enum line_fit kernel_begin(struct trace *trace, const char *line)
     return LINE_LAST;
 }
 
-const struct dialect kernel_dialect = {"segfault at |traps: ", 1, false, kernel_begin, NULL};
+const struct dialect kernel_dialect = {"segfault at |traps: ", 1, false, kernel_begin, NULL, NULL};
 
 static enum line_fit bare_begin(struct trace *trace, const char *line)
 {
@@ -92,4 +92,4 @@ static enum line_fit bare_next(struct trace *trace, const char *line)
     return LINE_TAKEN;
 }
 
-const struct dialect bare_dialect = {"faultline: pid", 8, false, bare_begin, bare_next};
+const struct dialect bare_dialect = {"faultline: pid", 8, false, bare_begin, bare_next, NULL};

@@ -87,4 +87,4 @@ static enum line_fit arm_kernel_next(struct trace *trace, const char *line)
     return is_jump && !is_link ? LINE_TAKEN : LINE_LAST;
 }
 
-const struct dialect arm_kernel_dialect = {"unhandled exception: ", 6, false, arm_kernel_begin, arm_kernel_next};
+const struct dialect arm_kernel_dialect = {"unhandled exception: ", 6, false, arm_kernel_begin, arm_kernel_next, NULL};

@@ -16,11 +16,13 @@ struct log_parser *log_parser_create(struct arena *arena, bool keeps_reports, lo
 bool log_parser_feed(struct log_parser *parser, const char *line, size_t size);
 // The same for a last line that has no line ending, and so may have lost its end.
 bool log_parser_feed_rest(struct log_parser *parser, const char *line, size_t size);
-// Whether a pause in the log is a reason to flush: there is a trace to report, and no last line to wait for.
+// Whether a pause in the log matters: there is a trace to report, and no last line to wait for.
 bool log_parser_may_be_done(const struct log_parser *parser);
-// Ends the trace in progress.
+// Ends those traces.
+void log_parser_pause(struct log_parser *parser);
+// Ends all traces in progress.
 void log_parser_flush(struct log_parser *parser);
-// While it is idle, only lines that log_find_cue points into need be fed.
+// While it is idle, only lines that log_find_cue points into need be fed, each after the line before it.
 bool log_parser_is_idle(const struct log_parser *parser);
 
 // The first place that may belong to the start of a trace, or `end`. It reads up to LOG_CUE_PADDING bytes past `end`.

@@ -180,7 +180,7 @@ static enum line_fit sanitizer_next(struct trace *trace, const char *line)
                                                                                             : LINE_UNRELATED;
 }
 
-const struct dialect sanitizer_dialect = {"Sanitizer: ", 200, true, sanitizer_begin, sanitizer_next};
+const struct dialect sanitizer_dialect = {"Sanitizer: ", 200, true, sanitizer_begin, sanitizer_next, NULL};
 
 // Other languages' tools write "file:line: runtime error: " too.
 static bool is_from_ubsan(const struct frame *place, const char *message)
@@ -233,4 +233,4 @@ static enum line_fit ubsan_next(struct trace *trace, const char *line)
     return LINE_TAKEN;
 }
 
-const struct dialect ubsan_dialect = {"runtime error: ", 8, false, ubsan_begin, ubsan_next};
+const struct dialect ubsan_dialect = {"runtime error: ", 8, false, ubsan_begin, ubsan_next, NULL};

@@ -1,4 +1,6 @@
 // Python's tracebacks, which list the innermost frame last. `number` is the width of the log's prefix.
+#include "core/base/file.h"
+#include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/logparse/dialect.h"
 
@@ -130,7 +132,38 @@ static void chain_extend(struct trace *trace)
     memmove(report->origins.items + 1, report->origins.items, (report->origins.count - 1) * sizeof earlier);
     report->origins.items[0] = earlier;
     *trace->stack = (struct frames){0};
+    trace->state = NULL;
     trace->frame_count = 0;
+}
+
+// PyTorch adds the C++ frames that raised the exception to its message. They lie inside the Python frames.
+struct native_frames {
+    size_t count;
+    bool has_reached_python;
+};
+
+static bool native_frames_read(struct trace *trace, const char *line)
+{
+    if (torch_is_heading(line)) {
+        trace->state = trace->state ? trace->state : ARENA_NEW(trace->arena, struct native_frames);
+        return true;
+    }
+    struct native_frames *native = trace->state;
+    struct frame frame;
+    if (!native || !torch_frame_parse(trace->arena, line, &frame))
+        return false;
+    native->has_reached_python |= text_starts(frame.function, "Py") || text_starts(frame.function, "_Py") ||
+                                  (frame.module && path_is_python(frame.module));
+    if (native->has_reached_python || native->count == FRAMES_MAX)
+        return true;
+    if (!frame.module && !(frame.file && file_exists(frame.file)))
+        frame.module = UNNAMED_LIBRARY;
+    struct frames *frames = trace->stack;
+    VECTOR_PUSH(trace->arena, frames, frame);
+    struct frame *place = frames->items + native->count++;
+    memmove(place + 1, place, (frames->count - native->count) * sizeof frame);
+    *place = frame;
+    return true;
 }
 
 static enum line_fit traceback_next(struct trace *trace, const char *line)
@@ -139,6 +172,8 @@ static enum line_fit traceback_next(struct trace *trace, const char *line)
         chain_extend(trace);
         return traceback_begin(trace, line);
     }
+    if (trace->stage == AFTER_EXCEPTION && native_frames_read(trace, line))
+        return LINE_TAKEN;
     if (trace->stage >= AFTER_EXCEPTION)
         return link_read(trace, line);
     if (strlen(line) <= (size_t)trace->number || text_ends(line, HEADING))
@@ -158,4 +193,4 @@ static enum line_fit traceback_next(struct trace *trace, const char *line)
     return LINE_TAKEN;
 }
 
-const struct dialect traceback_dialect = {HEADING, 8, false, traceback_begin, traceback_next};
+const struct dialect traceback_dialect = {HEADING, 8, false, traceback_begin, traceback_next, NULL};

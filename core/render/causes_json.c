@@ -11,6 +11,13 @@ static json_t *producers_to_json(struct arena *arena, const struct cause *cause)
     return places;
 }
 
+static json_t *sightings_to_json(struct arena *arena, const struct sightings *sightings)
+{
+    return json_pack("{so so sI so}", "first_seen", json_text(arena, *sightings->first ? sightings->first : NULL),
+                     "last_seen", json_text(arena, *sightings->last ? sightings->last : NULL), "hosts",
+                     (json_int_t)sightings->hosts.count, "releases", json_texts(arena, &sightings->releases));
+}
+
 void render_causes_json(const struct causes *causes, struct buffer *out)
 {
     struct arena *arena = causes->arena;
@@ -21,12 +28,15 @@ void render_causes_json(const struct causes *causes, struct buffer *out)
         json_t *tests = json_array();
         FOR_EACH (test, &cause->tests)
             json_array_append_new(tests, json_text(arena, test->label));
-        json_array_append_new(
-            groups, json_pack("{so so so so sI so sb so}", "fingerprint", json_text(arena, report->fingerprint), "kind",
-                              json_text(arena, report_kind_word(report)), "summary",
-                              json_text(arena, cause_whole_summary(cause)), "culprit",
-                              frame_to_json(arena, report->culprit), "count", (json_int_t)cause->count, "tests", tests,
-                              "known", cause->known, "produced", producers_to_json(arena, cause)));
+        json_t *group = json_pack("{so so so so sI so sb so}", "fingerprint", json_text(arena, report->fingerprint),
+                                  "kind", json_text(arena, report_kind_word(report)), "summary",
+                                  json_text(arena, cause_whole_summary(cause)), "culprit",
+                                  frame_to_json(arena, report->culprit), "count", (json_int_t)cause->count, "tests",
+                                  tests, "known", cause->known, "produced", producers_to_json(arena, cause));
+        json_t *sightings = sightings_to_json(arena, &cause->sightings);
+        json_object_update(group, sightings);
+        json_decref(sightings);
+        json_array_append_new(groups, group);
     }
     json_finish(json_pack("{si so}", "schema", REPORT_SCHEMA, "groups", groups), JSON_FOR_PEOPLE, out);
 }

@@ -42,6 +42,8 @@ static void rerun_print(struct writer *writer, const char *folder)
     print_gap(writer);
     print(writer, DIM, "Rerun: ");
     print(writer, PLAIN, "%s", strings_join(arena, &words, " "));
+    if (process->argv_masked && text_contains(strings_join(arena, &command, " "), MASK))
+        print(writer, DIM, "  # fill in what is masked");
     print_end_line(writer);
 }
 
@@ -62,6 +64,8 @@ const char *cause_text(struct arena *arena, const struct cause *cause)
 {
     struct buffer text = buffer_in(arena);
     cause_print(cause, NULL, (struct text_style){0}, &text);
+    if (cause->sightings_text)
+        buffer_printf(&text, "This cause: %s\n", text_printable(arena, cause->sightings_text));
     return text.text;
 }
 
@@ -95,6 +99,10 @@ void render_causes_text(const struct causes *causes, struct text_style style, st
         print(&writer, PLAIN, " %s: %s%s", cause_summary(cause), cause_test_list(arena, cause, TESTS_SHOWN),
               cause->known ? " (known)" : "");
         print_end_line(&writer);
+        if (cause->sightings_text) {
+            print(&writer, DIM, "    %s", cause->sightings_text);
+            print_end_line(&writer);
+        }
         producers_print(&writer, causes, cause);
     }
 }

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 // The runner cuts a message at 4,096 characters.
-enum { MESSAGE_MAX = 4000, TESTS_SHOWN = 10 };
+enum { MESSAGE_MAX = 4000, TESTS_SHOWN = 10, ANNOTATIONS_SHOWN = 10 };
 
 static const char *data_escape(struct arena *arena, const char *text)
 {
@@ -16,6 +16,25 @@ static const char *property_escape(struct arena *arena, const char *text)
 {
     return text_replace(arena, text_replace(arena, data_escape(arena, text_printable(arena, text)), ":", "%3A"), ",",
                         "%2C");
+}
+
+static size_t unshown_of(size_t count)
+{
+    return count > ANNOTATIONS_SHOWN ? count - ANNOTATIONS_SHOWN : 0;
+}
+
+// A step has that many of each level, and no cause is a warning.
+static void overflow_warn(const struct causes *causes, struct buffer *out)
+{
+    size_t new_count = causes_count_new(causes),
+           unshown = unshown_of(new_count) + unshown_of(causes->list.count - new_count);
+    if (unshown)
+        buffer_printf(
+            out,
+            "::warning title=%s::GitHub shows only %d annotations of a level. All %s are in this step's log, and "
+            "`faultline run` puts them in the job summary too.\n",
+            property_escape(causes->arena, text_count(causes->arena, unshown, "more cause")), ANNOTATIONS_SHOWN,
+            text_count(causes->arena, causes->list.count, "cause"));
 }
 
 void render_github(const struct causes *causes, struct buffer *out)
@@ -35,4 +54,5 @@ void render_github(const struct causes *causes, struct buffer *out)
         buffer_printf(out, "title=%s::%s\n", property_escape(arena, cause_summary(cause)),
                       data_escape(arena, text_shorten(arena, text, MESSAGE_MAX)));
     }
+    overflow_warn(causes, out);
 }

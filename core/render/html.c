@@ -116,6 +116,8 @@ static void cause_add(const struct causes *causes, const struct cause *cause, bo
                   cause->known ? " (known)" : "");
     buffer_printf(out, "<p class=\"dim\">%s · %s · in %s</p>\n", escape(arena, report_kind_word(report)),
                   report->fingerprint, escape(arena, cause_test_list(arena, cause, TESTS_SHOWN)));
+    if (cause->sightings_text)
+        buffer_printf(out, "<p class=\"dim\">%s</p>\n", escape(arena, cause->sightings_text));
     FOR_EACH (detail, &report->details)
         buffer_printf(out, "<p>%s</p>\n", escape(arena, *detail));
     if (report->culprit)

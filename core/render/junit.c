@@ -25,7 +25,9 @@ void render_junit(const struct causes *causes, struct buffer *out)
     buffer_printf(out,
                   "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"faultline\" "
                   "tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n",
-                  causes->list.count, failures, causes->list.count - failures);
+                  causes->list.count ? causes->list.count : 1, failures, causes->list.count - failures);
+    if (!causes->list.count) // Jenkins fails a build whose results have no case
+        buffer_add(out, "    <testcase classname=\"faultline\" name=\"no crashes\"/>\n");
     FOR_EACH (entry, &causes->list) {
         SCOPED_ARENA(arena);
         const struct cause *cause = *entry;

@@ -19,7 +19,7 @@ static struct strings own_command(struct arena *arena, const struct report *repo
 {
     const struct strings *argv = &report->process.argv;
     // argv[0] is only what the parent said: that of a login shell or of criterion's worker names no file.
-    bool is_criterion = text_equal(argv->items[0], "boxfort-worker");
+    bool is_criterion = text_equal(argv->items[0], CRITERION_WORKER);
     bool names_file = (argv->items[0][0] != '-' && !is_criterion) || !report->process.executable;
     struct strings words = {0};
     VECTOR_PUSH(arena, &words, names_file ? argv->items[0] : report->process.executable);

@@ -118,7 +118,8 @@ static const char *origin_opening(struct writer *writer, const struct origin *or
         FOR_EACH (thread, &writer->report->threads)
             name = thread->crashed ? thread->name : name;
         // A thread that was never named has the program's name.
-        bool is_named = name && !text_starts(report_program_name(writer->report), name);
+        bool is_named = name && !text_starts(report_program_name(writer->report), name) &&
+                        !text_starts(report_executable_name(writer->report), name);
         return is_named ? arena_printf(writer->arena, "Thread \"%s\" was created", name) : "The thread was created";
     }
     if (origin->role == ROLE_THROWN)

@@ -59,6 +59,7 @@ void causes_add(struct causes *causes, struct report *report, int64_t time_ns)
     causes->failures++;
     test_add(causes->arena, cause, report, time_ns);
     producer_count(causes->arena, cause, report);
+    sightings_add(causes->arena, &cause->sightings, sighting_of(report));
     bool is_exit = report->kind == KIND_ERROR && !report->message && report->title;
     if (is_exit && cause->exits.count < EXITS_MAX && !strings_contain(&cause->exits, report->title))
         VECTOR_PUSH(causes->arena, &cause->exits, arena_strdup(causes->arena, report->title));
@@ -87,11 +88,6 @@ static int producer_compare(const void *left_item, const void *right_item)
     const struct producer_count *left = left_item, *right = right_item;
     int order = left->count != right->count ? COMPARE(right->count, left->count) : strcmp(left->file, right->file);
     return order ? order : COMPARE(left->line, right->line);
-}
-
-static int exit_compare(const void *left, const void *right)
-{
-    return strverscmp(*(const char *const *)left, *(const char *const *)right);
 }
 
 // Where one program was run several times with one word each, that word is the test's name.
@@ -127,8 +123,11 @@ void causes_finish(struct causes *causes)
     causes_sort(causes);
     FOR_EACH (cause, &causes->list) {
         VECTOR_SORT(&(*cause)->tests, test_compare);
-        VECTOR_SORT(&(*cause)->exits, exit_compare);
+        VECTOR_SORT(&(*cause)->exits, strings_compare_as_versions);
         VECTOR_SORT(&(*cause)->producers, producer_compare);
+        sightings_sort(&(*cause)->sightings);
+        (*cause)->sightings_text =
+            causes->shows_sightings ? sightings_describe(causes->arena, &(*cause)->sightings) : NULL;
     }
     shared_program_drop(causes);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/table.h"
-#include "core/report/report.h"
+#include "core/report/sightings.h"
 
 struct failed_test {
     const char *label;
@@ -24,7 +24,9 @@ struct cause {
     struct failed_tests VECTOR_OF(struct failed_test) tests; // each once
     bool has_more_tests;
     struct VECTOR_OF(struct producer_count) producers; // the commonest first
-    struct strings exits; // the distinct titles of its exits without a message, which give their statuses
+    struct sightings sightings;
+    const char *sightings_text; // NULL unless it is to be shown
+    struct strings exits;       // the distinct titles of its exits without a message, which give their statuses
 };
 
 struct causes {
@@ -32,7 +34,8 @@ struct causes {
     struct cause_list VECTOR_OF(struct cause *) list;
     struct table by_fingerprint;
     int64_t failures;
-    const char *root; // the repository, or the current directory; paths in results are relative to it
+    bool shows_sightings; // the reports are from more than this one run
+    const char *root;     // the repository, or the current directory; paths in results are relative to it
 };
 
 // NULL if no report has had this fingerprint yet.

@@ -97,8 +97,9 @@ struct evidence {
     double hang_seconds;
     int deadlocked_threads;
     bool is_gil_free;
-    bool has_stand_in; // no frame is the user's by the rules
-    bool hides_values; // by the settings, or because the process is private
-    bool hides_source; // the reporter may be able to read files that its user may not
+    bool has_unmarked_handler; // a log lists a signal handler's frames, but not where they end
+    bool has_stand_in;         // no frame is the user's by the rules
+    bool hides_values;         // by the settings, or because the process is private
+    bool hides_source;         // the reporter may be able to read files that its user may not
     struct strings excluded_paths, source_maps;
 };

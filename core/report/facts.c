@@ -26,6 +26,7 @@ static const char *const kind_words[] = {
     [KIND_HANG] = "hang",
     [KIND_DEADLOCK] = "deadlock",
     [KIND_UNREPORTED] = "unreported",
+    [KIND_CRASH] = "crash",
 };
 const struct vocabulary kind_vocabulary = {kind_words, COUNT_OF(kind_words)};
 

@@ -29,6 +29,7 @@ enum kind {
     KIND_HANG,
     KIND_DEADLOCK,
     KIND_UNREPORTED,
+    KIND_CRASH,
 };
 
 // What an origin is the origin of.

@@ -16,6 +16,7 @@ json_t *report_to_json(const struct report *report);
 json_t *frame_to_json(struct arena *arena, const struct frame *frame);
 // JSON null for NULL. Bytes that are not UTF-8 become \xNN.
 json_t *json_text(struct arena *arena, const char *text);
+json_t *json_texts(struct arena *arena, const struct strings *texts);
 // Appends `json` and a newline, and releases it.
 void json_finish(json_t *json, size_t flags, struct buffer *out);
 

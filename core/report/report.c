@@ -5,9 +5,10 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <time.h>
 
 enum { TEST_LABEL_MAX = 80 };
+
+#define TIME_FORMAT "%Y-%m-%dT%H:%M:%SZ"
 
 struct report *report_create(struct arena *arena)
 {
@@ -94,19 +95,48 @@ void report_detail(struct report *report, const char *format, ...)
     va_end(arguments);
 }
 
-void report_set_time_now(struct report *report)
+void report_set_time(struct report *report, time_t seconds)
 {
     char text[32];
     struct tm parts;
-    strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){time(NULL)}, &parts));
-    report->time = arena_strdup(report->arena, text);
+    if (gmtime_r(&seconds, &parts) && strftime(text, sizeof text, TIME_FORMAT, &parts))
+        report->time = arena_strdup(report->arena, text);
 }
 
-const char *report_program_name(const struct report *report)
+time_t time_parse(const char *text)
+{
+    struct tm parts = {0};
+    const char *end = text ? strptime(text, TIME_FORMAT, &parts) : NULL;
+    time_t seconds = end && !*end ? timegm(&parts) : 0;
+    return seconds > 0 ? seconds : 0;
+}
+
+const char *report_executable_name(const struct report *report)
 {
     if (report->process.executable)
         return path_name(report->process.executable);
     return report->process.argv.count ? path_name(report->process.argv.items[0]) : "a program";
+}
+
+// A program may have replaced its first word with a title, such as "redis-server *:6379" or "nginx: worker".
+static const char *first_word_name(struct arena *arena, const char *word)
+{
+    word += *word == '-'; // a login shell
+    bool is_path = strchr("./", *word) && !strchr(word, ':') && !strchr(path_name(word), ' ');
+    return path_name(is_path ? word : arena_strndup(arena, word, strcspn(word, " :")));
+}
+
+const char *report_program_name(const struct report *report)
+{
+    const char *own = report_executable_name(report), *executable = report->process.executable;
+    const char *word = report->process.argv.count ? report->process.argv.items[0] : "";
+    if (!executable || !*word || text_equal(path_name(word), own) || text_starts(word, "/proc/") ||
+        text_starts(word, "/dev/fd/") || text_equal(word, CRITERION_WORKER))
+        return own;
+    // A core keeps only the start of a command line, and not where its words end.
+    const char *name = first_word_name(report->arena, word);
+    bool is_cut = text_ends(name, "...") || text_contains(executable, arena_printf(report->arena, "/%s ", name));
+    return *name && !is_cut ? name : own;
 }
 
 const char *report_test_label(const struct report *report)
@@ -144,6 +174,14 @@ void report_each_stack(struct report *report, void (*visit)(struct frames *, str
         FOR_EACH (context, &origin->contexts)
             visit(&context->frames, origin, argument);
     }
+}
+
+const struct report_module *report_module_of(const struct report *report, const struct frame *frame)
+{
+    FOR_EACH (module, &report->modules)
+        if (frame->module && frame->address >= module->start && frame->address <= module->end)
+            return module;
+    return NULL;
 }
 
 bool frame_is_python(const struct frame *frame)

@@ -7,13 +7,21 @@
 #include "core/report/facts.h"
 
 #include <stdint.h>
+#include <time.h>
 
 enum { REPORT_SCHEMA = 1 };
 // So many of the user's frames, from the innermost, have their source and values.
 enum { DETAILED_FRAMES_MAX = 100 };
 
 // What a log's number counts from. It is the module's own address once the frame is resolved.
-enum offset_base { OFFSET_ADDRESS, OFFSET_IN_FILE, OFFSET_IN_CODE_SEGMENT, OFFSET_IN_FUNCTION };
+enum offset_base {
+    OFFSET_ADDRESS,
+    OFFSET_IN_FILE,
+    OFFSET_IN_CODE_SEGMENT,
+    OFFSET_IN_FUNCTION,
+    OFFSET_FROM_FIRST_MAPPING,
+    OFFSET_IN_PROCESS, // where the module was loaded has to be worked out
+};
 
 struct excerpt {
     int first_line;
@@ -35,6 +43,12 @@ struct report_values VECTOR_OF(struct report_value);
 
 // The function of a frame in the code that a linker puts between a call and a library.
 #define LINKER_STUB_NAME "_PROCEDURE_LINKAGE_TABLE_"
+
+// What stands for the module where a log names none. The built-in rules hide those that end in "library>".
+#define GO_LIBRARY "<Go library>"
+#define JAVA_LIBRARY "<Java library>"
+#define JAVA_CODE "<Java code>"
+#define UNNAMED_LIBRARY "<unnamed library>"
 
 // One call. An inlined call shares its module, address and offset with the frame after it.
 struct frame {
@@ -155,10 +169,24 @@ struct report_signal {
     const char *name, *code, *address;
 };
 
+// What criterion gives its test processes as their first word.
+#define CRITERION_WORKER "boxfort-worker"
+
 struct report_process {
     int pid;
     const char *executable, *cwd, *start_directory;
     struct strings argv;
+    bool argv_masked;
+};
+
+struct report_tag {
+    const char *key, *value;
+};
+
+struct report_module {
+    const char *path, *build_id;
+    uint64_t start, end;
+    uint64_t linked_start; // the file's own address of its first byte
 };
 
 struct report {
@@ -171,6 +199,9 @@ struct report {
     int64_t count;
     struct report_signal *signal;
     struct report_process process;
+    const char *host, *release, *environment;
+    struct report_tags VECTOR_OF(struct report_tag) tags;
+    struct report_modules VECTOR_OF(struct report_module) modules;
     struct frame *culprit;
     int culprit_index; // among the crashed thread's frames, or -1
     struct excerpt *source;
@@ -204,8 +235,13 @@ PRINTF_LIKE(2) void report_note(struct report *report, const char *format, ...);
 PRINTF_LIKE(3) void report_note_missing_lines(struct report *report, const char *module, const char *format, ...);
 void report_add_fact(struct report *report, enum fact fact);
 PRINTF_LIKE(2) void report_detail(struct report *report, const char *format, ...);
-void report_set_time_now(struct report *report);
+void report_set_time(struct report *report, time_t seconds);
+// A report's time in seconds since 1970. 0 if it is NULL or no such time.
+time_t time_parse(const char *text);
+// As it was started, which may have been through a link.
 const char *report_program_name(const struct report *report);
+// The name of the file that ran.
+const char *report_executable_name(const struct report *report);
 // The test's name, else the command line in short.
 const char *report_test_label(const struct report *report);
 // NULL if the excerpt, which may be NULL, lacks that line.
@@ -215,6 +251,9 @@ const char *report_culprit_text(const struct report *report);
 
 // Visits each stack: threads, origins and their contexts. `origin` is NULL for a thread.
 void report_each_stack(struct report *report, void (*visit)(struct frames *, struct origin *, void *), void *argument);
+
+// The module that holds the frame, or NULL.
+const struct report_module *report_module_of(const struct report *report, const struct frame *frame);
 
 #define LANGUAGE_PYTHON_WORD "python"
 bool frame_is_python(const struct frame *frame);

@@ -10,13 +10,14 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { LOCK_TRIES = 500, LOCK_PAUSE_US = 2000, LINKS_MAX = 400 };
+enum { LOCK_TRIES = 500, LOCK_PAUSE_US = 2000, LINKS_MAX = 400, SIGHTINGS_MAX = 1000, SIGHTING_BYTES_MAX = 1 << 20 };
 
 // Someone else's link, in a folder that others may write to. Links that may be followed can lead to one too.
 static bool path_has_planted_link(struct arena *arena, const char *path, int *links_left)
@@ -39,7 +40,7 @@ static bool path_has_planted_link(struct arena *arena, const char *path, int *li
     return false;
 }
 
-static int folder_open(struct arena *arena, const char *path, struct error *error)
+int store_folder_open(struct arena *arena, const char *path, struct error *error)
 {
     if (path_has_planted_link(arena, path, &(int){LINKS_MAX})) {
         error_set(error, "%s: leads through another user's symbolic link", path);
@@ -78,14 +79,43 @@ static bool tally_increase(struct arena *arena, int folder, const char *name)
     return count > 0 && pwrite(descriptor, text, strlen(text), 0) > 0;
 }
 
+static bool sighting_write(struct arena *arena, int folder, const char *fingerprint, struct sighting sighting,
+                           bool may_add)
+{
+    const char *source =
+        arena_printf(arena, "%s\n%s", sighting.host ? sighting.host : "", sighting.release ? sighting.release : "");
+    const char *name = arena_printf(arena, "%s-%016" PRIx64 ".seen", fingerprint, hash_text(HASH_START, source));
+    struct buffer text = buffer_in(arena);
+    json_finish(json_pack("{so so so}", "time", json_text(arena, sighting.time), "host",
+                          json_text(arena, sighting.host), "release", json_text(arena, sighting.release)),
+                JSON_COMPACT, &text);
+    return (may_add || faccessat(folder, name, F_OK, 0) == 0) && file_write_whole(folder, name, &text);
+}
+
+bool store_read_sighting(struct arena *arena, const char *path, struct sighting *sighting, struct error *error)
+{
+    struct buffer text = buffer_in(arena);
+    if (!file_read(path, SIGHTING_BYTES_MAX, &text, error))
+        return false;
+    json_t *json = json_loadb(text.text, text.length, 0, NULL);
+    bool is_object = json_is_object(json);
+    *sighting = (struct sighting){arena_strdup(arena, json_string_value(json_object_get(json, "time"))),
+                                  arena_strdup(arena, json_string_value(json_object_get(json, "host"))),
+                                  arena_strdup(arena, json_string_value(json_object_get(json, "release")))};
+    json_decref(json);
+    return is_object || error_set(error, "%s: is not a note of where a cause was seen", path);
+}
+
 // Returns whether the cause has reached its cap, and was counted instead.
-static bool overflow_count(struct arena *arena, int folder, const char *path, const char *fingerprint, int cap)
+static bool overflow_count(struct arena *arena, int folder, const char *path, const char *fingerprint,
+                           struct sighting sighting, int cap)
 {
     struct strings tallies = {0};
-    int kept = 0;
+    int kept = 0, sightings = 0;
     DIR *listing = opendir(path);
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
         kept += text_starts(entry->d_name, fingerprint) && text_ends(entry->d_name, ".json");
+        sightings += text_starts(entry->d_name, fingerprint) && text_ends(entry->d_name, ".seen");
         if (text_starts(entry->d_name, fingerprint) && text_ends(entry->d_name, ".count"))
             VECTOR_PUSH(arena, &tallies, arena_strdup(arena, entry->d_name));
     }
@@ -93,6 +123,7 @@ static bool overflow_count(struct arena *arena, int folder, const char *path, co
         closedir(listing);
     if (kept < cap || !kept)
         return false;
+    sighting_write(arena, folder, fingerprint, sighting, sightings < SIGHTINGS_MAX);
     FOR_EACH (name, &tallies)
         if (tally_increase(arena, folder, *name))
             return true;
@@ -111,12 +142,12 @@ static bool report_write(struct arena *arena, const struct report *report, int f
 const char *store_save(const struct report *report, const char *path, int cap, struct error *error)
 {
     SCOPED_ARENA(arena);
-    int folder = folder_open(arena, path, error);
+    int folder = store_folder_open(arena, path, error);
     if (folder < 0)
         return NULL;
     // Expected deaths must not use up the places of real ones at the same line, nor be counted with them.
     const char *cause = arena_printf(arena, "%s%s", report->expected ? "expected-" : "", report->fingerprint);
-    if (overflow_count(arena, folder, path, cause, cap))
+    if (overflow_count(arena, folder, path, cause, sighting_of(report), cap))
         return "";
     const char *name = arena_printf(arena, "%s-%lld-%s.json", cause, (long long)time(NULL), random_name(arena));
     if (report_write(arena, report, folder, name))
@@ -125,12 +156,19 @@ const char *store_save(const struct report *report, const char *path, int cap, s
     return NULL;
 }
 
+bool store_name_is_unique(const char *name)
+{
+    int length = 0;
+    sscanf(name, "%*16[0-9a-f]-%*[0-9]-%*8[0-9a-f].json%n", &length);
+    return length >= (int)strlen("0123456789abcdef-0-01234567.json") && !name[length];
+}
+
 bool store_recount(const char *path, int64_t count)
 {
     SCOPED_ARENA(arena);
     struct error error;
     struct report *report = report_load(arena, path, &error);
-    int folder = report ? folder_open(arena, path_folder(arena, path), &error) : -1;
+    int folder = report ? store_folder_open(arena, path_folder(arena, path), &error) : -1;
     if (folder < 0)
         return false;
     report->count = count;

@@ -2,6 +2,7 @@
 #include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/base/worker.h"
+#include "core/inspect/identity.h"
 #include "core/inspect/threads.h"
 #include "core/logparse/log.h"
 #include "core/render/text.h"
@@ -145,15 +146,19 @@ static bool finding_report(struct conversation *conversation, struct examination
     if (!report)
         return true;
     live->evidence.event = EVENT_DIAGNOSED;
+    examine_process(examination);
     examine_first_thread(examination);
     examine_test(examination);
+    examine_modules(examination);
+    report->time = live->time;
+    report->host = live->host;
+    report->modules = live->modules;
     report->process = live->process;
     report->test = live->test;
     report->expected = live->expected;
     // UBSan prints one place and no stack, but is still running on the stack in question.
     if (report->evidence.tool == TOOL_UBSAN && report_frames(report)->count <= 1 && report_frames(live)->count > 1)
         report->threads = live->threads;
-    report_set_time_now(report);
     symbolizer_resolve(symbolizer_from(arena, settings), report, line_policy_from(settings));
     passes_analyze(report, settings);
     worker_commit();

@@ -12,10 +12,11 @@ struct examination {
     struct space *space;
     struct stepper *stepper;
     struct line_policy policy;
-    bool hides_names;         // scopes, contexts and names of origins are memory contents too
-    struct stack stack;       // of the thread that the report is about
-    struct table activations; // by depth, plus one
-    struct python *python;    // NULL unless the target has a version that can be read
+    bool hides_names;                // scopes, contexts and names of origins are memory contents too
+    struct strings masked_arguments; // what has been left out of the command line
+    struct stack stack;              // of the thread that the report is about
+    struct table activations;        // by depth, plus one
+    struct python *python;           // NULL unless the target has a version that can be read
     const struct image *python_image;
     struct watched_word word; // its size is 0 if there is none
     bool is_for_why;

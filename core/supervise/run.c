@@ -28,7 +28,9 @@ static void settings_export(const struct settings *settings)
             if (assignment->option != option)
                 continue;
             values.count = option_is_repeatable(option) ? values.count : 0;
-            VECTOR_PUSH(settings->arena, &values, assignment->value);
+            VECTOR_PUSH(settings->arena, &values,
+                        option->type == OPTION_TAGS ? text_replace(settings->arena, assignment->value, ":", "\\:")
+                                                    : assignment->value);
         }
         if (values.count && !text_among(option->name, OPTIONS_OF_RUN_ALONE))
             setenv(option_variable(settings->arena, option), strings_join(settings->arena, &values, ":"), 1);

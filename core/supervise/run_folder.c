@@ -87,7 +87,7 @@ bool run_folder_tell_lost(const char *path, const struct report *report)
     if (json.length >= sizeof lost.text)
         lost.signal = report->evidence.signal ? report->evidence.signal : WIRE_LOST_FINDING;
     snprintf(lost.text, sizeof lost.text, "%s",
-             lost.signal == WIRE_LOST_REPORT ? json.text : report_program_name(report));
+             lost.signal == WIRE_LOST_REPORT ? json.text : report_executable_name(report));
     int pipe = open(path_join(report->arena, path, RUN_LOST_PIPE), O_WRONLY | O_NONBLOCK | O_CLOEXEC);
     descriptor_defer_close(report->arena, pipe);
     return pipe >= 0 && descriptor_write(pipe, (const char *)&lost, sizeof lost);

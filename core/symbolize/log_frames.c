@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 
 #include <dlfcn.h>
+#include <string.h>
 
 static bool is_libc_export(const char *function)
 {
@@ -26,8 +27,10 @@ static bool is_libc_function(const char *function)
 // A frame with a line often names no module, and a system library's sources are known only by a short relative path.
 static const char *module_guess(const struct frame *frame)
 {
-    if (frame_is_python(frame))
+    if (frame_is_python(frame) || text_ends(frame->file, ".rs") || text_ends(frame->file, ".go"))
         return NULL;
+    if (!frame->file)
+        return is_libc_function(frame->function) ? "libc.so.6" : NULL;
     if (text_starts(path_name(frame->file), "vg_replace_"))
         return "/usr/libexec/valgrind";
     if (*frame->file == '/' || file_exists(frame->file) || text_contains(frame->file, "sanitizer/"))
@@ -48,11 +51,14 @@ static bool is_linked_runtime(const struct frame *frame)
             text_starts(frame->function, "__asan_") || text_starts(frame->function, "__tsan_"));
 }
 
-// libc's static functions are too many to list, but they share a source file with a caller that is known.
-static const char *module_of_callers_file(const struct frames *frames, size_t index)
+// libc's static functions are too many to list, but they share a source file or its folder with a caller that is known.
+static bool is_beside_libc_caller(struct arena *arena, const struct frames *frames, size_t index)
 {
     const struct frame *frame = &frames->items[index], *caller = frame + 1;
-    return index + 1 < frames->count && text_equal(frame->file, caller->file) ? caller->module : NULL;
+    if (index + 1 == frames->count || !caller->file || !path_is_libc(caller->module))
+        return false;
+    return text_equal(frame->file, caller->file) ||
+           (strchr(frame->file, '/') && text_equal(path_folder(arena, frame->file), path_folder(arena, caller->file)));
 }
 
 void log_frames_attribute(const struct report *report, struct frames *frames)
@@ -60,10 +66,10 @@ void log_frames_attribute(const struct report *report, struct frames *frames)
     const char *runtime = NULL; // the module of the caller, if that is the runtime's
     for (size_t i = frames->count; i-- > 0;) {
         struct frame *frame = &frames->items[i];
-        if (frame->file && !frame->module)
+        if (!frame->module)
             frame->module = module_guess(frame);
-        if (frame->file && !frame->module && path_is_libc(module_of_callers_file(frames, i)))
-            frame->module = module_of_callers_file(frames, i);
+        if (frame->file && !frame->module && is_beside_libc_caller(report->arena, frames, i))
+            frame->module = frames->items[i + 1].module;
         bool is_helper = runtime && !frame->file && text_equal(frame->module, runtime) &&
                          (text_starts(frame->function, "__") || text_ends(frame->function, "_common"));
         runtime = report->kind == KIND_SANITIZER && report->evidence.tool != TOOL_OTHER &&

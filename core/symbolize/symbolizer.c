@@ -7,6 +7,7 @@
 #include "core/debuginfo/names.h"
 #include "core/symbolize/log_frames.h"
 #include "core/symbolize/lookup.h"
+#include "core/symbolize/placement.h"
 
 #include <signal.h>
 #include <string.h>
@@ -86,6 +87,12 @@ static bool offset_settle(struct module *module, struct frame *frame)
         frame->offset += start;
         return start;
     }
+    if (frame->offset_base == OFFSET_FROM_FIRST_MAPPING) {
+        frame->offset += module->segments.count ? module->segments.items[0].address & -(uint64_t)PAGE_BYTES : 0;
+        return true;
+    }
+    if (frame->offset_base == OFFSET_IN_PROCESS)
+        return false;
     struct code_segment code;
     if (frame->offset_base == OFFSET_ADDRESS || !module_code_segment(module, &code))
         return frame->offset_base == OFFSET_ADDRESS;
@@ -99,14 +106,6 @@ static bool is_signal_trampoline(const struct module *module, const struct frame
     size_t size = 0;
     const uint8_t *code = module_bytes(module, frame->offset + 1, &size);
     return code && size >= SIGNAL_RETURN_SIZE && architecture.code_is_signal_return(code);
-}
-
-// Whether a call instruction may end with the frame's byte.
-static bool is_at_call(const struct module *module, const struct frame *frame)
-{
-    size_t size = 0;
-    const uint8_t *code = module_bytes(module, frame->offset + 1 - CALL_SIZE_MAX, &size);
-    return code && size >= CALL_SIZE_MAX && architecture.code_ends_with_call(code);
 }
 
 // Debuggers and valgrind shorten source paths, and UBSan names no function. The program's debug info has both.
@@ -144,10 +143,39 @@ static struct lookup *frame_lookup(struct symbolizer *symbolizer, const struct f
                : NULL;
 }
 
-// Whether the frame may be one that a signal interrupted: libc's trampoline comes just before such a frame.
-static bool follows_libc(const struct frames *frames, const struct frame *frame)
+// The trampoline of a signal handler comes just before such a frame. It is libc's, if the log names modules.
+static bool may_be_interrupted(const struct report *report, const struct frames *frames, const struct frame *frame)
 {
+    if (report->evidence.has_unmarked_handler && (frame == frames->items || !frame[-1].module))
+        return true;
     return frame > frames->items && path_is_libc(frame[-1].module);
+}
+
+static void frames_place(struct frames *frames, struct origin *origin, void *argument)
+{
+    (void)origin;
+    struct symbolizer *symbolizer = argument;
+    struct strings tried = {0};
+    bool has_unplaced = false, has_placed = false;
+    FOR_EACH (frame, frames) {
+        const char *path = frame->offset_base == OFFSET_IN_PROCESS ? frame->module : NULL;
+        has_unplaced |= frame->offset_base == OFFSET_IN_PROCESS && !path;
+        struct lookup *lookup = path && !strings_contain(&tried, path) ? frame_lookup(symbolizer, frame) : NULL;
+        if (!lookup)
+            continue;
+        VECTOR_PUSH(symbolizer->report->arena, &tried, path);
+        if (policy_wants_lines(&symbolizer->policy, lookup_module(lookup)))
+            frames_place_in(frames, lookup_module(lookup), path);
+    }
+    if (!has_unplaced)
+        return;
+    FOR_EACH (binary, symbolizer->binaries)
+        has_placed |= frames_place_in(frames, lookup_module(lookup_for(symbolizer, *binary, NULL)), NULL);
+    if (!has_placed)
+        report_note_missing_lines(symbolizer->report, NULL, "%s",
+                                  symbolizer->binaries->count
+                                      ? "No --binary fits the names and addresses of this trace."
+                                      : "The log does not name the program. For lines, point at it with --binary.");
 }
 
 // With no build id to go by, a file still shows itself to be another build if a return address follows no call.
@@ -163,10 +191,12 @@ static struct strings other_builds_find(struct symbolizer *symbolizer)
         struct module *module = lookup ? lookup_module(lookup) : NULL;
         bool is_libc = module && path_is_libc(frame.module);
         if (!module || module_is_foreign(module) ||
-            !module_bytes(module, frame.offset_base ? 0 : frame.offset, &(size_t){0}) ||
-            !offset_settle(module, &frame) || is_at_call(module, &frame) || is_signal_trampoline(module, &frame))
+            !(frame.offset_base ? module->segments.count > 0
+                                : module_bytes(module, frame.offset, &(size_t){0}) != NULL) ||
+            !offset_settle(module, &frame) || module_has_call_ending_at(module, frame.offset) ||
+            is_signal_trampoline(module, &frame))
             continue;
-        bool follows_user = !follows_libc(frames, &frames->items[i]);
+        bool follows_user = !may_be_interrupted(report, frames, &frames->items[i]);
         if (follows_user || (is_libc && text_equal(frame.function, "__libc_start_main")))
             strings_add_once(report->arena, &others, frame.module);
     }
@@ -188,6 +218,7 @@ static void failure_note(struct symbolizer *symbolizer, const struct module *mod
 static void handler_drop(struct report *report, struct frames *resolved)
 {
     resolved->count = 0;
+    report->evidence.has_unmarked_handler = false;
     if (report->kind == KIND_ERROR && !report->fingerprint) {
         report->evidence.tool = TOOL_OTHER;
         report->title = "stack trace of a signal";
@@ -226,6 +257,25 @@ static void frame_add_lines(struct symbolizer *symbolizer, struct frames *resolv
                     path_name(module->path));
 }
 
+// Another machine's libc hides its trampoline, but the frame after it is at no call.
+static bool is_interrupted(struct report *report, const struct frames *frames, const struct frame *original,
+                           const struct module *module, const struct frame *frame)
+{
+    struct evidence *evidence = &report->evidence;
+    if ((evidence->tool != TOOL_STACK_PRINTER && !evidence->has_unmarked_handler) || !module->elf ||
+        !may_be_interrupted(report, frames, original) || is_signal_trampoline(module, frame) ||
+        (original > frames->items && text_equal(frame->module, original[-1].module)))
+        return false;
+    if (!module_has_call_ending_at(module, frame->offset))
+        return !path_is_libc(frame->module);
+    if (path_is_libc(frame->module))
+        return false;
+    if (evidence->has_unmarked_handler && (original == frames->items || !original[-1].function))
+        report_note(report, "The log does not say whether the signal came within this line's call, or just after it.");
+    evidence->has_unmarked_handler = false;
+    return false;
+}
+
 static void stack_resolve(struct frames *frames, struct origin *origin, void *argument)
 {
     (void)origin;
@@ -239,12 +289,9 @@ static void stack_resolve(struct frames *frames, struct origin *origin, void *ar
         struct module *module = lookup ? lookup_module(lookup) : NULL;
         bool is_settled = module && module_has_any_file(module) &&
                           !strings_contain(&symbolizer->other_builds, frame.module) && offset_settle(module, &frame);
-        if (frame.function && is_log)
+        if (frame.function && is_log && !text_ends(frame.file, ".go")) // "main.(*order).sum" has no parameters to drop
             frame.function = name_from_symbol(report->arena, name_shorten(report->arena, frame.function));
-        // Another machine's libc hides its trampoline, but the frame after it is at no call.
-        if (is_settled && report->evidence.tool == TOOL_STACK_PRINTER && is_log && module->elf &&
-            follows_libc(frames, original) && !text_equal(frame.module, original[-1].module) &&
-            !is_at_call(module, &frame) && !is_signal_trampoline(module, &frame)) {
+        if (is_settled && is_log && is_interrupted(report, frames, original, module, &frame)) {
             handler_drop(report, &resolved);
             follows_trampoline = true;
         }
@@ -257,7 +304,7 @@ static void stack_resolve(struct frames *frames, struct origin *origin, void *ar
         } else {
             if (module)
                 failure_note(symbolizer, module, &frame);
-            if (frame.offset_base != OFFSET_ADDRESS)
+            if (frame.offset_base != OFFSET_ADDRESS && frame.offset_base != OFFSET_FROM_FIRST_MAPPING)
                 frame.offset = 0;
             if (is_log && frame.file && (*frame.file != '/' || !frame.function))
                 source_complete(symbolizer, &frame);
@@ -280,6 +327,7 @@ void symbolizer_resolve(struct symbolizer *symbolizer, struct report *report, st
     }
     symbolizer->report = report;
     symbolizer->policy = policy;
+    report_each_stack(report, frames_place, symbolizer);
     symbolizer->other_builds = other_builds_find(symbolizer);
     report_each_stack(report, stack_resolve, symbolizer);
     if (report->culprit && !report->fingerprint) {

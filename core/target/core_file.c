@@ -3,6 +3,7 @@
 #include "core/base/file.h"
 #include "core/base/table.h"
 #include "core/base/text.h"
+#include "core/target/core_stream.h"
 
 #include <elf.h>
 #include <stdlib.h>
@@ -17,7 +18,7 @@ struct core {
     struct core_request request;
     int descriptor;
     uint64_t entry, kernel_image, page_size;
-    struct segments VECTOR_OF(Elf64_Phdr) loads; // sorted
+    struct VECTOR_OF(Elf64_Phdr) loads; // sorted
     struct mappings files;
     struct table descriptors_by_path; // plus two
     struct table matches_by_path;
@@ -290,20 +291,25 @@ static bool header_read(int descriptor, const char *path, Elf64_Ehdr *header, st
     return true;
 }
 
+const char *core_request_name(const struct core_request *request)
+{
+    return text_equal(request->path, "-") ? "standard input" : request->path;
+}
+
 struct target *core_file_open(struct arena *arena, const struct core_request *request, uint64_t *missing_bytes,
                               struct error *error)
 {
     static const struct target_backend backend = {core_read, core_open_mapping};
+    int descriptor = text_equal(request->path, "-") ? core_stream_take(error) : file_open(request->path, error);
+    const char *name = core_request_name(request);
     struct core *core = arena_copy(
-        arena,
-        &(struct core){.request = *request, .descriptor = file_open(request->path, error), .page_size = PAGE_BYTES},
-        sizeof *core);
+        arena, &(struct core){.request = *request, .descriptor = descriptor, .page_size = PAGE_BYTES}, sizeof *core);
     struct target *target = target_create(arena, &backend, core);
     descriptor_defer_close(arena, core->descriptor);
     Elf64_Ehdr header;
     Elf64_Shdr first_section;
     struct stat file;
-    if (core->descriptor < 0 || !header_read(core->descriptor, request->path, &header, error) ||
+    if (core->descriptor < 0 || !header_read(core->descriptor, name, &header, error) ||
         fstat(core->descriptor, &file) != 0)
         return NULL;
     uint64_t count = header.e_phnum, end = 0;
@@ -322,9 +328,10 @@ struct target *core_file_open(struct arena *arena, const struct core_request *re
     }
     *missing_bytes = end > (uint64_t)file.st_size ? end - (uint64_t)file.st_size : 0;
     if (!target->threads.count) {
-        error_set(error, "%s: is cut short or damaged, and has lost its threads' registers", request->path);
+        error_set(error, "%s: is cut short or damaged, and has lost its threads' registers", name);
         return NULL;
     }
+    target->dump_time = file.st_mtime > 0 ? file.st_mtime : 1;
     mappings_build(target, core);
     target_settle_rewound_calls(target);
     return target;

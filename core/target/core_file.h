@@ -6,11 +6,13 @@
 #include "core/target/target.h"
 
 struct core_request {
-    const char *path;
+    const char *path;    // "-" for standard input
     const char *program; // in place of the executable that the core names; may be NULL
     const char *sysroot; // may be NULL
 };
 
+// For messages.
+const char *core_request_name(const struct core_request *request);
 // NULL on failure. `missing_bytes` is how much has been cut off its end.
 struct target *core_file_open(struct arena *arena, const struct core_request *request, uint64_t *missing_bytes,
                               struct error *error);

@@ -5,6 +5,7 @@
 #include "core/base/vector.h"
 
 #include <signal.h>
+#include <time.h>
 
 struct mapping {
     uint64_t start, end, offset, inode;
@@ -41,6 +42,7 @@ struct target {
     bool is_private;  // no memory contents may be reported
     bool is_live;     // rather than a core file
     bool is_emulated; // by qemu-user
+    time_t dump_time; // of a core file
     uint64_t process_record;
     struct mappings VECTOR_OF(struct mapping) mappings;            // sorted
     struct target_threads VECTOR_OF(struct target_thread) threads; // the one that the event is about comes first

@@ -36,7 +36,7 @@ bool formatter_add_string(struct formatter *formatter, const struct value *first
     struct secrets *secrets = formatter->options->secrets;
     if (formatter->is_concealing)
         secret_remember(secrets, quoted.text);
-    buffer_add(&formatter->out, string_is_secret(secrets, quoted.text) ? "<masked>" : quoted.text);
+    buffer_add(&formatter->out, string_is_secret(secrets, quoted.text) ? MASK : quoted.text);
     return true;
 }
 
@@ -54,7 +54,7 @@ void formatter_add_masked(struct formatter *formatter, const struct value *value
         formatter_add(formatter, value, DEPTH_MAX);
     else
         value_conceal(formatter->space, value, formatter->options);
-    buffer_add(&formatter->out, "<masked>");
+    buffer_add(&formatter->out, MASK);
 }
 
 void formatter_add_keyed(struct formatter *formatter, const char *key, const struct value *value, int depth)

@@ -222,7 +222,7 @@ static const char *why_command(struct examination *examination)
 {
     struct report *report = examination->report;
     struct strings command = rerun_command(report->arena, report), words = {0};
-    bool is_shown = !report->evidence.hides_values;
+    bool is_shown = !report->evidence.hides_values && !report->process.argv_masked;
     FOR_EACH (word, &command) {
         is_shown &= word == command.items ||
                     (!name_is_secret(*word, NULL, &examination->settings->secrets) && !text_contains(*word, "@"));

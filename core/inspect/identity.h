@@ -1,0 +1,8 @@
+// Who a report is about.
+#pragma once
+
+#include "core/stack/examination.h"
+
+// The time, the host, and the process with its command line, masked.
+void examine_process(struct examination *examination);
+void examine_modules(struct examination *examination);

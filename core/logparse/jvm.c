@@ -1,0 +1,147 @@
+// HotSpot's fatal error: the banner on its output, which has one frame, and the hs_err file, which has the whole stack.
+#include "core/base/path.h"
+#include "core/base/text.h"
+#include "core/logparse/dialect.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Registers, memory and events lie between the stack and the list of mappings.
+enum { PATIENCE_IN_FILE = 5000 };
+enum stage { IN_BANNER, IN_FILE, IN_NATIVE_FRAMES, IN_JAVA_FRAMES, IN_MAPPINGS };
+
+static bool is_platform_class(const char *name)
+{
+    static const char *const packages[] = {"java.", "javax.", "jdk.", "sun.", "com.sun."};
+    for (size_t i = 0; i < COUNT_OF(packages); i++)
+        if (text_starts(name, packages[i]))
+            return true;
+    return false;
+}
+
+static bool frame_parse(struct arena *arena, const char *line, bool is_innermost, struct frame *frame)
+{
+    static struct pattern native = {
+        .text = "(^| )[CV]  \\[([^]]+)\\+(0x[0-9a-f]+)\\](  (.+)\\+0x[0-9a-f]+)?(  \\(.*\\))?$"};
+    static struct pattern java = {.text = "(^| )(j |J [0-9]+%?( [cC][12]| jvmci)?) +([^ (]+)\\("};
+    static struct pattern nameless = {.text = "(^| )(v  ~|C  0x|V  0x)"};
+    struct match match;
+    *frame = (struct frame){0};
+    if (pattern_match(&native, arena, line, &match)) {
+        frame->module = match.groups[2];
+        frame->offset = hex_number(match.groups[3]) - !is_innermost;
+        frame->offset_base = OFFSET_FROM_FIRST_MAPPING;
+        frame->function = match.groups[5];
+    } else if (pattern_match(&java, arena, line, &match)) {
+        frame->function = match.groups[4];
+        frame->module = is_platform_class(frame->function) ? JAVA_LIBRARY : JAVA_CODE;
+    } else {
+        return pattern_match(&nameless, arena, line, &match);
+    }
+    return true;
+}
+
+static bool frame_read(struct trace *trace, const char *line)
+{
+    struct frame frame;
+    if (!frame_parse(trace->arena, line, !trace->frame_count, &frame))
+        return false;
+    trace_add_frame(trace, frame);
+    return true;
+}
+
+static enum line_fit banner_read(struct trace *trace, const char *line)
+{
+    static struct pattern cause = {.text = "#  (.+), pid=([0-9]+), tid=([0-9]+|0x[0-9a-f]+)$"};
+    static struct pattern signal = {.text = "^(SIG[A-Z]+) \\(0x[0-9a-f]+\\) at pc="};
+    struct report *report = trace->report;
+    struct match match;
+    if (text_contains(line, "S U M M A R Y") || text_contains(line, "T H R E A D")) {
+        trace->stage = IN_FILE;
+        trace->patience = PATIENCE_IN_FILE;
+        trace->has_last_line = true;
+    } else if (!report->process.pid && pattern_match(&cause, trace->arena, line, &match)) {
+        const char *what = match.groups[1];
+        report->process.pid = decimal_number(match.groups[2]);
+        trace_conclude(trace, KIND_ABORT, "fatal error of the JVM", what);
+        if (pattern_match(&signal, trace->arena, what, &match))
+            trace_set_signal(trace, match.groups[1], NULL);
+    } else if (report->process.pid && !trace->frame_count && strchr(line, '#') && frame_read(trace, line)) {
+        return LINE_TAKEN;
+    } else if (!text_ends(line, "#") && !text_contains(line, "# ")) {
+        return LINE_UNRELATED;
+    }
+    return LINE_TAKEN;
+}
+
+static bool signal_read(struct trace *trace, const char *line)
+{
+    static struct pattern pattern = {.text = "siginfo: si_signo: [0-9]+ \\((SIG[A-Z]+)\\), si_code: (-?[0-9]+) "
+                                             "\\([^)]*\\)(, si_addr: (0x[0-9a-f]+))?"};
+    struct match match;
+    if (!text_contains(line, "siginfo: ") || !pattern_match(&pattern, trace->arena, line, &match))
+        return false;
+    trace_set_fault(trace, match.groups[1], (int)strtol(match.groups[2], NULL, 10), match.groups[4]);
+    return true;
+}
+
+// Frames name a library by its file's name alone.
+static bool mapping_read(struct trace *trace, const char *line)
+{
+    const char *path = line_after(line, " r-xp ") ? strchr(line_after(line, " r-xp "), '/') : NULL;
+    if (!path)
+        return false;
+    FOR_EACH (frame, trace->stack)
+        if (text_equal(frame->module, path_name(path)))
+            frame->module = arena_strdup(trace->arena, path);
+    if (text_equal(path_name(path), "java"))
+        trace->report->process.executable = arena_strdup(trace->arena, path);
+    return true;
+}
+
+static bool stack_has_java(const struct frames *frames)
+{
+    FOR_EACH (frame, frames)
+        if (text_equal(frame->module, JAVA_CODE) || text_equal(frame->module, JAVA_LIBRARY))
+            return true;
+    return false;
+}
+
+// Where it cannot walk out of native code, the Java frames are only in a list of their own.
+static enum line_fit jvm_next(struct trace *trace, const char *line)
+{
+    if (trace->stage == IN_BANNER)
+        return banner_read(trace, line);
+    if (trace->stage == IN_MAPPINGS && text_ends(line, "VM Arguments:"))
+        return LINE_LAST;
+    if (text_contains(line, "Native frames: (")) {
+        trace_restart_stack(trace);
+        trace_start_stack(trace, trace->stack);
+        trace->stage = IN_NATIVE_FRAMES;
+    } else if (text_contains(line, "Java frames: (")) {
+        trace->stage = stack_has_java(trace->stack) ? IN_FILE : IN_JAVA_FRAMES;
+    } else if (signal_read(trace, line) || text_contains(line, "P R O C E S S")) {
+        trace->stage = IN_FILE;
+    } else if (text_ends(line, "Dynamic libraries:")) {
+        trace->stage = IN_MAPPINGS;
+    } else if (trace->stage == IN_MAPPINGS) {
+        return mapping_read(trace, line) ? LINE_TAKEN : LINE_UNRELATED;
+    } else if (trace->stage == IN_FILE || !frame_read(trace, line)) {
+        return LINE_UNRELATED;
+    }
+    return LINE_TAKEN;
+}
+
+static enum line_fit jvm_begin(struct trace *trace, const char *line)
+{
+    trace->report->process.executable = "java";
+    return text_ends(line, "# A fatal error has been detected by the Java Runtime Environment:") ? LINE_TAKEN
+                                                                                                 : LINE_UNRELATED;
+}
+
+static void jvm_finish(struct trace *trace)
+{
+    trace->is_doubtful = !trace->report->process.pid;
+}
+
+const struct dialect jvm_dialect = {"A fatal error has been", 8, false, jvm_begin, jvm_next, jvm_finish};

@@ -1,0 +1,36 @@
+// The fields of a saved report. One table drives both directions, so they cannot drift apart.
+#pragma once
+
+#include "core/report/report.h"
+
+enum field_type {
+    TEXT,
+    INT,
+    INT_OR_NULL,
+    INT64,
+    FLAG,
+    HEX,
+    WORD,
+    TEXTS,
+    OBJECT,
+    OBJECT_POINTER,
+    OBJECTS,
+    MORE_FIELDS,
+    TAGS,
+    BYTES, // these two repeat a field in hex digits, if it is not UTF-8
+    BYTES_LIST,
+};
+
+struct field {
+    const char *name;
+    enum field_type type;
+    size_t offset;
+    bool is_optional; // left out when empty
+    const struct field *members;
+    size_t size;
+    const struct vocabulary *vocabulary;
+    size_t other_offset; // where a word outside the vocabulary is kept
+};
+
+// Each list ends in a field without a name.
+extern const struct field report_fields[], frame_fields[];
