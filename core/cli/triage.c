@@ -15,7 +15,7 @@ int command_triage(struct invocation *invocation)
     struct gathering gathering = {.settings = settings,
                                   .causes = &causes,
                                   .symbolizer = saved_symbolizer(settings),
-                                  .walk.shows_progress = isatty(STDERR_FILENO)};
+                                  .walk = {.shows_progress = isatty(STDERR_FILENO), .cause_count = &causes.list.count}};
     for (char **path = invocation->operands; *path; path++)
         if (!gather_path(&gathering, *path))
             return EXIT_USAGE;

@@ -66,7 +66,7 @@ static struct span value_span(const char *value, const char *stops)
 static struct span url_secret(const char *authority)
 {
     const char *end = authority + strcspn(authority, SPACES "\"'"),
-               *colon = authority + strcspn(authority, SPACES ":/@");
+               *colon = authority + strcspn(authority, SPACES "\"':/@");
     if (*colon == '@')
         return colon - authority > USER_NAME_MAX ? (struct span){authority, colon} : (struct span){0};
     if (*colon != ':' || *authority == '[')

@@ -29,6 +29,7 @@ struct log_parser {
     const struct dialect *program_dialect; // the one that named `program`
     char program[PATH_MAX], lines[2][LOG_LINE_MAX + 1];
     char *line, *previous_line;
+    struct speaker last_speaker;
 };
 
 // Where two could take a line, the one that is surer of it comes first.
@@ -197,7 +198,7 @@ static struct open_trace *trace_create(const struct log_parser *parser, const st
 {
     struct arena *arena = arena_create();
     struct open_trace *open = ARENA_NEW(arena, struct open_trace);
-    bool had_spoken = strcmp(speaker_of(parser->previous_line).name, speaker->name) == 0;
+    bool had_spoken = strcmp(parser->last_speaker.name, speaker->name) == 0;
     open->dialect = dialect;
     open->speaker = *speaker;
     open->speaker.text = arena_strdup(arena, speaker->text);
@@ -258,9 +259,8 @@ static void patience_try(struct log_parser *parser, const struct open_trace *tak
     }
 }
 
-static bool line_take(struct log_parser *parser, const char *line)
+static bool line_take(struct log_parser *parser, struct speaker speaker, const char *line)
 {
-    struct speaker speaker = speaker_of(line);
     struct open_trace *open = trace_for(parser, &speaker);
     enum line_fit fit = open ? open->dialect->next(&open->trace, line) : LINE_UNRELATED;
     if (fit == LINE_UNRELATED && trace_begin(parser, &speaker, line))
@@ -277,6 +277,16 @@ static bool line_take(struct log_parser *parser, const char *line)
     return true;
 }
 
+static bool piece_take(struct log_parser *parser, char *line)
+{
+    struct speaker speaker = speaker_of(line);
+    if (*speaker.name && !speaker.is_bare_number && speaker.text[-1] == ':')
+        line[speaker.text - line - 1] = ' '; // or the prefix would be a part of the first word
+    bool is_taken = line_take(parser, speaker, line);
+    parser->last_speaker = speaker;
+    return is_taken;
+}
+
 bool log_parser_feed(struct log_parser *parser, const char *line, size_t size)
 {
     char *clean = parser->previous_line;
@@ -285,10 +295,10 @@ bool log_parser_feed(struct log_parser *parser, const char *line, size_t size)
     bool is_taken = false;
     for (char *change; (change = (char *)speaker_change_find(clean)); clean = change) {
         *change = '\0';
-        is_taken |= line_take(parser, clean);
+        is_taken |= piece_take(parser, clean);
         *change = '[';
     }
-    return line_take(parser, clean) || is_taken;
+    return piece_take(parser, clean) || is_taken;
 }
 
 bool log_parser_feed_rest(struct log_parser *parser, const char *line, size_t size)

@@ -71,6 +71,8 @@ static void entry_visit(const struct visit *visit, const char *path, const char 
     } else if (++walk->read % PROGRESS_EVERY == 0 && walk->shows_progress) {
         SCOPED_ARENA(arena);
         fprintf(stderr, "\rfaultline: %s", text_count(arena, walk->read, "report"));
+        if (walk->cause_count)
+            fprintf(stderr, ", %s", text_count(arena, *walk->cause_count, "cause"));
     }
 }
 

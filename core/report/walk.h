@@ -7,7 +7,8 @@
 
 struct walk {
     bool shows_progress;
-    bool should_stop; // a visitor may set it
+    const size_t *cause_count; // for that line; may be NULL
+    bool should_stop;          // a visitor may set it
     size_t read, skipped;
 };
 

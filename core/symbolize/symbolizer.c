@@ -296,10 +296,10 @@ static void stack_resolve(struct frames *frames, struct origin *origin, void *ar
             follows_trampoline = true;
         }
         bool is_trampoline = is_settled && is_log && is_signal_trampoline(module, &frame);
+        frame.offset += follows_trampoline && frame.offset;
         if (is_trampoline) {
             handler_drop(report, &resolved);
         } else if (is_settled) {
-            frame.offset += follows_trampoline;
             frame_add_lines(symbolizer, &resolved, lookup, frame);
         } else {
             if (module)

@@ -1,5 +1,5 @@
 // Each dialect, on logs that the real tools write.
-#include "tests/support/harness.h"
+#include "tests/e2e/annotated.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -13,19 +13,6 @@ SUITE(annotate);
 static void build(const char *compiler)
 {
     must("mkdir -p src && cp $PROGRAMS/logs/bugs.c src && %s -g src/bugs.c -o app", compiler);
-}
-
-static struct reports annotated(const char *options)
-{
-    must("rm -rf found && faultline annotate --report-dir found %s log >out", options);
-    return reports_in("found");
-}
-
-static struct report *only_report(const char *options)
-{
-    struct reports reports = annotated(options);
-    cr_assert_eq(reports.count, 1, "%s", read_file("out"));
-    return reports.items[0];
 }
 
 static void assert_at(const struct frame *frame, const char *mark)

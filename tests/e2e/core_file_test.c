@@ -275,3 +275,29 @@ Test(core_file, gives_one_line_for_what_is_no_core)
         assert_says(outcome.err, cases[i][1]);
     }
 }
+
+Test(core_file, a_pipe_gives_the_report_of_the_file_and_leaves_nothing)
+{
+    must("gcc -g " LEDGER " -o app && mkdir scratch");
+    gdb_core_make("$PWD/app chain");
+    const char *wanted = must("faultline core core");
+    assert_says(wanted, "account->owner is NULL");
+    cr_assert_str_eq(must("cat core | TMPDIR=$PWD/scratch faultline core -; ls -A scratch"), wanted);
+    cr_assert_str_eq(must("faultline core - app <core"), wanted);
+    // As the kernel starts a handler: with no environment, and nothing open but the pipe.
+    must("cat core | env -i $BUILD/bin/faultline core - --host shop-1 --report-dir $PWD/reports >&- 2>&-");
+    cr_assert_str_eq(reports_in("reports").items[0]->host, "shop-1");
+    must("touch -d 2020-01-05T10:00:01Z core");
+    const struct report *report = core_report("core");
+    cr_assert(!report->host && text_equal(report->time, "2020-01-05T10:00:01Z") && report->modules.count > 2);
+
+    static const char *const refusals[][2] = {{"yes |", "is not a core file"},
+                                              {": |", "is empty"},
+                                              {"head -c 500 core |", "is cut short"},
+                                              {"cat core | TMPDIR=/none", "cannot be kept in /none"}};
+    for (size_t i = 0; i < COUNT_OF(refusals); i++) {
+        struct outcome outcome = sh("%s faultline core -", refusals[i][0]);
+        cr_assert_eq(outcome.status, 2);
+        assert_says(outcome.err, refusals[i][1]);
+    }
+}

@@ -164,3 +164,20 @@ Test(triage, the_page_searches_and_unfolds_in_a_browser)
          "document.title = seen.join(' ');\n</script>\nEND");
     assert_says(page_load(""), "<title>2×1×1× 0 1/0 0/1 3/0 0 true</title>");
 }
+
+Test(triage, a_clean_run_has_a_passing_case_for_jenkins)
+{
+    must("faultline run --format junit --output junit true");
+    cr_assert_str_eq(must("xmllint --xpath 'count(//testsuite[@tests=1][@failures=0]/testcase[not(*)])' junit"), "1\n");
+}
+
+Test(triage, github_is_told_where_the_causes_are_that_it_does_not_show)
+{
+    shards_make();
+    must("mkdir many; for i in $(seq 10 22); do jq \".fingerprint = \\\"00000000000000$i\\\"\" two/*.json "
+         ">many/$i.json; done");
+    const char *text = sh("faultline triage --format github many").out;
+    assert_says(text, "\n::warning title=3 more causes::");
+    assert_says(text, "All 13 causes are in this step's log");
+    assert_never_says(sh("faultline triage --format github many/1*").out, "::warning");
+}

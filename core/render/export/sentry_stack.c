@@ -107,6 +107,7 @@ static json_t *debug_id_of(const char *build_id)
                         id + 14, id + 12, id + 16, id + 20);
 }
 
+// In the form that Sentry's Rust library sends. The server takes type "elf" too, but sentry-cli refuses it.
 json_t *sentry_images(const struct report *report)
 {
     json_t *images = json_array();
@@ -115,8 +116,8 @@ json_t *sentry_images(const struct report *report)
         if (!module->path || !build_id || build_id[strspn(build_id, "0123456789abcdef")] ||
             module->end <= module->start)
             continue;
-        json_array_append_new(images, json_pack("{ss so ss so so sI so}", "type", "elf", "code_file",
-                                                json_text(report->arena, module->path), "code_id", build_id, "debug_id",
+        json_array_append_new(images, json_pack("{ss so ss so so sI so}", "type", "symbolic", "name",
+                                                json_text(report->arena, module->path), "code_id", build_id, "id",
                                                 debug_id_of(build_id), "image_addr", address_to_json(module->start),
                                                 "image_size", (json_int_t)((module->end - module->start) & INT64_MAX),
                                                 "image_vmaddr", address_to_json(module->linked_start)));

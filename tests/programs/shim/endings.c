@@ -17,7 +17,9 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-enum { PAGE = 4096, MARK_GUARD = 102 };
+#define PAGE ((size_t)getpagesize())
+
+enum { MARK_GUARD = 102, PROBE_STEP = 2048 };
 
 static int *volatile nowhere;
 static volatile int zero, has_started, may_go;
@@ -179,7 +181,7 @@ static void handler_after_blocking(void)
 static void on_crash_use_stack(int number)
 {
     volatile char *ballast = __builtin_alloca(1 << 20);
-    for (int at = (1 << 20) - 1; at >= 0; at -= PAGE / 2)
+    for (int at = (1 << 20) - 1; at >= 0; at -= PROBE_STEP)
         ballast[at] = 1;
     _exit(number);
 }
@@ -196,7 +198,7 @@ static void older_thread(void)
 
 static void stale_stack(void)
 {
-    char *stack = pages_map(1 << 16, PROT_READ | PROT_WRITE);
+    char *stack = pages_map(PAGE + (1 << 16), PROT_READ | PROT_WRITE);
     sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = 1 << 16}, NULL);
     mprotect(stack, 1 << 16, PROT_NONE);
     crash(NULL);
@@ -218,7 +220,7 @@ static void on_crash_abort(int number)
 static void cramped_stack_run(void (*handler)(int))
 {
     size_t size = (getauxval(AT_MINSIGSTKSZ) ?: 4096) + 1500; // the kernel says from Linux 5.14
-    char *area = pages_map(1 << 16, PROT_READ | PROT_WRITE);
+    char *area = pages_map(PAGE + (1 << 16), PROT_READ | PROT_WRITE);
     mprotect(area, PAGE, PROT_NONE);
     sigaltstack(&(stack_t){.ss_sp = area + PAGE, .ss_size = size}, NULL);
     sigaction(SIGSEGV, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_ONSTACK}, NULL);
@@ -345,7 +347,7 @@ static void unstoppable_spinner(void)
 static void on_signal_use_stack(int number)
 {
     volatile char *ballast = __builtin_alloca(1 << 20);
-    for (int at = (1 << 20) - 1; at >= 0; at -= PAGE / 2)
+    for (int at = (1 << 20) - 1; at >= 0; at -= PROBE_STEP)
         ballast[at] = 1;
     on_crash_say(number);
 }

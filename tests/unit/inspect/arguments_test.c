@@ -1,0 +1,67 @@
+#include "core/inspect/arguments.h"
+#include "tests/support/harness.h"
+
+#include <string.h>
+
+SUITE(arguments);
+
+// Words are separated by '|'.
+static const char *masked(const char *words)
+{
+    struct strings secrets = strings_split(test_arena(), "password key token auth authorization", ' ');
+    struct report *report = report_create(test_arena());
+    report->process.argv = strings_split(test_arena(), format("app|%s", words), '|');
+    size_t removed = arguments_mask(report, &secrets).count;
+    cr_assert_eq(report->process.argv_masked, removed > 0);
+    return text_replace(test_arena(), strings_join(test_arena(), &report->process.argv, "|") + strlen("app|"), MASK,
+                        "#");
+}
+
+Test(arguments, secrets_go_in_each_of_their_forms)
+{
+    static const char *const cases[][2] = {
+        {"--password|a b|--port|80", "--password|#|--port|80"},
+        {"--api-key=a b&c|x", "--api-key=#|x"},
+        {"-storepass|-dash|--pwd=a|--requirepass|b", "-storepass|#|--pwd=#|--requirepass|#"},
+        {"DB_PASSWORD=a|-Dssl.keyStorePassword=b|--set|db.password=c|--opt=token=d",
+         "DB_PASSWORD=#|-Dssl.keyStorePassword=#|--set|db.password=#|--opt=token=#"},
+        {"redis://:a@h|https://me:p@ss/w@h/x|--url=ftp://me:12@h", "redis://:#@h|https://me:#@h/x|--url=ftp://me:#@h"},
+        {"https://ghp_0123456789abcdefghij@h/r", "https://#@h/r"},
+        {"http://h/p?a=1&token=abc&b=2", "http://h/p?a=1&token=#&b=2"},
+        {"host=h password='a b' dbname=d|host=h password=a&b x=1",
+         "host=h password='#' dbname=d|host=h password=# x=1"},
+        {"-c|exec srv --password \"a \\\" b\" --port 1", "-c|exec srv --password \"#\" --port 1"},
+        {"-H|Authorization: Bearer abc", "-H|Authorization: #"},
+        {"{\"user\":\"u\",\"password\": \"a,b\"}", "{\"user\":\"u\",\"password\": \"#\"}"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        cr_expect_str_eq(masked(cases[i][0]), cases[i][1], "%s", masked(cases[i][0]));
+}
+
+Test(arguments, other_words_stay)
+{
+    const char *cases[] = {"--monkey|see|--author=me|--bypass|x",
+                           "--key|3|--token=12",
+                           "--no-auth|--verbose|--password",
+                           "password|reset",
+                           "http://h:8080/a@b|ssh://git@h/r|http://[::1]:80/@",
+                           "--gtest_filter=Auth.Token|tests/test_auth.py::test_key"};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        cr_expect_str_eq(masked(cases[i]), cases[i], "%s", masked(cases[i]));
+}
+
+Test(arguments, a_secret_goes_whatever_stands_around_it_and_masking_twice_changes_nothing)
+{
+    const char *forms[] = {"--password|S3CRET", "--password=S3CRET", "x://u:S3CRET@h", "a=1 token=S3CRET b=2"};
+    const char *pieces[] = {"a", "-", "--", "=", ":", "/", "@", "\"", "'", "\\", " ", "key", "://", "?", "\xff", "|"};
+    for (uint64_t round = 1; round <= 3000; round++) {
+        uint64_t seed = round;
+        const char *noise[] = {"", ""};
+        for (size_t i = 0; i < 16; i++)
+            noise[i % 2] = format("%s%s", noise[i % 2], pieces[random_below(&seed, COUNT_OF(pieces))]);
+        const char *words = format("%s|%s|%s", noise[0], forms[round % COUNT_OF(forms)], noise[1]),
+                   *once = masked(words);
+        cr_assert_null(strstr(once, "S3CRET"), "%s", words);
+        cr_assert_str_eq(masked(once), once, "%s", words);
+    }
+}
