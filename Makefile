@@ -127,7 +127,7 @@ libraries $(NAME_TABLES) $(EMPTY_LIBC) $(call objects,config core/* core/*/* pre
 endif
 
 demo: all
-	$(CC) -g -O0 -pthread tests/programs/demo/orders.c -o $(BUILD)/shop
+	$(CC) -g -O0 tests/programs/demo/shop.c -o $(BUILD)/shop
 	@echo
 	@$(BUILD)/bin/faultline-exec $(BUILD)/shop; test $$? = 139
 

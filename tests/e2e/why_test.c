@@ -50,7 +50,8 @@ Test(why, only_the_first_run_shows_and_decides_the_ending)
         format("cart->owner was set to NULL at store.c:%d, in expire\n", line_of("store.c", "// expired"));
     assert_says(run.outcome.err, sentence);
     assert_says(must("faultline show reports/*.json"), sentence);
-    cr_assert(text_starts(report_origin(run.report, ROLE_STORED)->before, IS_AARCH64 ? "0xaaaa" : "0x5"));
+    const char *before = report_origin(run.report, ROLE_STORED)->before; // where the kernel puts a program
+    cr_assert(text_starts(before, "0x5555") || text_starts(before, "0xaaaa"), "%s", before);
     assert_never_says(must("cat reports/*.json"), "\"word\"");
     assert_never_says(why("FAULTLINE_VALUES=off WHY ./store plain").outcome.err, "value before");
 }
