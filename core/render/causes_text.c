@@ -31,7 +31,7 @@ static void rerun_print(struct writer *writer, const char *folder)
     if (!command.count)
         return;
     struct strings words = {0};
-    if (process->start_directory && !text_equal(process->start_directory, folder))
+    if (process->cwd && process->start_directory && !text_equal(process->start_directory, folder))
         VECTOR_PUSH(arena, &words, arena_printf(arena, "cd %s &&", shell_quote(arena, process->start_directory)));
     VECTOR_PUSH(arena, &words, "faultline run");
     if (report->kind == KIND_ERROR || report->kind == KIND_HANG || report->kind == KIND_DEADLOCK)

@@ -279,7 +279,7 @@ Test(core_file, gives_one_line_for_what_is_no_core)
 Test(core_file, a_pipe_gives_the_report_of_the_file_and_leaves_nothing)
 {
     must("gcc -g " LEDGER " -o app && mkdir scratch");
-    gdb_core_make("$PWD/app chain");
+    gdb_core_make("./app chain");
     const char *wanted = must("faultline core core");
     assert_says(wanted, "account->owner is NULL");
     cr_assert_str_eq(must("cat core | TMPDIR=$PWD/scratch faultline core -; ls -A scratch"), wanted);
@@ -287,6 +287,8 @@ Test(core_file, a_pipe_gives_the_report_of_the_file_and_leaves_nothing)
     // As the kernel starts a handler: with no environment, and nothing open but the pipe.
     must("cat core | env -i $BUILD/bin/faultline core - --host shop-1 --report-dir $PWD/reports >&- 2>&-");
     cr_assert_str_eq(reports_in("reports").items[0]->host, "shop-1");
+    assert_says(sh("cd scratch && faultline triage ../reports").out,
+                format("Rerun: faultline run -- %s/app chain", text_trim(test_arena(), must("pwd"))));
     must("touch -d 2020-01-05T10:00:01Z core");
     const struct report *report = core_report("core");
     cr_assert(!report->host && text_equal(report->time, "2020-01-05T10:00:01Z") && report->modules.count > 2);
