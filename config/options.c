@@ -52,7 +52,7 @@ const struct option_spec option_specs[] = {
      "source lines either side of the culprit"},
     {"values", "on|off", OPTION_SWITCH, AT(values), "on", FOR_TARGETS, PROJECT_MAY_SET,
      "record the arguments and locals of your frames"},
-    {"secret", "WORD", OPTION_TEXTS, AT(secrets), NULL, FOR_TARGETS | FOR_EXPORT, PROJECT_MAY_SET,
+    {"secret", "WORD", OPTION_TEXTS, AT(secrets), NULL, FOR_TARGETS, PROJECT_MAY_SET,
      "mask variables and options with this word in their name; none clears the list"},
     {"color", "auto|always|never", OPTION_CHOICE, AT(color), "auto", FOR_REPORTS, PROJECT_MAY_SET,
      "when to use colour"},

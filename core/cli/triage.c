@@ -20,6 +20,7 @@ int command_triage(struct invocation *invocation)
         if (!gather_path(&gathering, *path))
             return EXIT_USAGE;
     gather_finish(&gathering);
+    causes.has_unread = gathering.walk.skipped;
     struct error error;
     if (settings->write_known ? !known_extend(&causes, settings->write_known, &error)
                               : settings->known && !known_read(&causes, settings->known, &error))

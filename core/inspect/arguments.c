@@ -9,7 +9,7 @@
 #include <string.h>
 
 // A longer user name in a URL, with no password, is a token.
-enum { USER_NAME_MAX = 19, NAME_BYTES_MAX = 200 };
+enum { USER_NAME_MAX = 19, NAME_BYTES_MAX = 200, PLAIN_WORD_MIN = 8 };
 
 #define SPACES " \t\n"
 
@@ -62,43 +62,64 @@ static struct span value_span(const char *value, const char *stops)
     return (struct span){start, end};
 }
 
-// `authority` follows the "://". A password may hold a slash or an at sign as it was typed.
+// `authority` follows the "://". A user's name may hold an at sign, and a password a slash too, as they were typed.
 static struct span url_secret(const char *authority)
 {
-    const char *end = authority + strcspn(authority, SPACES "\"'"),
-               *colon = authority + strcspn(authority, SPACES "\"':/@");
-    if (*colon == '@')
-        return colon - authority > USER_NAME_MAX ? (struct span){authority, colon} : (struct span){0};
-    if (*colon != ':' || *authority == '[')
-        return (struct span){0};
-    size_t digits = strspn(colon + 1, "0123456789");
-    const char *at_sign = memrchr(colon, '@', (size_t)(end - colon));
-    bool is_port = digits && strchr("/?", colon[1 + digits]);
-    return at_sign && !is_port ? (struct span){colon + 1, at_sign} : (struct span){0};
+    const char *end = authority + strcspn(authority, SPACES "\""),
+               *colon = authority + strcspn(authority, SPACES "\":/");
+    const char *user_end = memchr(authority, '@', (size_t)(colon - authority));
+    size_t digits = *colon == ':' ? strspn(colon + 1, "0123456789") : 0;
+    bool is_port = digits && strchr("/?#", colon[1 + digits]);
+    const char *at_sign =
+        *colon == ':' && *authority != '[' && !is_port ? memrchr(colon, '@', (size_t)(end - colon)) : NULL;
+    if (at_sign)
+        return (struct span){colon + 1, at_sign};
+    return user_end && user_end - authority > USER_NAME_MAX ? (struct span){authority, user_end} : (struct span){0};
 }
 
-// What follows a name: "=value", ": value" as in a header or in JSON, or after an option a space and a value.
-static struct span value_after(const char *argument, struct span name, bool is_in_query)
+// Go's MySQL driver has no scheme: "user:password@tcp(host)/name".
+static struct span source_name_secret(const char *colon)
 {
-    const char *rest = name.end;
-    bool starts_argument = name.start == argument; // so its value is all the rest
-    if (*rest == '=' && starts_argument)
-        return (struct span){rest + 1, strchr(rest, '\0')};
-    if (*rest == '=')
-        return value_span(rest + 1, is_in_query ? SPACES "&" : SPACES);
-    if (text_starts(rest, "\":"))
-        return value_span(rest + 2 + strspn(rest + 2, SPACES), SPACES ",}");
-    if (text_starts(rest, ": "))
-        return value_span(rest + 1 + strspn(rest + 1, " "), "\n\"'");
-    const char *next = rest + strspn(rest, SPACES);
-    return *name.start == '-' && next > rest && !text_starts(next, "--")
-               ? value_span(next, starts_argument ? "" : SPACES)
-               : (struct span){0};
+    const char *end = *colon == ':' ? memmem(colon, strnlen(colon, NAME_BYTES_MAX), "@tcp(", strlen("@tcp(")) : NULL;
+    return end ? (struct span){colon + 1, end} : (struct span){0};
 }
 
-static bool may_have_value(struct span name)
+// Where the value starts in "name=value", "name: value", "'name' : value" or "[name]=value". Else NULL.
+static const char *assigned_value(struct span name)
 {
-    return *name.end && strchr("=\":" SPACES, *name.end);
+    const char *sign = name.end + (*name.end && strchr("\"']", *name.end));
+    const char *spaced = sign + strspn(sign, " ");
+    if ((*spaced != '=' && *spaced != ':') || text_starts(spaced, "::"))
+        return NULL;
+    return spaced + 1 + (spaced > sign || *spaced == ':' ? strspn(spaced + 1, " ") : 0);
+}
+
+// The value ends as the text around it says: a query's at "&", a connection string's at ";", and a header's with its
+// line.
+static struct span assigned_span(const char *argument, struct span name, const char *value, bool is_in_query)
+{
+    bool is_quoted_name = *name.end == '"' || *name.end == '\'';
+    if (name.start == argument || *value == '[' || *value == '{')
+        return (struct span){value, strchr(value, '\0')};
+    if (is_quoted_name)
+        return value_span(value, SPACES ",}");
+    if (*name.end == ':')
+        return value_span(value, "\n\"'");
+    if (name.start[-1] == ';')
+        return value_span(value, ";");
+    return value_span(value, is_in_query ? SPACES "&" : SPACES);
+}
+
+static struct span secret_after(const struct masking *masking, const char *argument, struct span name, bool is_in_query)
+{
+    if (text_starts(name.end, "://"))
+        return url_secret(name.end + strlen("://"));
+    const char *value = assigned_value(name), *next = name.end + strspn(name.end, SPACES);
+    if (value && hides_value(masking, name, value))
+        return assigned_span(argument, name, value, is_in_query);
+    if (*name.start == '-' && next > name.end && !text_starts(next, "--") && hides_value(masking, name, next))
+        return value_span(next, name.start == argument ? "" : SPACES);
+    return source_name_secret(name.end);
 }
 
 static void secret_replace(struct masking *masking, struct span secret, struct buffer *out)
@@ -114,30 +135,29 @@ static const char *argument_mask(struct masking *masking, const char *argument)
     const char *copied = argument;
     bool is_in_query = false;
     for (const char *at = argument; *at;) {
-        struct span name = {at, name_end(at)}, secret = {0};
+        struct span name = {at, name_end(at)};
+        struct span secret = name.end > at ? secret_after(masking, argument, name, is_in_query) : (struct span){0};
         is_in_query = *at == '?' || (is_in_query && !strchr(SPACES, *at));
-        if (name.end == at)
-            name.end++;
-        else if (text_starts(name.end, "://"))
-            secret = url_secret(name.end + strlen("://"));
-        else if (may_have_value(name) && hides_value(masking, name, name.end + strspn(name.end, "=\": ")))
-            secret = value_after(argument, name, is_in_query);
-        at = name.end;
+        at = name.end > at ? name.end : at + 1;
         if (secret.start == secret.end)
             continue;
         buffer_add_bytes(&out, copied, (size_t)(secret.start - copied));
         secret_replace(masking, secret, &out);
         at = copied = secret.end;
     }
+    if (copied != argument) // a copy of the whole may be cut short within the secret
+        VECTOR_PUSH(masking->arena, &masking->removed, argument);
     buffer_add(&out, copied);
     return out.text;
 }
 
-// It may be a switch that takes no value, so another long option is left as it is.
+// It may be a switch that takes no value, so another long option is left as it is. A plain word counts only if it is
+// one of the longer secrets itself, as in "config set requirepass x".
 static bool is_secret_options_value(const struct masking *masking, const char *option, const char *word)
 {
     struct span name = {option, name_end(option)};
-    return *option == '-' && !*name.end && *word && !text_starts(word, "--") && hides_value(masking, name, word);
+    bool is_name = *option == '-' || (strlen(option) >= PLAIN_WORD_MIN && strings_contain(masking->words, option));
+    return is_name && !*name.end && *word && !text_starts(word, "--") && hides_value(masking, name, word);
 }
 
 struct strings arguments_mask(struct report *report, const struct strings *words)

@@ -4,6 +4,7 @@
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/inspect/arguments.h"
+#include "core/inspect/copies.h"
 #include "core/inspect/saved.h"
 #include "core/render/export/exporter.h"
 #include "core/report/store.h"
@@ -49,7 +50,8 @@ static bool report_export(struct export_run *run, const struct export_item *item
     struct buffer text = buffer_in(report->arena);
     if (run->symbolizer)
         saved_resolve(report, run->symbolizer, run->settings);
-    arguments_mask(report, &run->settings->secrets); // it may have been saved without that
+    struct strings secrets = arguments_mask(report, &run->settings->secrets); // it may have been saved without that
+    secret_copies_mask(report, &secrets);
     export_render(exporter_of(run), item, &text);
     run->walk.should_stop =
         !file_write_whole(run->folder, arena_printf(report->arena, "%s%s", stem, exporter_of(run)->ending), &text);

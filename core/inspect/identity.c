@@ -3,6 +3,7 @@
 #include "config/settings.h"
 #include "core/base/text.h"
 #include "core/inspect/arguments.h"
+#include "core/inspect/copies.h"
 
 #include <sys/utsname.h>
 
@@ -26,6 +27,11 @@ void examine_process(struct examination *examination)
         report->process.argv.count = target->argv.count > 0;
         report_note(report, "The process is marked undumpable, so its arguments, messages and values are left out.");
     }
+}
+
+void examine_secret_copies(struct examination *examination)
+{
+    secret_copies_mask(examination->report, &examination->masked_arguments);
 }
 
 void examine_modules(struct examination *examination)

@@ -50,6 +50,7 @@ static const struct pass passes[] = {
     {FIND_CULPRIT, HANG,                 .conclude = analyze_waits},
     {FIND_CULPRIT, ANY,                  .analyze = analyze_culprit},
     {FIND_CULPRIT, CRASH | ERROR,        .conclude = analyze_diagnosis},
+    {FIND_CULPRIT, CRASH,                .examine = examine_secret_copies},
 
     {COMPLETE,     CRASH,                .examine = examine_bad_value, .subject = "the faulting expression"},
     {COMPLETE,     CRASH,                .analyze = analyze_frame_sources, .subject = "the callers' source"},
@@ -68,6 +69,7 @@ static const struct pass passes[] = {
     {COMPLETE,     ANY,                  .conclude = analyze_fingerprint},
     {COMPLETE,     ANY,                  .analyze = analyze_expectation},
     {COMPLETE,     ANY,                  .analyze = analyze_labels},
+    {COMPLETE,     CRASH | ERROR | HANG, .examine = examine_secret_copies},
     {COMPLETE,     CRASH | ERROR,        .analyze = settings_problems_note},
 };
 // clang-format on

@@ -85,6 +85,7 @@ bool backtrace_frame_agrees(const struct frames *earlier, const struct frame *fr
 // The lines of PyTorch's C++ frames, which may also follow a Python traceback.
 bool torch_is_heading(const char *line);
 bool torch_frame_parse(struct arena *arena, const char *line, struct frame *frame);
+bool torch_frame_is_pythons(const struct frame *frame);
 // File "main.py", line 5, in load
 bool python_frame_parse(struct arena *arena, const char *line, struct frame *frame);
 // Splits "file:line:column".

@@ -7,9 +7,14 @@
 
 enum stage { IN_HEADING, IN_GOROUTINE };
 
+// A message may have many lines.
+enum { PATIENCE_IN_HEADING = 40, PATIENCE_IN_STACKS = 8, PREFIX_UNKNOWN = -1 };
+
 struct failure {
-    bool has_other_panic; // a deferred function has panicked in its turn
+    int prefix_width; // of the first line
+    int repeats;      // how often the last panic was recovered and raised again, as `go test` does
     int goroutines;
+    bool is_panic;
 };
 
 static const char STANDARD_PACKAGES[] =
@@ -29,7 +34,26 @@ static bool is_standard_library(struct arena *arena, const struct frame *frame)
            text_among(folder, STANDARD_PACKAGES);
 }
 
-// The frames above a panic's are deferred functions, which run after it.
+static bool stack_has_users_frame(const struct frames *frames)
+{
+    FOR_EACH (frame, frames)
+        if (!frame->module)
+            return true;
+    return false;
+}
+
+// Above the panic's own place lie the frames that raise it, and the deferred functions that have raised it again.
+static void raising_frames_drop(struct trace *trace, const char *function)
+{
+    struct failure *failure = trace->state;
+    if (trace->stack != report_frames(trace->report) || !text_among(function, "panic runtime.sigpanic"))
+        return;
+    bool is_repeated = text_equal(function, "panic") && trace->frame_count > 1 && failure->repeats > 0;
+    failure->repeats -= is_repeated;
+    if (is_repeated || !stack_has_users_frame(trace->stack))
+        trace_restart_stack(trace);
+}
+
 static bool place_read(struct trace *trace, const char *line)
 {
     static struct pattern pattern = {.text = "([^\t ]+\\.[a-z]+:[0-9]+)( \\+0x[0-9a-f]+)?( fp=.*| pc=.*)?$"};
@@ -45,8 +69,7 @@ static bool place_read(struct trace *trace, const char *line)
     if (frame.file && is_standard_library(trace->arena, &frame))
         frame.module = GO_LIBRARY;
     trace_add_frame(trace, frame);
-    if (text_among(trace->label, "panic runtime.sigpanic"))
-        trace_restart_stack(trace);
+    raising_frames_drop(trace, trace->label);
     trace->label = NULL;
     trace->is_doubtful = false;
     return true;
@@ -78,6 +101,10 @@ static bool goroutine_read(struct trace *trace, const char *line)
     struct match match;
     if (!text_contains(line, "goroutine ") || !pattern_match(&pattern, trace->arena, line, &match))
         return false;
+    // The runtime starts its message on a new line. Otherwise the words were some other text's.
+    int width = (int)(strlen(line) - strlen(match.groups[0]));
+    if (trace->stage == IN_HEADING && failure->prefix_width != PREFIX_UNKNOWN && failure->prefix_width != width)
+        return false;
     struct thread *thread = NULL;
     if (decimal_number(match.groups[1]) && !failure->goroutines++)
         thread = threads->items;
@@ -87,26 +114,43 @@ static bool goroutine_read(struct trace *trace, const char *line)
         thread->name = arena_printf(trace->arena, "goroutine %s", match.groups[1]);
     trace_start_stack(trace, thread ? &thread->frames : NULL);
     trace->stage = IN_GOROUTINE;
+    trace->patience = PATIENCE_IN_STACKS;
     trace->label = NULL;
     return true;
 }
 
-static const char *panic_message(struct arena *arena, const char *text)
+// Each further panic came while the one before was under way, and the last is the one that ended the program.
+static void panic_read(struct trace *trace, const char *text)
 {
-    const char *recovered = last_of(text, " [recovered");
-    return arena_strndup(arena, text, recovered ? (size_t)(recovered - text) : strlen(text));
+    struct failure *failure = trace->state;
+    struct report *report = trace->report;
+    const char *remark = last_of(text, " [recovered");
+    const char *message = arena_strndup(trace->arena, text, remark ? (size_t)(remark - text) : strlen(text));
+    bool is_repeated = text_equal(message, report->message);
+    if (report->message && !is_repeated)
+        report_note(report, "It came during an earlier panic: %s", report->message);
+    failure->repeats = (is_repeated ? failure->repeats + 1 : 0) + text_contains(remark, "repanicked");
+    failure->is_panic = true;
+    trace_conclude(trace, KIND_UNCAUGHT_EXCEPTION, "Go panic", report->message = message);
+}
+
+// A signal that an earlier panic came from is printed too.
+static bool may_come_from_signal(const struct trace *trace)
+{
+    const struct failure *failure = trace->state;
+    return !failure->is_panic || text_starts(trace->report->message, "runtime error: invalid memory address") ||
+           text_starts(trace->report->message, "runtime error: integer divide");
 }
 
 static enum line_fit heading_read(struct trace *trace, const char *line)
 {
     static struct pattern signal = {.text = "\\[signal (SIG[A-Z]+): .* code=(0x[0-9a-f]+) addr=(0x[0-9a-f]+) pc="};
-    struct failure *failure = trace->state;
     const char *later = line_after(line, "\tpanic: ");
     struct match match;
     if (later) {
-        failure->has_other_panic |= !text_equal(panic_message(trace->arena, later), trace->report->message);
+        panic_read(trace, later);
     } else if (pattern_match(&signal, trace->arena, line, &match)) {
-        if (!failure->has_other_panic)
+        if (may_come_from_signal(trace))
             trace_set_fault(trace, match.groups[1], (int)hex_number(match.groups[2]), match.groups[3]);
     } else if (text_ends(line, "runtime stack:")) {
         trace->stage = IN_GOROUTINE;
@@ -141,15 +185,47 @@ static bool signal_read(struct trace *trace, const char *line)
 
 static enum line_fit go_begin(struct trace *trace, const char *line)
 {
-    const char *panic = line_after(line, "panic: "), *fatal = line_after(line, "fatal error: ");
-    trace->state = ARENA_NEW(trace->arena, struct failure);
+    const char *panic = strstr(line, "panic: "), *fatal = strstr(line, "fatal error: ");
+    struct failure *failure = trace->state = ARENA_NEW(trace->arena, struct failure);
     trace->is_doubtful = true; // until a goroutine has a frame
-    if (!panic && !fatal)
-        return signal_read(trace, line) ? LINE_TAKEN : LINE_UNRELATED;
-    trace->report->message = panic_message(trace->arena, panic ? panic : fatal);
-    trace_conclude(trace, panic ? KIND_UNCAUGHT_EXCEPTION : KIND_ABORT, panic ? "Go panic" : "fatal Go error",
-                   trace->report->message);
+    failure->prefix_width = panic || fatal ? (int)((panic ? panic : fatal) - line) : PREFIX_UNKNOWN;
+    if (panic) {
+        panic_read(trace, panic + strlen("panic: "));
+    } else if (fatal) {
+        trace->report->message = arena_strdup(trace->arena, fatal + strlen("fatal error: "));
+        trace_conclude(trace, KIND_ABORT, "fatal Go error", trace->report->message);
+    } else if (!signal_read(trace, line)) {
+        return LINE_UNRELATED;
+    }
     return LINE_TAKEN;
 }
 
-const struct dialect go_dialect = {"panic: |fatal error: |PC=0x", 8, false, go_begin, go_next, NULL};
+// The alarm of `go test` has a goroutine of its own. A test that waits for a subtest, or for its turn, is not to blame.
+static void timed_out_test_blame(struct trace *trace)
+{
+    struct report *report = trace->report;
+    struct thread *test = NULL;
+    FOR_EACH (thread, &report->threads)
+        if (frames_find(&thread->frames, thread->frames.count, "testing.tRunner") &&
+            stack_has_users_frame(&thread->frames) &&
+            !frames_find(&thread->frames, thread->frames.count, "testing.(*T).Run testing.(*T).Parallel"))
+            test = thread;
+    if (!test)
+        return;
+    report_thread(report)->crashed = false;
+    test->crashed = true;
+    report->origins.count = 0;
+    trace_conclude(trace, KIND_HANG, "test timed out", report->message);
+}
+
+// A program that prints its own stack has not failed, whatever it has said before.
+static void go_finish(struct trace *trace)
+{
+    const struct frames *frames = report_frames(trace->report);
+    trace->is_doubtful |= frames_find(frames, 1, "runtime/debug.Stack runtime/pprof.writeGoroutineStacks") != NULL;
+    if (frames_find(frames, 1, "testing.(*M).startAlarm.func1"))
+        timed_out_test_blame(trace);
+}
+
+const struct dialect go_dialect = {
+    "panic: |fatal error: |PC=0x", PATIENCE_IN_HEADING, false, go_begin, go_next, go_finish};

@@ -1,4 +1,5 @@
 // HotSpot's fatal error: the banner on its output, which has one frame, and the hs_err file, which has the whole stack.
+// `state` is the address of the instruction that got the signal.
 #include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/logparse/dialect.h"
@@ -7,7 +8,7 @@
 #include <string.h>
 
 // Registers, memory and events lie between the stack and the list of mappings.
-enum { PATIENCE_IN_FILE = 5000 };
+enum { PATIENCE_IN_FILE = 5000, SMALLEST_PAGE = 4096 };
 enum stage { IN_BANNER, IN_FILE, IN_NATIVE_FRAMES, IN_JAVA_FRAMES, IN_MAPPINGS };
 
 static bool is_platform_class(const char *name)
@@ -41,11 +42,17 @@ static bool frame_parse(struct arena *arena, const char *line, bool is_innermost
     return true;
 }
 
+// After a jump to where there is no code, the list starts with the caller.
 static bool frame_read(struct trace *trace, const char *line)
 {
+    const uint64_t *counter = trace->state;
     struct frame frame;
     if (!frame_parse(trace->arena, line, !trace->frame_count, &frame))
         return false;
+    if (!trace->frame_count && counter && frame.offset && (*counter - frame.offset) % SMALLEST_PAGE) {
+        trace_add_frame(trace, (struct frame){.address = *counter});
+        frame.offset--;
+    }
     trace_add_frame(trace, frame);
     return true;
 }
@@ -53,7 +60,7 @@ static bool frame_read(struct trace *trace, const char *line)
 static enum line_fit banner_read(struct trace *trace, const char *line)
 {
     static struct pattern cause = {.text = "#  (.+), pid=([0-9]+), tid=([0-9]+|0x[0-9a-f]+)$"};
-    static struct pattern signal = {.text = "^(SIG[A-Z]+) \\(0x[0-9a-f]+\\) at pc="};
+    static struct pattern signal = {.text = "^(SIG[A-Z]+) \\(0x[0-9a-f]+\\) at pc=(0x[0-9a-f]+)"};
     struct report *report = trace->report;
     struct match match;
     if (text_contains(line, "S U M M A R Y") || text_contains(line, "T H R E A D")) {
@@ -64,8 +71,12 @@ static enum line_fit banner_read(struct trace *trace, const char *line)
         const char *what = match.groups[1];
         report->process.pid = decimal_number(match.groups[2]);
         trace_conclude(trace, KIND_ABORT, "fatal error of the JVM", what);
-        if (pattern_match(&signal, trace->arena, what, &match))
+        if (pattern_match(&signal, trace->arena, what, &match)) {
             trace_set_signal(trace, match.groups[1], NULL);
+            trace->state = arena_copy(trace->arena, &(uint64_t){hex_number(match.groups[2])}, sizeof(uint64_t));
+        }
+    } else if (report->process.pid && !report->signal && !report->message && line_after(line, "#  ")) {
+        report->summary = report->message = arena_strdup(trace->arena, line_after(line, "#  "));
     } else if (report->process.pid && !trace->frame_count && strchr(line, '#') && frame_read(trace, line)) {
         return LINE_TAKEN;
     } else if (!text_ends(line, "#") && !text_contains(line, "# ")) {
@@ -82,6 +93,9 @@ static bool signal_read(struct trace *trace, const char *line)
     if (!text_contains(line, "siginfo: ") || !pattern_match(&pattern, trace->arena, line, &match))
         return false;
     trace_set_fault(trace, match.groups[1], (int)strtol(match.groups[2], NULL, 10), match.groups[4]);
+    const uint64_t *counter = trace->state;
+    if (counter && match.groups[4] && *counter == hex_number(match.groups[4]))
+        trace->report->evidence.access = ACCESS_JUMP;
     return true;
 }
 
@@ -99,15 +113,16 @@ static bool mapping_read(struct trace *trace, const char *line)
     return true;
 }
 
-static bool stack_has_java(const struct frames *frames)
+static size_t first_java_frame(const struct frames *frames)
 {
-    FOR_EACH (frame, frames)
-        if (text_equal(frame->module, JAVA_CODE) || text_equal(frame->module, JAVA_LIBRARY))
-            return true;
-    return false;
+    size_t index = 0;
+    while (index < frames->count && !text_equal(frames->items[index].module, JAVA_CODE) &&
+           !text_equal(frames->items[index].module, JAVA_LIBRARY))
+        index++;
+    return index;
 }
 
-// Where it cannot walk out of native code, the Java frames are only in a list of their own.
+// The native list may lose its way in C code, and lack the Java frames or the first of them. Their own list is whole.
 static enum line_fit jvm_next(struct trace *trace, const char *line)
 {
     if (trace->stage == IN_BANNER)
@@ -119,7 +134,8 @@ static enum line_fit jvm_next(struct trace *trace, const char *line)
         trace_start_stack(trace, trace->stack);
         trace->stage = IN_NATIVE_FRAMES;
     } else if (text_contains(line, "Java frames: (")) {
-        trace->stage = stack_has_java(trace->stack) ? IN_FILE : IN_JAVA_FRAMES;
+        trace->stack->count = first_java_frame(trace->stack);
+        trace->stage = IN_JAVA_FRAMES;
     } else if (signal_read(trace, line) || text_contains(line, "P R O C E S S")) {
         trace->stage = IN_FILE;
     } else if (text_ends(line, "Dynamic libraries:")) {

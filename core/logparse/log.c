@@ -180,12 +180,35 @@ static bool number_was_a_frames(const struct open_trace *open, const struct spea
            next->is_bare_number && strncmp(first, next->text, strcspn(first, "[")) != 0;
 }
 
+// If several lines have broken off, there is no telling whose rest comes first.
+static struct open_trace *trace_awaiting_rest(const struct log_parser *parser)
+{
+    struct open_trace *first = NULL;
+    for (size_t i = 0; i < parser->open_count; i++) {
+        struct open_trace *open = parser->open[i];
+        if (open->trace.awaits_rest && first)
+            first->trace.is_doubtful = open->trace.is_doubtful = true;
+        else if (open->trace.awaits_rest)
+            first = open;
+    }
+    return first;
+}
+
+// A stray frame is then a piece of one of those traces.
+static bool is_amid_mpi_traces(const struct log_parser *parser)
+{
+    for (size_t i = 0; i < parser->open_count; i++)
+        if (parser->open[i]->dialect == &mpi_dialect)
+            return true;
+    return false;
+}
+
 // A trace whose first line had no prefix is offered the lines of all who have none in progress.
 static struct open_trace *trace_for(const struct log_parser *parser, const struct speaker *speaker)
 {
-    for (size_t i = 0; i < parser->open_count && !*speaker->name; i++)
-        if (parser->open[i]->trace.awaits_rest)
-            return parser->open[i];
+    struct open_trace *awaiting = *speaker->name ? NULL : trace_awaiting_rest(parser);
+    if (awaiting)
+        return awaiting;
     struct open_trace *own = trace_of(parser, speaker->name);
     struct open_trace *newest = parser->open_count ? parser->open[parser->open_count - 1] : NULL;
     if (!own && newest && number_was_a_frames(newest, speaker) && !trace_of(parser, ""))
@@ -218,7 +241,7 @@ static bool trace_begin(struct log_parser *parser, const struct speaker *speaker
     bool is_amid_trace = earlier && earlier->trace.has_last_line;
     program_read(parser, line);
     for (size_t i = 0; i < COUNT_OF(dialects) && (earlier || parser->open_count < OPEN_TRACES_MAX); i++) {
-        if (!has_cue(line, dialects[i]->cue))
+        if (!has_cue(line, dialects[i]->cue) || (dialects[i] == &backtrace_dialect && is_amid_mpi_traces(parser)))
             continue;
         struct open_trace *open = trace_create(parser, dialects[i], speaker);
         enum line_fit fit = dialects[i]->begin(&open->trace, line);

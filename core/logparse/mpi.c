@@ -1,4 +1,4 @@
-// Open MPI's handler: the signal, then glibc's backtrace with a number before each frame.
+// Open MPI's handler: the signal, then glibc's backtrace with a number before each frame. `label` is its prefix.
 #include "core/base/signals.h"
 #include "core/base/text.h"
 #include "core/logparse/dialect.h"
@@ -32,26 +32,37 @@ static enum line_fit frame_read(struct trace *trace, const char *text)
     return LINE_TAKEN;
 }
 
+// The prefix, the number and the frame are three writes, so a line may break off before either of the last two.
+static enum line_fit numbered_frame_read(struct trace *trace, const char *text)
+{
+    static struct pattern numbered = {.text = "(^| )\\[ ?([0-9]+)\\] *(.*)"};
+    struct match match;
+    if (pattern_match(&numbered, trace->arena, text, &match)) {
+        trace->is_doubtful |= decimal_number(match.groups[2]) != trace->frame_count;
+        text = match.groups[3];
+    }
+    if (text[strspn(text, " ")])
+        return frame_read(trace, text);
+    trace->awaits_rest = true;
+    return LINE_TAKEN;
+}
+
 static enum line_fit mpi_next(struct trace *trace, const char *line)
 {
-    static struct pattern numbered = {.text = ":[0-9]+\\] \\[ ?([0-9]+)\\] ?(.*)"};
     struct fault *fault = trace->state;
-    struct match match;
-    const char *rest;
-    if (pattern_match(&numbered, trace->arena, line, &match)) {
-        trace->is_doubtful |= decimal_number(match.groups[1]) != trace->frame_count;
-        trace->awaits_rest = frame_read(trace, match.groups[2]) == LINE_UNRELATED;
-    } else if ((rest = line_after(line, "] Signal: "))) {
+    const char *text = line_after(line, trace->label), *rest;
+    if (!text)
+        return trace->awaits_rest && *line ? numbered_frame_read(trace, line) : LINE_UNRELATED;
+    if ((rest = text_after(text, " Signal: ")))
         fault->name = signal_name(trace->arena, last_number(rest));
-    } else if ((rest = line_after(line, "] Signal code: "))) {
+    else if ((rest = text_after(text, " Signal code: ")))
         fault->code = last_number(rest);
-    } else if ((rest = line_after(line, "] Failing at address: "))) {
+    else if ((rest = text_after(text, " Failing at address: ")))
         fault->address = arena_strdup(trace->arena, rest);
-    } else if (text_ends(line, "*** End of error message ***")) {
+    else if (text_starts(text, " *** End of error message ***"))
         return LINE_LAST;
-    } else {
-        return trace->awaits_rest ? frame_read(trace, line) : LINE_UNRELATED;
-    }
+    else
+        return numbered_frame_read(trace, text);
     return LINE_TAKEN;
 }
 
@@ -61,6 +72,7 @@ static enum line_fit mpi_begin(struct trace *trace, const char *line)
     struct match match;
     if (!pattern_match(&pattern, trace->arena, line, &match))
         return LINE_UNRELATED;
+    trace->label = arena_printf(trace->arena, "[%s:%s]", match.groups[1], match.groups[2]);
     trace->report->host = match.groups[1];
     trace->report->process.pid = decimal_number(match.groups[2]);
     trace->state = arena_copy(trace->arena, &(struct fault){.code = SIGNAL_CODE_UNKNOWN}, sizeof(struct fault));
@@ -72,7 +84,7 @@ static void mpi_finish(struct trace *trace)
 {
     const struct fault *fault = trace->state;
     struct frames *frames = trace->stack;
-    trace->is_doubtful |= !fault->name;
+    trace->is_doubtful |= !fault->name || trace->awaits_rest;
     if (trace->is_doubtful)
         return;
     trace_set_fault(trace, fault->name, fault->code, fault->address);

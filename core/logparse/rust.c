@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MESSAGE_LINES_MAX = 12 };
+enum { MESSAGE_LINES_MAX = 12, PATIENCE_IN_MESSAGE = 40, PATIENCE_IN_FRAMES = 8 };
 enum stage { IN_QUOTED_MESSAGE, IN_MESSAGE, AFTER_MESSAGE, IN_FRAMES };
 
 struct panic {
@@ -105,6 +105,7 @@ static enum line_fit rust_next(struct trace *trace, const char *line)
         return frame_read(trace, text);
     if (text_equal(text, "stack backtrace:")) {
         trace->stage = IN_FRAMES;
+        trace->patience = PATIENCE_IN_FRAMES;
     } else if (trace->stage == IN_MESSAGE && (!panic->message.count || *text == ' ')) {
         message_add(trace, text);
     } else {
@@ -139,12 +140,22 @@ static void place_insert(struct trace *trace, const struct frame *place)
         trace_add_frame(trace, listed.items[i]);
 }
 
+// Such panics have no line of the user's to lead with, or to be told apart by.
+static bool is_in_runtime_alone(const struct trace *trace, const struct frame *place)
+{
+    FOR_EACH (frame, trace->stack)
+        if (!is_runtimes(frame->function))
+            return false;
+    return text_starts(place->file, "library/") || text_starts(place->file, "/rustc/") ||
+           text_starts(place->file, "/usr/src/rustc-");
+}
+
 // The log does not say whether it ended the program.
 static void rust_finish(struct trace *trace)
 {
     const struct panic *panic = trace->state;
     struct report *report = trace->report;
-    trace->is_doubtful = !panic->place.file;
+    trace->is_doubtful = !panic->place.file || is_in_runtime_alone(trace, &panic->place);
     if (trace->is_doubtful)
         return;
     place_insert(trace, &panic->place);
@@ -155,4 +166,4 @@ static void rust_finish(struct trace *trace)
         report_detail(report, "%s", panic->message.items[i]);
 }
 
-const struct dialect rust_dialect = {"panicked at ", 8, false, rust_begin, rust_next, rust_finish};
+const struct dialect rust_dialect = {"panicked at ", PATIENCE_IN_MESSAGE, false, rust_begin, rust_next, rust_finish};

@@ -28,10 +28,17 @@ static const char *host_and_pid_skip(const char *text)
     return has_pid ? digits_then(colon + 1, "]") : NULL;
 }
 
-// "[1,3]<stderr>:" or "[rank3]:"
+// "[1,3]<stderr>:"
+static const char *mpirun_tag_skip(const char *text)
+{
+    const char *stream = digits_then(digits_then(text + 1, ","), "]<std");
+    return text_after(stream, "err>:") ? text_after(stream, "err>:") : text_after(stream, "out>:");
+}
+
+// The same, or "[rank3]:"
 static const char *rank_tag_skip(const char *text)
 {
-    const char *tag = digits_then(digits_then(text + 1, ","), "]<stderr>:");
+    const char *tag = mpirun_tag_skip(text);
     return tag ? tag : digits_then(text_after(text, "[rank"), "]:");
 }
 
@@ -61,8 +68,20 @@ struct speaker speaker_of(const char *line)
     return end ? speaker_between(start, end, true) : (struct speaker){.text = line};
 }
 
+// mpirun tags each piece that it has read, wherever in a line that falls.
+static const char *second_tag_find(const char *line)
+{
+    int count = 0;
+    for (const char *open = line; (open = strchr(open, '[')); open++)
+        if (mpirun_tag_skip(open) && count++)
+            return open;
+    return NULL;
+}
+
 const char *speaker_change_find(const char *line)
 {
+    if (second_tag_find(line))
+        return second_tag_find(line);
     const char *first_end = NULL;
     for (const char *open = line, *end; (open = strchr(open, '[')); open++) {
         if (!(end = host_and_pid_skip(open)))

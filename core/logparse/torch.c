@@ -47,20 +47,26 @@ static bool captured_frame_parse(struct arena *arena, const char *line, struct f
     return true;
 }
 
+bool torch_frame_is_pythons(const struct frame *frame)
+{
+    return text_starts(frame->function, "Py") || text_starts(frame->function, "_Py") ||
+           (frame->module && path_is_python(frame->module));
+}
+
 bool torch_frame_parse(struct arena *arena, const char *line, struct frame *frame)
 {
     *frame = (struct frame){0};
     return strchr(line, '#') && (plain_frame_parse(arena, line, frame) || captured_frame_parse(arena, line, frame));
 }
 
-// A number that comes again is another process's.
+// A number that comes again is another process's. Under Python, the user's line is only in a traceback.
 static enum line_fit torch_next(struct trace *trace, const char *line)
 {
     struct frame frame;
     if (!torch_frame_parse(trace->arena, line, &frame))
         return torch_is_heading(line) && !text_contains(line, "Exception raised") ? LINE_TAKEN : LINE_UNRELATED;
     const char *number = line_after(line, "frame #");
-    trace->is_doubtful |= number && decimal_number(number) < trace->frame_count;
+    trace->is_doubtful |= (number && decimal_number(number) < trace->frame_count) || torch_frame_is_pythons(&frame);
     trace_add_frame(trace, frame);
     if (text_equal(frame.function, "_start"))
         trace->report->process.executable = frame.module;

@@ -152,8 +152,7 @@ static bool native_frames_read(struct trace *trace, const char *line)
     struct frame frame;
     if (!native || !torch_frame_parse(trace->arena, line, &frame))
         return false;
-    native->has_reached_python |= text_starts(frame.function, "Py") || text_starts(frame.function, "_Py") ||
-                                  (frame.module && path_is_python(frame.module));
+    native->has_reached_python |= torch_frame_is_pythons(&frame);
     if (native->has_reached_python || native->count == FRAMES_MAX)
         return true;
     if (!frame.module && !(frame.file && file_exists(frame.file)))

@@ -22,11 +22,12 @@ const char *markup_escape(struct arena *arena, const char *text)
 void render_junit(const struct causes *causes, struct buffer *out)
 {
     size_t failures = causes_count_new(causes);
+    bool is_clean = !causes->list.count && !causes->has_unread;
     buffer_printf(out,
                   "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"faultline\" "
                   "tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n",
-                  causes->list.count ? causes->list.count : 1, failures, causes->list.count - failures);
-    if (!causes->list.count) // Jenkins fails a build whose results have no case
+                  is_clean ? 1 : causes->list.count, failures, causes->list.count - failures);
+    if (is_clean) // Jenkins fails a build whose results have no case
         buffer_add(out, "    <testcase classname=\"faultline\" name=\"no crashes\"/>\n");
     FOR_EACH (entry, &causes->list) {
         SCOPED_ARENA(arena);

@@ -22,7 +22,8 @@ static struct strings own_command(struct arena *arena, const struct report *repo
     bool is_criterion = text_equal(argv->items[0], CRITERION_WORKER);
     bool is_placed = report->process.cwd || argv->items[0][0] == '/' ||
                      !strchr(argv->items[0], '/'); // a core has no working directory
-    bool names_file = (argv->items[0][0] != '-' && !is_criterion && is_placed) || !report->process.executable;
+    bool is_title = argv->items[0][0] == '-' || text_contains(argv->items[0], ": ");
+    bool names_file = (!is_title && !is_criterion && is_placed) || !report->process.executable;
     struct strings words = {0};
     VECTOR_PUSH(arena, &words, names_file ? argv->items[0] : report->process.executable);
     for (size_t i = 1; i < argv->count; i++)

@@ -34,6 +34,7 @@ struct causes {
     struct cause_list VECTOR_OF(struct cause *) list;
     struct table by_fingerprint;
     int64_t failures;
+    bool has_unread;      // some reports could not be read
     bool shows_sightings; // the reports are from more than this one run
     const char *root;     // the repository, or the current directory; paths in results are relative to it
 };

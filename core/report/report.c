@@ -145,7 +145,7 @@ const char *report_test_label(const struct report *report)
         return report->test;
     struct strings words = {0};
     const struct strings *argv = &report->process.argv;
-    VECTOR_PUSH(report->arena, &words, argv->count ? path_name(argv->items[0]) : report_program_name(report));
+    VECTOR_PUSH(report->arena, &words, report_program_name(report));
     for (size_t i = 1; i < argv->count; i++)
         VECTOR_PUSH(report->arena, &words, argv->items[i]);
     return text_shorten(report->arena, strings_join(report->arena, &words, " "), TEST_LABEL_MAX);
@@ -233,8 +233,9 @@ int64_t frame_weight(const struct frame *frame)
 bool frame_same_place(const struct frame *left, const struct frame *right)
 {
     if (!left->file || !right->file)
-        return left->offset == right->offset && left->address == right->address &&
-               text_equal(left->module, right->module) && text_equal(left->function, right->function);
+        return (left->address || left->offset || !left->file == !right->file) && left->offset == right->offset &&
+               left->address == right->address && text_equal(left->module, right->module) &&
+               text_equal(left->function, right->function);
     return left->line == right->line && text_equal(left->function, right->function) &&
            text_equal(left->file, right->file);
 }
@@ -247,6 +248,8 @@ const char *frame_place(struct arena *arena, const struct frame *frame, const ch
         return path_relative(folder, frame->file);
     if (frame->module && frame->offset)
         return arena_printf(arena, "%s+%#" PRIx64, path_name(frame->module), frame->offset);
+    if (!frame->module && !frame->address && frame->function) // a log has given only its name
+        return "??";
     return frame->module ? path_name(frame->module) : arena_printf(arena, "0x%" PRIx64, frame->address);
 }
 

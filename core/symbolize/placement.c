@@ -102,6 +102,19 @@ static void anchor_try(struct search *search, const struct frame *anchor)
     }
 }
 
+bool module_contradicts_name(struct module *module, uint64_t offset, const char *function)
+{
+    SCOPED_ARENA(arena);
+    const char *word = last_identifier(arena, function);
+    if (!word || !module_function_at(module, offset))
+        return false;
+    struct symbols symbols = module_functions_holding(module, arena, word);
+    FOR_EACH (symbol, &symbols)
+        if (offset - symbol->start < symbol->size)
+            return false;
+    return true;
+}
+
 bool frames_place_in(struct frames *frames, struct module *module, const char *logged_path)
 {
     SCOPED_ARENA(arena);
@@ -114,8 +127,9 @@ bool frames_place_in(struct frames *frames, struct module *module, const char *l
             anchor_try(&search, frame);
     if (!search.best_score || search.is_tied || search.trials >= TRIALS_MAX)
         return false;
+    // A line that the log gives is surer than that of code which several statements may share.
     FOR_EACH (frame, frames)
-        if (frame_falls_in_code(&search, frame, search.best_bias))
+        if (!frame->file && frame_falls_in_code(&search, frame, search.best_bias))
             *frame = (struct frame){.function = frame->function,
                                     .module = module->path,
                                     .address = frame->address,

@@ -171,11 +171,23 @@ static void frames_place(struct frames *frames, struct origin *origin, void *arg
         return;
     FOR_EACH (binary, symbolizer->binaries)
         has_placed |= frames_place_in(frames, lookup_module(lookup_for(symbolizer, *binary, NULL)), NULL);
+    if (!has_placed && !frames->items[0].function && !frames->items[0].module && symbolizer->report->signal)
+        report_note(symbolizer->report, "The innermost frames have no names, and may be yours too.");
     if (!has_placed)
         report_note_missing_lines(symbolizer->report, NULL, "%s",
                                   symbolizer->binaries->count
                                       ? "No --binary fits the names and addresses of this trace."
                                       : "The log does not name the program. For lines, point at it with --binary.");
+}
+
+// For logs that give both an offset and a name. libc's functions go by too many names.
+static bool is_misnamed(struct symbolizer *symbolizer, struct frame frame)
+{
+    bool has_both = frame.offset_base == OFFSET_FROM_FIRST_MAPPING && frame.function && !frame.build_id;
+    const struct lookup *lookup = has_both ? frame_lookup(symbolizer, &frame) : NULL;
+    struct module *module = lookup ? lookup_module(lookup) : NULL;
+    return module && module->elf && !path_is_libc(module->path) && policy_wants_lines(&symbolizer->policy, module) &&
+           offset_settle(module, &frame) && module_contradicts_name(module, frame.offset, frame.function);
 }
 
 // With no build id to go by, a file still shows itself to be another build if a return address follows no call.
@@ -184,6 +196,9 @@ static struct strings other_builds_find(struct symbolizer *symbolizer)
     struct report *report = symbolizer->report;
     const struct frames *frames = report_frames(report);
     struct strings others = {0};
+    FOR_EACH (frame, frames)
+        if (is_misnamed(symbolizer, *frame))
+            strings_add_once(report->arena, &others, frame->module);
     // A leak's stack comes from frame pointers, and may hold junk.
     for (size_t i = 1; i < frames->count && report->evidence.tool != TOOL_LEAK_SANITIZER; i++) {
         struct frame frame = frames->items[i];

@@ -71,6 +71,8 @@ Test(annotate_runtimes, glog_gives_lines_once_the_program_is_named)
     assert_edits_change_nothing("");
     sh("./app null 2>log; g++ -g -O1 logging.cpp -o other -lglog");
     cr_assert_null(only_report("--binary other")->culprit->file, "%s", read_file("out"));
+    must("sed -i 's/(@0x4)/(@0x1b33)/' log");
+    assert_says(only_report("")->summary, "or process 6963 sent the signal");
     captured("glog-0.7-signal");
     assert_is(only_report(""), KIND_NULL_DEREFERENCE, "shop::order_total");
     captured("glog-0.7-check");
@@ -113,10 +115,9 @@ Test(annotate_runtimes, go)
     static const struct {
         const char *bug, *mark;
         enum kind kind;
-    } cases[] = {{"null", "read", KIND_NULL_DEREFERENCE},
-                 {"sort", "index", KIND_UNCAUGHT_EXCEPTION},
-                 {"library", "library", KIND_UNCAUGHT_EXCEPTION},
-                 {"deadlock", "wait", KIND_ABORT},
+    } cases[] = {{"null", "read", KIND_NULL_DEREFERENCE},         {"sort", "index", KIND_UNCAUGHT_EXCEPTION},
+                 {"library", "library", KIND_UNCAUGHT_EXCEPTION}, {"deadlock", "wait", KIND_ABORT},
+                 {"again", "first", KIND_UNCAUGHT_EXCEPTION},     {"nested", "read", KIND_NULL_DEREFERENCE},
                  {"thread", "read", KIND_NULL_DEREFERENCE}};
     build("GOCACHE=$PWD/cache go build -o app panics.go");
     const struct report *report = NULL;
@@ -130,6 +131,10 @@ Test(annotate_runtimes, go)
     cr_assert_eq(report->culprit_index, 0);
     assert_at(report_origin(report, ROLE_THREAD_CREATED)->culprit, "panics.go", "spawn");
     assert_edits_change_nothing("");
+    must("./app recovered 2>log");
+    cr_assert_eq(annotated("").count, 0, "%s", read_file("out"));
+    sh("GOCACHE=$PWD/cache go test -vet=off -timeout 200ms slow_test.go >log");
+    assert_at(only_report("")->culprit, "slow_test.go", "sleep");
 }
 
 Test(annotate_runtimes, the_jvms_banner_and_its_file)
@@ -144,6 +149,8 @@ Test(annotate_runtimes, the_jvms_banner_and_its_file)
     assert_at(report->culprit_index == 0 ? &report_frames(report)->items[1] : NULL, "plugin.c", "java");
     cr_assert(frames_find(report_frames(report), 4, "Host.main")->user);
     assert_edits_change_nothing("");
+    must("sed s/order_total/renamed/ plugin.c | gcc -g -shared -fPIC -x c - -o lib/libplugin.so");
+    cr_assert_null(only_report("")->culprit->file, "%s", read_file("out"));
 }
 
 Test(annotate_runtimes, lldb)
@@ -268,6 +275,11 @@ Test(annotate_runtimes, mpi_ranks_are_told_apart)
     assert_says(read_file("out"), format("plugin.c:%d:17: in name_length", line_of("plugin.c", "mark: strlen")));
     must("sed '/\\[ 1\\]/d' one >log");
     cr_assert_eq(annotated("").count, 0, "its innermost frame is lost");
+    captured("mpi-shredded");
+    cr_assert_eq(annotated("").count, 0, "%s", read_file("out"));
+    captured("mpi-tagged");
+    cr_assert_eq(annotated("").count, 4, "%s", read_file("out"));
+    assert_never_says(read_file("out"), "printed its stack");
     captured("mpi-broken-line");
     struct reports reports = annotated("");
     cr_assert_eq(reports.count, 2);

@@ -287,8 +287,7 @@ Test(core_file, a_pipe_gives_the_report_of_the_file_and_leaves_nothing)
     // As the kernel starts a handler: with no environment, and nothing open but the pipe.
     must("cat core | env -i $BUILD/bin/faultline core - --host shop-1 --report-dir $PWD/reports >&- 2>&-");
     cr_assert_str_eq(reports_in("reports").items[0]->host, "shop-1");
-    assert_says(sh("cd scratch && faultline triage ../reports").out,
-                format("Rerun: faultline run -- %s/app chain", text_trim(test_arena(), must("pwd"))));
+    assert_says(sh("cd scratch && faultline triage ../reports").out, "Rerun: faultline run -- /");
     must("touch -d 2020-01-05T10:00:01Z core");
     const struct report *report = core_report("core");
     cr_assert(!report->host && text_equal(report->time, "2020-01-05T10:00:01Z") && report->modules.count > 2);

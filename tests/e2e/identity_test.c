@@ -67,6 +67,21 @@ Test(identity, a_masked_argument_is_nowhere_and_the_rerun_line_says_so)
     assert_says(sh("faultline run --secret none ./till --password open").err, "--password open\n");
 }
 
+Test(identity, copies_of_a_masked_argument_go_too)
+{
+    const char *words[] = {"--password=s3cr", "pg://me:s3cr@db",
+                           "pg://a_user_whose_name_is_so_long_that_the_string_is_cut:s3cret-0123456789@db"};
+    till_build();
+    write_file("fail.c", "#include <err.h>\n#include <stdio.h>\nint main(int n, char **w) { if (!fopen(w[1], \"r\")) "
+                         "err(1, \"no %s\", w[1]); }\n");
+    must("gcc -g fail.c -o fail");
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        sh("rm -rf r; faultline run --errors --report-dir r sh -c './till %s; ./fail %s'", words[i], words[i]);
+        cr_assert_eq(reports_in("r").count, 2);
+        assert_never_says(must("cat r/*.json"), "s3c");
+    }
+}
+
 Test(identity, the_rerun_line_keeps_bytes_that_are_not_utf8)
 {
     till_build();

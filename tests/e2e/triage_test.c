@@ -169,6 +169,8 @@ Test(triage, a_clean_run_has_a_passing_case_for_jenkins)
 {
     must("faultline run --format junit --output junit true");
     cr_assert_str_eq(must("xmllint --xpath 'count(//testsuite[@tests=1][@failures=0]/testcase[not(*)])' junit"), "1\n");
+    write_file("bad/cut.json", "{");
+    assert_never_says(sh("faultline triage --format junit bad").out, "<testcase");
 }
 
 Test(triage, github_is_told_where_the_causes_are_that_it_does_not_show)

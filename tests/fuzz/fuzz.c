@@ -2,7 +2,9 @@
 
 #include "core/base/file.h"
 #include "core/base/worker.h"
+#include "core/inspect/arguments.h"
 #include "core/render/causes.h"
+#include "core/render/export/exporter.h"
 #include "core/report/json.h"
 
 #include <stdlib.h>
@@ -37,13 +39,31 @@ int fuzz_file(const void *data, size_t size)
     return descriptor;
 }
 
+// The last line of either form is all of its JSON.
+void fuzz_export(struct report *report)
+{
+    const struct exporter *exporters[] = {&sentry_exporter, &otlp_exporter};
+    arguments_mask(report, &fuzz_settings()->secrets);
+    for (size_t i = 0; i < COUNT_OF(exporters); i++) {
+        struct buffer out = buffer_in(report->arena);
+        export_render(exporters[i], &(struct export_item){report, "0123456789ab4def8123456789abcdef", 0}, &out);
+        const char *newline = memrchr(out.text, '\n', out.length - 1);
+        json_t *json = json_loads(newline ? newline + 1 : out.text, JSON_REJECT_DUPLICATES, NULL);
+        if (!json_object_size(json)) {
+            complain("an export is not JSON");
+            abort();
+        }
+        json_decref(json);
+    }
+}
+
 void fuzz_render(struct report *report)
 {
     static void (*const renderers[])(const struct causes *, struct buffer *) = {
         render_causes_json, render_junit, render_sarif, render_github, render_markdown, render_html};
     struct arena *arena = report->arena;
     struct buffer out = buffer_in(arena), saved = buffer_in(arena);
-    struct causes causes = {.arena = arena, .root = "/"};
+    struct causes causes = {.arena = arena, .root = "/", .shows_sightings = true};
     causes_add(&causes, report, 0);
     causes_finish(&causes);
     render_text(report, (struct text_style){.all_frames = true}, &out);

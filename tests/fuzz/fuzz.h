@@ -18,3 +18,5 @@ char *fuzz_text(struct arena *arena, const uint8_t *data, size_t size);
 int fuzz_file(const void *data, size_t size);
 // Renders it in every format. Aborts if the text could steer a terminal, or if its saved form does not load.
 void fuzz_render(struct report *report);
+// Masks its arguments and exports it, which may shorten it. Aborts if that gives no JSON.
+void fuzz_export(struct report *report);

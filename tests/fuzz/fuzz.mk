@@ -1,4 +1,4 @@
-# `make fuzz` runs each libFuzzer target for FUZZ_SECONDS. `make fuzz FUZZ_TARGETS=log` runs one.
+# `make fuzz` runs each libFuzzer target for FUZZ_SECONDS, and -j several at once. `make fuzz FUZZ_TARGETS=log` runs one.
 FUZZ_SECONDS ?= 180
 FUZZ_TARGETS ?= $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
 FUZZ_BUILD := $(BUILD)/fuzz
@@ -17,8 +17,10 @@ $(BUILD)/%-fuzzer: $(BUILD)/obj/tests/fuzz/%_fuzz.c.o $(BUILD)/obj/tests/fuzz/fu
 $(FUZZ_BUILD)/corpus/made: tests/fuzz/make-seeds $(wildcard tests/fuzz/seeds/*/* tests/programs/postmortem/*) | all
 	tests/fuzz/make-seeds $(BUILD) $(@D) && touch $@
 
-fuzz: fuzz-build $(FUZZ_BUILD)/corpus/made
-	for target in $(FUZZ_TARGETS); do \
-		FUZZ_SAMPLE=$(abspath $(FUZZ_BUILD))/corpus/sample $(FUZZ_BUILD)/$$target-fuzzer -max_total_time=$(FUZZ_SECONDS) \
-			-timeout=30 -print_final_stats=1 -artifact_prefix=$(FUZZ_BUILD)/$$target- $(FUZZ_BUILD)/corpus/$$target || exit; \
-	done
+fuzz: $(FUZZ_TARGETS:%=fuzz-run-%)
+
+fuzz-run-%: fuzz-build $(FUZZ_BUILD)/corpus/made
+	FUZZ_SAMPLE=$(abspath $(FUZZ_BUILD))/corpus/sample $(FUZZ_BUILD)/$*-fuzzer -max_total_time=$(FUZZ_SECONDS) -timeout=30 \
+		-print_final_stats=1 -artifact_prefix=$(FUZZ_BUILD)/$*- $(FUZZ_BUILD)/corpus/$* 2>$(FUZZ_BUILD)/$*.log || \
+		{ tail -n 60 $(FUZZ_BUILD)/$*.log; exit 1; }
+	@echo "$*: $$(grep ^Done $(FUZZ_BUILD)/$*.log)"

@@ -4,6 +4,7 @@
 #include "core/symbolize/symbolizer.h"
 #include "tests/fuzz/fuzz.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static void report_finish(struct report *report, bool includes_line, void *symbolizer)
@@ -17,7 +18,10 @@ static void report_finish(struct report *report, bool includes_line, void *symbo
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     SCOPED_ARENA(arena);
-    struct symbolizer *symbolizer = symbolizer_create(arena, &(struct debug_search){0}, &fuzz_settings()->binaries);
+    struct strings binaries = {0};
+    if (getenv("FUZZ_SAMPLE"))
+        VECTOR_PUSH(arena, &binaries, arena_printf(arena, "%s-glog", getenv("FUZZ_SAMPLE")));
+    struct symbolizer *symbolizer = symbolizer_create(arena, &(struct debug_search){0}, &binaries);
     struct log_parser *parser = log_parser_create(arena, false, report_finish, symbolizer);
     const char *text = memcpy(arena_alloc(arena, size + LOG_CUE_PADDING), data, size), *end = text + size;
     for (const char *line = text, *next; line < end; line = next) {

@@ -1,4 +1,4 @@
-// A saved report: loaded, rendered in every format, resolved afresh and rendered again.
+// A saved report: loaded, rendered in every format, resolved afresh, rendered again and exported.
 #include "core/inspect/saved.h"
 #include "core/report/json.h"
 #include "tests/fuzz/fuzz.h"
@@ -16,6 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     saved_resolve(report, symbolizer_create(arena, &(struct debug_search){0}, &fuzz_settings()->binaries),
                   fuzz_settings());
     fuzz_render(report);
+    fuzz_export(report);
     return 0;
 }
 

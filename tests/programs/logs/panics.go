@@ -3,6 +3,7 @@ package main
 
 import (
 	"os"
+	"runtime/debug"
 	"sort"
 	"strings"
 )
@@ -19,6 +20,11 @@ func work(done chan int) {
 	done <- current.sum()
 }
 
+func fail(cleanup func()) {
+	defer cleanup()
+	panic("first") // mark: first
+}
+
 func main() {
 	done := make(chan int)
 	switch bug := os.Args[1]; bug {
@@ -31,6 +37,12 @@ func main() {
 		sort.Slice(os.Args, func(i, j int) bool { return os.Args[i+9] < bug }) // mark: index
 	case "library":
 		println(strings.Repeat(bug, -len(bug))) // mark: library
+	case "again":
+		fail(func() { panic(recover()) })
+	case "nested":
+		fail(func() { println(current.sum()) })
+	case "recovered":
+		fail(func() { println("panic:", recover().(string)); debug.PrintStack() })
 	case "deadlock":
 		<-done // mark: wait
 	}

@@ -31,6 +31,11 @@ Test(arguments, secrets_go_in_each_of_their_forms)
         {"host=h password='a b' dbname=d|host=h password=a&b x=1",
          "host=h password='#' dbname=d|host=h password=# x=1"},
         {"-c|exec srv --password \"a \\\" b\" --port 1", "-c|exec srv --password \"#\" --port 1"},
+        {"{\"tokens\":[\"a\",\"b\"]}|{'password' : 'a', 'b': 1}", "{\"tokens\":#|{'password' : '#', 'b': 1}"},
+        {"Server=db;Password=a b;Database=x|db[password]=a|host=h password = a b=1",
+         "Server=db;Password=#;Database=x|db[password]=#|host=h password = # b=1"},
+        {"pg://me@corp.com:a'b@db/x|me:a@tcp(db:3306)/x", "pg://me@corp.com:#@db/x|me:#@tcp(db:3306)/x"},
+        {"Authorization:Bearer a|--password:a|set|password|a", "Authorization:#|--password:#|set|password|#"},
         {"-H|Authorization: Bearer abc", "-H|Authorization: #"},
         {"{\"user\":\"u\",\"password\": \"a,b\"}", "{\"user\":\"u\",\"password\": \"#\"}"},
     };
@@ -43,7 +48,7 @@ Test(arguments, other_words_stay)
     const char *cases[] = {"--monkey|see|--author=me|--bypass|x",
                            "--key|3|--token=12",
                            "--no-auth|--verbose|--password",
-                           "password|reset",
+                           "key|list|test_auth.py::test_login|http://h:80#a@b",
                            "http://h:8080/a@b|ssh://git@h/r|http://[::1]:80/@",
                            "--gtest_filter=Auth.Token|tests/test_auth.py::test_key"};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
