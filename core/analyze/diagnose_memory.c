@@ -141,6 +141,9 @@ static void diagnose_jump(struct report *report)
     if (evidence->is_return)
         report_conclude(report, KIND_BAD_JUMP, "bad return address",
                         "returned to 0x%" PRIx64 ": the return address was overwritten", evidence->address);
+    else if (evidence->has_run_data) // it may have got some way
+        report_conclude(report, KIND_BAD_JUMP, "bad jump", "jump into data, not code, which ran as far as 0x%" PRIx64,
+                        evidence->address);
     else if (evidence->has_address && !evidence->address && report->expression)
         report_conclude(report, KIND_NULL_CALL, "null function pointer call", "%s is NULL", report->expression);
     else if (evidence->has_address && !evidence->address && has_caller)
@@ -226,7 +229,8 @@ void diagnose_memory_fault(struct report *report)
     bool is_unmapped = evidence->region == REGION_UNMAPPED || evidence->region == REGION_UNKNOWN;
     bool is_minus_one = evidence->has_pointer && evidence->pointer == UINT64_MAX;
     report_add_fact(report, FACT_MEMORY_FAULT);
-    if (evidence->signal == SIGBUS && evidence->code != SI_KERNEL && !evidence->is_misaligned)
+    if (evidence->signal == SIGBUS && evidence->code != SI_KERNEL && !evidence->is_misaligned &&
+        !evidence->has_run_data)
         diagnose_bus_error(report);
     else if (evidence->access == ACCESS_JUMP)
         diagnose_jump(report);

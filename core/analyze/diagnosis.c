@@ -122,7 +122,7 @@ static void diagnose_signal(struct report *report)
         diagnose_abort(report);
     else if (evidence->code <= 0)
         report_conclude(report, KIND_ABORT, "signal raised", "the program sent itself %s", name);
-    else if (evidence->signal == SIGSEGV || evidence->signal == SIGBUS || evidence->is_return)
+    else if (evidence->signal == SIGSEGV || evidence->signal == SIGBUS || evidence->is_return || evidence->has_run_data)
         diagnose_memory_fault(report);
     else if (evidence->signal == SIGFPE)
         diagnose_arithmetic(report);

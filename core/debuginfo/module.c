@@ -128,6 +128,17 @@ const uint8_t *module_section(const struct module *module, const char *name, uin
     return data->d_buf;
 }
 
+uint64_t module_code_end(const struct module *module)
+{
+    uint64_t end = 0;
+    for (Elf_Scn *section = NULL; module->elf && (section = elf_nextscn(module->elf, section));) {
+        const Elf64_Shdr *header = elf64_getshdr(section);
+        if (header && (header->sh_flags & SHF_EXECINSTR) && header->sh_addr + header->sh_size > end)
+            end = header->sh_addr + header->sh_size;
+    }
+    return end;
+}
+
 bool module_code_segment(const struct module *module, struct code_segment *segment)
 {
     GElf_Phdr header;

@@ -106,6 +106,9 @@ struct code_segment {
 // The first that holds code.
 MUST_CHECK bool module_code_segment(const struct module *module, struct code_segment *segment);
 
+// Where the last section that holds code ends, or 0.
+uint64_t module_code_end(const struct module *module);
+
 // Whether it is a 64-bit ELF file.
 bool file_is_module(const char *path);
 // Whether it also has all the bytes that the loader would map.

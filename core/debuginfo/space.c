@@ -140,6 +140,14 @@ struct image *space_libc(struct space *space)
     return NULL;
 }
 
+struct module *space_program(struct space *space)
+{
+    FOR_EACH (mapping, &space->target->mappings)
+        if (text_equal(mapping->path, space->target->executable) && space_image_at(space, mapping->start))
+            return space_image_at(space, mapping->start)->module;
+    return NULL;
+}
+
 uint64_t space_variable_address(struct space *space, const struct image *image, uint64_t address)
 {
     struct variable_import import;

@@ -33,6 +33,8 @@ MUST_CHECK bool space_extent_read(struct space *space, const struct mapping *cod
 // The first module whose file name starts so.
 struct image *space_image_named(struct space *space, const char *prefix);
 struct image *space_libc(struct space *space);
+// The executable's module, or NULL.
+struct module *space_program(struct space *space);
 // The address in the target of a symbol that the module exports, or 0. The image may be NULL.
 uint64_t image_export(const struct image *image, const char *name);
 uint64_t space_export(struct space *space, const char *module_prefix, const char *name);

@@ -9,25 +9,16 @@
 
 struct core_dump {
     const struct core_request *request;
-    struct settings *settings;
+    const struct settings *settings;
     struct target *target;
     uint64_t missing_bytes;
 };
-
-static struct module *program_module(const struct inspection *inspection)
-{
-    const struct target *target = inspection->target;
-    FOR_EACH (mapping, &target->mappings)
-        if (text_equal(mapping->path, target->executable) && space_image_at(inspection->space, mapping->start))
-            return space_image_at(inspection->space, mapping->start)->module;
-    return NULL;
-}
 
 // Lines from another build would be false, and without its program a core has no line of the user's.
 static bool program_check(const struct inspection *inspection, const struct core_request *request, struct error *error)
 {
     struct target *target = inspection->target;
-    const struct module *module = program_module(inspection);
+    const struct module *module = space_program(inspection->space);
     if (!module || module->elf)
         return true;
     const char *file = request->program ? request->program : target->executable;
@@ -37,16 +28,6 @@ static bool program_check(const struct inspection *inspection, const struct core
     return error_set(error,
                      "%s, which %s came from, cannot be read here; give its path after the core, or use --sysroot",
                      file, core_request_name(request));
-}
-
-// Linked statically, libc has no path of its own for the rules to match. What tells it apart is its lack of debug info.
-static void static_runtime_hide(const struct inspection *inspection, struct settings *settings)
-{
-    struct module *module = program_module(inspection);
-    if (module && !module_section(module, ".interp", &(uint64_t){0}, &(size_t){0}) && !space_libc(inspection->space) &&
-        module_has_debug_info(module))
-        VECTOR_PUSH(settings->arena, &settings->rules,
-                    {.type = RULE_SYMBOL, .built_in = true, .pattern = "*", .source = "static linking"});
 }
 
 static bool report_has_module(const struct report *report, const char *path)
@@ -102,7 +83,6 @@ static struct report *core_dump_inspect(void *argument, struct error *error)
     struct inspection inspection = inspection_open(dump->target, dump->settings);
     if (!program_check(&inspection, dump->request, error))
         return NULL;
-    static_runtime_hide(&inspection, dump->settings);
     if (!is_fatal(dump->target->signal.si_signo)) // gcore of a running process
         dump->target->signal.si_signo = 0;
     struct report *report = passes_report(&inspection, 0);

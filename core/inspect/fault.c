@@ -131,7 +131,7 @@ static void region_examine(struct examination *examination)
         return;
     struct stat file;
     evidence->mapped_file = mapping->path;
-    evidence->offset_in_file = (int64_t)(mapping->offset + evidence->address - mapping->start);
+    evidence->offset_in_file = (int64_t)(mapping->offset + address_untagged(evidence->address) - mapping->start);
     if (examination->target->is_live && !mapping->deleted && stat(mapping->path, &file) == 0 && S_ISREG(file.st_mode))
         evidence->mapped_file_size = file.st_size;
     if (!mapping->writable && evidence->access == ACCESS_WRITE && is_module_file(examination->target, mapping->path))
@@ -249,7 +249,9 @@ static void pair_note(struct examination *examination, const struct instruction 
     const struct operand *other = &instruction->operands[OPERANDS_MAX - 1],
                          *own = &instruction->operands[!other->is_written];
     uint64_t first, second, address = examination->report->evidence.address;
-    if (instruction->has_more && operand_address(own, registers, &first) &&
+    const struct image *image = space_image_at(examination->space, registers->values[REGISTER_PC]);
+    bool is_shown = image && policy_wants_lines(&examination->policy, image->module);
+    if (is_shown && instruction->has_more && operand_address(own, registers, &first) &&
         operand_address(other, registers, &second) && address >= (first > second ? first : second) &&
         address % PAGE_BYTES == 0)
         report_note(examination->report, "The compiler made one instruction of two accesses, and the second one "
@@ -265,6 +267,13 @@ void examine_fault(struct examination *examination)
         evidence->may_lack_return = returns_cxx_value(examination, registers->values[REGISTER_PC] - 1, true);
     if (info->si_code <= 0 || evidence->has_run_off_end)
         return;
+    if (evidence->has_run_data) {
+        evidence->has_address = true;
+        evidence->address = registers->values[REGISTER_PC];
+        evidence->access = ACCESS_JUMP;
+        region_examine(examination);
+        return;
+    }
     struct instruction instruction = {0};
     if (code_instruction_at(examination->space, registers->values[REGISTER_PC], &instruction))
         evidence->instruction = code_instruction_name(examination->arena, examination->space, &instruction);

@@ -15,6 +15,19 @@ struct line_policy line_policy_from(const struct settings *settings)
     return (struct line_policy){rules_want_lines, settings, NULL};
 }
 
+// Linked statically, libc has no path of its own for the rules to match. What tells it apart is its lack of debug info.
+static const struct settings *static_runtime_hide(struct space *space, const struct settings *settings)
+{
+    struct module *program = space->target->process_record || space_libc(space) ? NULL : space_program(space);
+    if (!program || module_section(program, ".interp", &(uint64_t){0}, &(size_t){0}) || !module_has_debug_info(program))
+        return settings;
+    struct settings *own = arena_copy(space->target->arena, settings, sizeof *settings);
+    own->rules.capacity = 0; // so that pushing copies
+    VECTOR_PUSH(space->target->arena, &own->rules,
+                {.type = RULE_SYMBOL, .built_in = true, .pattern = "*", .source = "static linking"});
+    return own;
+}
+
 struct inspection inspection_open(struct target *target, const struct settings *settings)
 {
     struct space *space = space_create(target, debug_search_from(settings));
@@ -23,7 +36,7 @@ struct inspection inspection_open(struct target *target, const struct settings *
         target_read_process_record(target, space_export(space, "libfaultline.so", WIRE_PROCESS_SYMBOL));
     if (!target->start_directory)
         target->start_directory = settings->start_directory;
-    return (struct inspection){settings, target, space, stepper_create(space)};
+    return (struct inspection){static_runtime_hide(space, settings), target, space, stepper_create(space)};
 }
 
 struct examination examination_start(const struct inspection *inspection, struct report *report)

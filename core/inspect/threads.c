@@ -4,6 +4,7 @@
 #include "core/inspect/go_signal.h"
 #include "core/inspect/handled.h"
 #include "core/inspect/past_end.h"
+#include "core/inspect/run_data.h"
 #include "core/inspect/signal.h"
 #include "core/runtime/python/python.h"
 #include "core/stack/code.h"
@@ -42,6 +43,7 @@ void examine_first_thread(struct examination *examination)
     struct target *target = examination->target;
     const struct target_thread *thread = &target->threads.items[0]; // go_signal_find may put another there
     bool is_from_hook = report->evidence.event == EVENT_ERROR || report->evidence.event == EVENT_DIAGNOSED;
+    run_data_find(examination);
     examination->stack = thread_unwind(examination, examination->arena, thread, !is_from_hook);
     if (target->signal.si_signo) {
         handled_signal_find(examination);
@@ -50,7 +52,7 @@ void examine_first_thread(struct examination *examination)
         // A breakpoint leaves the program counter just past itself.
         if (target->signal.si_signo == SIGTRAP && target->signal.si_code == SI_KERNEL)
             examination->stack.frames.items[0].is_exact = false;
-        if (!report->evidence.is_from_outside && !is_from_hook)
+        if (!report->evidence.is_from_outside && !is_from_hook && !report->evidence.has_run_data)
             past_end_find(examination);
     }
     stand_in_choose(examination);

@@ -60,6 +60,7 @@ struct evidence {
     bool is_trap_instruction;  // one that exists in order to be refused
     bool may_lack_return;      // the innermost function is C++, and returns a value
     bool has_run_off_end;      // of the innermost function; the signal came from whatever lies after it
+    bool has_run_data;         // constants, which the linker has mapped together with the code
     const char *unconstructed; // a global on the culprit's line
 
     // A bad memory access. `pointer` is what the offset was added to, where the instruction shows it.

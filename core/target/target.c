@@ -186,3 +186,14 @@ bool target_has_code_at(const struct target *target, uint64_t address)
     const struct mapping *mapping = target_mapping(target, address);
     return mapping && mapping->executable;
 }
+
+struct mapping *target_split_mapping(struct target *target, uint64_t address)
+{
+    size_t index = (size_t)(target_mapping(target, address) - target->mappings.items);
+    VECTOR_PUSH(target->arena, &target->mappings, {0});
+    struct mapping *head = &target->mappings.items[index], *tail = head + 1;
+    memmove(tail, head, (target->mappings.count - index - 1) * sizeof *head);
+    tail->offset += address - head->start;
+    head->end = tail->start = address;
+    return tail;
+}

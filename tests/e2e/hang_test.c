@@ -32,6 +32,13 @@ Test(hang, timeout_reports_and_ends_the_whole_tree)
     cr_assert_neq(sh("grep -s '(stuck) [^Z]' /proc/$(cat pid)/stat").status, 0);
 }
 
+Test(hang, a_static_programs_libc_is_not_its_own_code)
+{
+    must("cp $PROGRAMS/triage/stuck.c . && gcc -g -static -pthread stuck.c -o stuck");
+    assert_says(sh("faultline run --timeout 2 ./stuck ring").err,
+                format("1x stuck.c:%d deadlock", line_of("stuck.c", "// ring")));
+}
+
 Test(hang, a_mutex_whose_holder_has_ended_is_no_cycle)
 {
     stuck_build();

@@ -244,7 +244,9 @@ void examine_word(struct examination *examination)
     struct watched_word word = word_choose(examination);
     bool is_header_damaged = report->evidence.facts >> FACT_HEAP_DAMAGED & 1;
     if (!examination->is_for_why) {
-        report->why = word.size || (is_header_damaged && !report->evidence.has_block) ? why_command(examination) : NULL;
+        bool has_word = word.size || (is_header_damaged && !report->evidence.has_block);
+        bool can_take_shim = space_libc(examination->space);
+        report->why = has_word && can_take_shim ? why_command(examination) : NULL;
         return;
     }
     if (!word.size || examination->target->is_private)

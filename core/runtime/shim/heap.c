@@ -49,6 +49,7 @@ static void block_report(struct examination *examination, const struct wire_bloc
 
 bool heap_freed_block_report(struct examination *examination, uint64_t address, enum block_relation relation)
 {
+    address = address_untagged(address);
     struct wire_block block =
         block_holding(examination->target, records_process(examination->target).heap, address).block;
     if (block.freed)
