@@ -55,9 +55,9 @@ static bool hides_value(const struct masking *masking, struct span name, const c
 // Up to its closing quote, or else to one of `stops`. A backslash keeps the next byte from ending it.
 static struct span value_span(const char *value, const char *stops)
 {
-    char quote[] = {*value == '"' || *value == '\'' ? *value : '\0', '\0'};
-    const char *start = value + (*quote != '\0'), *end = start;
-    while (*end && !strchr(*quote ? quote : stops, *end))
+    bool is_quoted = *value == '"' || *value == '\'';
+    const char *start = value + is_quoted, *end = start;
+    while (*end && (is_quoted ? *end != *value : !strchr(stops, *end)))
         end += *end == '\\' && end[1] ? 2 : 1;
     return (struct span){start, end};
 }

@@ -2,30 +2,20 @@
 #include "core/logparse/log.h"
 
 #include "core/base/text.h"
-#include "core/logparse/dialect.h"
-#include "core/logparse/speaker.h"
+#include "core/logparse/open_traces.h"
 
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { TRACE_BYTES_MAX = 4 << 20, ALL_TRACES_BYTES_MAX = 16 << 20, OPEN_TRACES_MAX = 256, OTHERS_LINES_MAX = 10000 };
-
-struct open_trace {
-    const struct dialect *dialect;
-    struct trace trace;
-    struct speaker speaker; // its text is the first line's
-    int unrelated_lines, others_lines;
-    size_t bytes;
-};
+enum { TRACE_BYTES_MAX = 4 << 20, ALL_TRACES_BYTES_MAX = 16 << 20, OTHERS_LINES_MAX = 10000 };
 
 struct log_parser {
     struct arena *arena;
     bool keeps_reports;
     log_listener *listener;
     void *argument;
-    struct open_trace *open[OPEN_TRACES_MAX]; // from the oldest; each lies in its trace's arena
-    size_t open_count, open_bytes;
+    struct open_traces open;
     const struct dialect *program_dialect; // the one that named `program`
     char program[PATH_MAX], lines[2][LOG_LINE_MAX + 1];
     char *line, *previous_line;
@@ -47,8 +37,8 @@ static void arena_release(void *arena)
 static void parser_release(void *argument)
 {
     struct log_parser *parser = argument;
-    for (size_t i = 0; i < parser->open_count; i++)
-        arena_destroy(parser->open[i]->trace.arena);
+    for (size_t i = 0; i < parser->open.count; i++)
+        arena_destroy(parser->open.items[i]->trace.arena);
 }
 
 struct log_parser *log_parser_create(struct arena *arena, bool keeps_reports, log_listener *listener, void *argument)
@@ -66,7 +56,7 @@ struct log_parser *log_parser_create(struct arena *arena, bool keeps_reports, lo
 
 bool log_parser_is_idle(const struct log_parser *parser)
 {
-    return !parser->open_count;
+    return !parser->open.count;
 }
 
 static void trace_deliver(struct log_parser *parser, struct open_trace *open, bool is_at_last_line)
@@ -87,20 +77,15 @@ static void trace_deliver(struct log_parser *parser, struct open_trace *open, bo
 
 static void trace_end(struct log_parser *parser, struct open_trace *open, bool is_at_last_line)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < parser->open_count; i++)
-        if (parser->open[i] != open)
-            parser->open[kept++] = parser->open[i];
-    parser->open_count = kept;
-    parser->open_bytes -= open->bytes;
+    open_traces_remove(&parser->open, open);
     trace_deliver(parser, open, is_at_last_line);
 }
 
 static struct open_trace *trace_that_may_be_done(const struct log_parser *parser)
 {
-    for (size_t i = 0; i < parser->open_count; i++)
-        if (!parser->open[i]->trace.has_last_line && report_frames(parser->open[i]->trace.report)->count)
-            return parser->open[i];
+    for (size_t i = 0; i < parser->open.count; i++)
+        if (!parser->open.items[i]->trace.has_last_line && report_frames(parser->open.items[i]->trace.report)->count)
+            return parser->open.items[i];
     return NULL;
 }
 
@@ -117,8 +102,8 @@ void log_parser_pause(struct log_parser *parser)
 
 void log_parser_flush(struct log_parser *parser)
 {
-    while (parser->open_count)
-        trace_end(parser, parser->open[0], false);
+    while (parser->open.count)
+        trace_end(parser, parser->open.items[0], false);
 }
 
 // Drops colour codes, and the line ending with any space before it.
@@ -164,58 +149,6 @@ static void program_read(struct log_parser *parser, const char *line)
     }
 }
 
-static struct open_trace *trace_of(const struct log_parser *parser, const char *speaker)
-{
-    for (size_t i = 0; i < parser->open_count; i++)
-        if (strcmp(parser->open[i]->speaker.name, speaker) == 0)
-            return parser->open[i];
-    return NULL;
-}
-
-// The processes of one job start their traces with the same frame. After any other, the number was a frame's.
-static bool number_was_a_frames(const struct open_trace *open, const struct speaker *next)
-{
-    const char *first = open->speaker.text;
-    return open->dialect == &backtrace_dialect && open->speaker.is_bare_number && open->trace.frame_count == 1 &&
-           next->is_bare_number && strncmp(first, next->text, strcspn(first, "[")) != 0;
-}
-
-// If several lines have broken off, there is no telling whose rest comes first.
-static struct open_trace *trace_awaiting_rest(const struct log_parser *parser)
-{
-    struct open_trace *first = NULL;
-    for (size_t i = 0; i < parser->open_count; i++) {
-        struct open_trace *open = parser->open[i];
-        if (open->trace.awaits_rest && first)
-            first->trace.is_doubtful = open->trace.is_doubtful = true;
-        else if (open->trace.awaits_rest)
-            first = open;
-    }
-    return first;
-}
-
-// A stray frame is then a piece of one of those traces.
-static bool is_amid_mpi_traces(const struct log_parser *parser)
-{
-    for (size_t i = 0; i < parser->open_count; i++)
-        if (parser->open[i]->dialect == &mpi_dialect)
-            return true;
-    return false;
-}
-
-// A trace whose first line had no prefix is offered the lines of all who have none in progress.
-static struct open_trace *trace_for(const struct log_parser *parser, const struct speaker *speaker)
-{
-    struct open_trace *awaiting = *speaker->name ? NULL : trace_awaiting_rest(parser);
-    if (awaiting)
-        return awaiting;
-    struct open_trace *own = trace_of(parser, speaker->name);
-    struct open_trace *newest = parser->open_count ? parser->open[parser->open_count - 1] : NULL;
-    if (!own && newest && number_was_a_frames(newest, speaker) && !trace_of(parser, ""))
-        newest->speaker = (struct speaker){.text = ""};
-    return own ? own : trace_of(parser, "");
-}
-
 static struct open_trace *trace_create(const struct log_parser *parser, const struct dialect *dialect,
                                        const struct speaker *speaker)
 {
@@ -237,11 +170,12 @@ static struct open_trace *trace_create(const struct log_parser *parser, const st
 
 static bool trace_begin(struct log_parser *parser, const struct speaker *speaker, const char *line)
 {
-    struct open_trace *earlier = trace_of(parser, speaker->name);
+    struct open_trace *earlier = open_trace_of(&parser->open, speaker->name);
     bool is_amid_trace = earlier && earlier->trace.has_last_line;
     program_read(parser, line);
-    for (size_t i = 0; i < COUNT_OF(dialects) && (earlier || parser->open_count < OPEN_TRACES_MAX); i++) {
-        if (!has_cue(line, dialects[i]->cue) || (dialects[i] == &backtrace_dialect && is_amid_mpi_traces(parser)))
+    for (size_t i = 0; i < COUNT_OF(dialects) && (earlier || parser->open.count < OPEN_TRACES_MAX); i++) {
+        if (!has_cue(line, dialects[i]->cue) ||
+            (dialects[i] == &backtrace_dialect && open_traces_have_mpi(&parser->open)))
             continue;
         struct open_trace *open = trace_create(parser, dialects[i], speaker);
         enum line_fit fit = dialects[i]->begin(&open->trace, line);
@@ -258,7 +192,7 @@ static bool trace_begin(struct log_parser *parser, const struct speaker *speaker
         if (fit == LINE_LAST)
             trace_deliver(parser, open, true);
         else
-            parser->open[parser->open_count++] = open;
+            parser->open.items[parser->open.count++] = open;
         return true;
     }
     return false;
@@ -267,9 +201,9 @@ static bool trace_begin(struct log_parser *parser, const struct speaker *speaker
 // The lines of a job's other processes may come in great numbers, and say nothing of whether this one has finished.
 static void patience_try(struct log_parser *parser, const struct open_trace *taker, const struct speaker *speaker)
 {
-    for (size_t i = 0; i < parser->open_count;) {
-        struct open_trace *open = parser->open[i];
-        if (open == taker)
+    for (size_t i = 0; i < parser->open.count;) {
+        struct open_trace *open = parser->open.items[i];
+        if (taker && open == taker)
             open->unrelated_lines = open->others_lines = 0;
         else if (*open->speaker.name && *speaker->name && strcmp(open->speaker.name, speaker->name) != 0)
             open->others_lines++;
@@ -284,7 +218,7 @@ static void patience_try(struct log_parser *parser, const struct open_trace *tak
 
 static bool line_take(struct log_parser *parser, struct speaker speaker, const char *line)
 {
-    struct open_trace *open = trace_for(parser, &speaker);
+    struct open_trace *open = open_trace_for(&parser->open, &speaker);
     enum line_fit fit = open ? open->dialect->next(&open->trace, line) : LINE_UNRELATED;
     if (fit == LINE_UNRELATED && trace_begin(parser, &speaker, line))
         return true;
@@ -294,8 +228,8 @@ static bool line_take(struct log_parser *parser, struct speaker speaker, const c
     }
     patience_try(parser, open, &speaker);
     open->bytes += strlen(line) + 1;
-    parser->open_bytes += strlen(line) + 1;
-    if (fit == LINE_LAST || open->bytes > TRACE_BYTES_MAX || parser->open_bytes > ALL_TRACES_BYTES_MAX)
+    parser->open.bytes += strlen(line) + 1;
+    if (fit == LINE_LAST || open->bytes > TRACE_BYTES_MAX || parser->open.bytes > ALL_TRACES_BYTES_MAX)
         trace_end(parser, open, fit == LINE_LAST);
     return true;
 }
@@ -327,7 +261,7 @@ bool log_parser_feed(struct log_parser *parser, const char *line, size_t size)
 bool log_parser_feed_rest(struct log_parser *parser, const char *line, size_t size)
 {
     // "file.c:1" may have been "file.c:19". No program stops within a trace's line, but a pasted backtrace does.
-    struct open_trace *open = parser->open_count ? parser->open[parser->open_count - 1] : NULL;
+    struct open_trace *open = parser->open.count ? parser->open.items[parser->open.count - 1] : NULL;
     bool ends_in_number = size && strchr(DIGITS, line[size - 1]);
     bool is_frame = memchr(line, '#', size);
     if (open && is_frame && (open->dialect == &sanitizer_dialect || open->dialect == &ubsan_dialect))

@@ -19,8 +19,9 @@ $(FUZZ_BUILD)/corpus/made: tests/fuzz/make-seeds $(wildcard tests/fuzz/seeds/*/*
 
 fuzz: $(FUZZ_TARGETS:%=fuzz-run-%)
 
+# Leaks are sought once, at the end. Seeking them after each input would take most of the time.
 fuzz-run-%: fuzz-build $(FUZZ_BUILD)/corpus/made
-	FUZZ_SAMPLE=$(abspath $(FUZZ_BUILD))/corpus/sample $(FUZZ_BUILD)/$*-fuzzer -max_total_time=$(FUZZ_SECONDS) -timeout=30 \
+	FUZZ_SAMPLE=$(abspath $(FUZZ_BUILD))/corpus/sample $(FUZZ_BUILD)/$*-fuzzer -max_total_time=$(FUZZ_SECONDS) -timeout=30 -detect_leaks=0 \
 		-print_final_stats=1 -artifact_prefix=$(FUZZ_BUILD)/$*- $(FUZZ_BUILD)/corpus/$* 2>$(FUZZ_BUILD)/$*.log || \
 		{ tail -n 60 $(FUZZ_BUILD)/$*.log; exit 1; }
 	@echo "$*: $$(grep ^Done $(FUZZ_BUILD)/$*.log)"

@@ -82,19 +82,27 @@ static json_t *frame_to_sentry(const struct report *report, const struct frame *
     return json;
 }
 
+// The culprit's index among these frames, or SIZE_MAX.
+static size_t culprit_find(const struct report *report, const struct frames *frames)
+{
+    if (!report->culprit || frames != report_blamed_frames(report))
+        return SIZE_MAX;
+    if (report->culprit_index >= 0)
+        return (size_t)report->culprit_index;
+    const struct frame *same = frames_at_place(frames, report->culprit);
+    return same ? (size_t)(same - frames->items) : SIZE_MAX;
+}
+
 json_t *sentry_stack(const struct report *report, const struct frames *frames)
 {
-    const struct frame *culprit = NULL;
-    if (report->culprit && frames == report_blamed_frames(report))
-        culprit = report->culprit_index >= 0 ? &frames->items[report->culprit_index]
-                                             : frames_at_place(frames, report->culprit);
-    size_t end = culprit && culprit - frames->items >= FRAMES_MAX ? (size_t)(culprit - frames->items) + 1 : FRAMES_MAX;
-    size_t start = end - FRAMES_MAX;
     if (!frames->count)
         return NULL;
+    size_t culprit = culprit_find(report, frames);
+    size_t start = culprit != SIZE_MAX && culprit >= FRAMES_MAX ? culprit + 1 - FRAMES_MAX : 0;
+    size_t end = start + FRAMES_MAX < frames->count ? start + FRAMES_MAX : frames->count;
     json_t *list = json_array();
-    for (size_t i = end < frames->count ? end : frames->count; i-- > start;) // from the outermost
-        json_array_append_new(list, frame_to_sentry(report, &frames->items[i], &frames->items[i] == culprit));
+    for (size_t i = end; i-- > start;) // from the outermost
+        json_array_append_new(list, frame_to_sentry(report, &frames->items[i], i == culprit));
     return json_pack("{so ss}", "frames", list, "instruction_addr_adjustment", "none");
 }
 
