@@ -6,10 +6,10 @@
 #include "core/base/text.h"
 #include "core/debuginfo/names.h"
 #include "core/symbolize/log_frames.h"
+#include "core/symbolize/log_signal.h"
 #include "core/symbolize/lookup.h"
 #include "core/symbolize/placement.h"
 
-#include <signal.h>
 #include <string.h>
 
 // A long log may name any number of modules, and each open one costs descriptors and memory.
@@ -101,13 +101,6 @@ static bool offset_settle(struct module *module, struct frame *frame)
     return frame->offset - code.address < code.size;
 }
 
-static bool is_signal_trampoline(const struct module *module, const struct frame *frame)
-{
-    size_t size = 0;
-    const uint8_t *code = module_bytes(module, frame->offset + 1, &size);
-    return code && size >= SIGNAL_RETURN_SIZE && architecture.code_is_signal_return(code);
-}
-
 // Debuggers and valgrind shorten source paths, and UBSan names no function. The program's debug info has both.
 static void source_complete(struct symbolizer *symbolizer, struct frame *frame)
 {
@@ -141,14 +134,6 @@ static struct lookup *frame_lookup(struct symbolizer *symbolizer, const struct f
     return is_open && (frame->build_id || !symbolizer->report->fingerprint)
                ? lookup_for(symbolizer, frame->module, frame->build_id)
                : NULL;
-}
-
-// The trampoline of a signal handler comes just before such a frame. It is libc's, if the log names modules.
-static bool may_be_interrupted(const struct report *report, const struct frames *frames, const struct frame *frame)
-{
-    if (report->evidence.has_unmarked_handler && (frame == frames->items || !frame[-1].module))
-        return true;
-    return frame > frames->items && path_is_libc(frame[-1].module);
 }
 
 static void frames_place(struct frames *frames, struct origin *origin, void *argument)
@@ -209,9 +194,9 @@ static struct strings other_builds_find(struct symbolizer *symbolizer)
             !(frame.offset_base ? module->segments.count > 0
                                 : module_bytes(module, frame.offset, &(size_t){0}) != NULL) ||
             !offset_settle(module, &frame) || module_has_call_ending_at(module, frame.offset) ||
-            is_signal_trampoline(module, &frame))
+            frame_is_trampoline(module, &frame))
             continue;
-        bool follows_user = !may_be_interrupted(report, frames, &frames->items[i]);
+        bool follows_user = !frame_may_be_interrupted(report, frames, &frames->items[i]);
         if (follows_user || (is_libc && text_equal(frame.function, "__libc_start_main")))
             strings_add_once(report->arena, &others, frame.module);
     }
@@ -228,29 +213,6 @@ static void failure_note(struct symbolizer *symbolizer, const struct module *mod
         report_note_missing_lines(
             report, frame->module, "%s %s; point at the one that ran with --binary.", frame->module,
             module->elf ? "is another build, as its code does not fit the trace" : "was not found");
-}
-
-static void handler_drop(struct report *report, struct frames *resolved)
-{
-    resolved->count = 0;
-    report->evidence.has_unmarked_handler = false;
-    if (report->kind == KIND_ERROR && !report->fingerprint) {
-        report->evidence.tool = TOOL_OTHER;
-        report->title = "stack trace of a signal";
-        report->summary = "a signal arrived here, and its handler printed the stack";
-    }
-}
-
-// A log says only that an instruction was refused. The code tells a trap from the rest.
-static void trap_identify(struct report *report, const struct module *module, const struct frame *frame)
-{
-    struct instruction instruction;
-    bool may_be_trap = report->evidence.signal == SIGILL || report->evidence.signal == SIGTRAP;
-    if (may_be_trap && module_instruction_at(module, frame->offset, &instruction) &&
-        instruction.operation == OPERATION_TRAP) {
-        report->evidence.event = EVENT_SIGNAL;
-        report->evidence.is_trap_instruction = true;
-    }
 }
 
 static void frame_add_lines(struct symbolizer *symbolizer, struct frames *resolved, struct lookup *lookup,
@@ -272,25 +234,6 @@ static void frame_add_lines(struct symbolizer *symbolizer, struct frames *resolv
                     path_name(module->path));
 }
 
-// Another machine's libc hides its trampoline, but the frame after it is at no call.
-static bool is_interrupted(struct report *report, const struct frames *frames, const struct frame *original,
-                           const struct module *module, const struct frame *frame)
-{
-    struct evidence *evidence = &report->evidence;
-    if ((evidence->tool != TOOL_STACK_PRINTER && !evidence->has_unmarked_handler) || !module->elf ||
-        !may_be_interrupted(report, frames, original) || is_signal_trampoline(module, frame) ||
-        (original > frames->items && text_equal(frame->module, original[-1].module)))
-        return false;
-    if (!module_has_call_ending_at(module, frame->offset))
-        return !path_is_libc(frame->module);
-    if (path_is_libc(frame->module))
-        return false;
-    if (evidence->has_unmarked_handler && (original == frames->items || !original[-1].function))
-        report_note(report, "The log does not say whether the signal came within this line's call, or just after it.");
-    evidence->has_unmarked_handler = false;
-    return false;
-}
-
 static void stack_resolve(struct frames *frames, struct origin *origin, void *argument)
 {
     (void)origin;
@@ -306,11 +249,11 @@ static void stack_resolve(struct frames *frames, struct origin *origin, void *ar
                           !strings_contain(&symbolizer->other_builds, frame.module) && offset_settle(module, &frame);
         if (frame.function && is_log && !text_ends(frame.file, ".go")) // "main.(*order).sum" has no parameters to drop
             frame.function = name_from_symbol(report->arena, name_shorten(report->arena, frame.function));
-        if (is_settled && is_log && is_interrupted(report, frames, original, module, &frame)) {
+        if (is_settled && is_log && frame_is_interrupted(report, frames, original, module, &frame)) {
             handler_drop(report, &resolved);
             follows_trampoline = true;
         }
-        bool is_trampoline = is_settled && is_log && is_signal_trampoline(module, &frame);
+        bool is_trampoline = is_settled && is_log && frame_is_trampoline(module, &frame);
         frame.offset += follows_trampoline && frame.offset;
         if (is_trampoline) {
             handler_drop(report, &resolved);

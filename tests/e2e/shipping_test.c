@@ -93,6 +93,14 @@ Test(shipping, the_debian_package_names_its_libraries)
     assert_reports_for_an_ordinary_user("root/usr");
 }
 
+static bool command_takes(const struct command *command, const char *name)
+{
+    for (const struct option_spec *option = option_specs; option < option_specs + option_count; option++)
+        if (text_equal(option->name, name) && (option->commands & command->bit))
+            return true;
+    return false;
+}
+
 Test(shipping, help_manual_and_completions_have_every_option)
 {
     const char *manual = must("MANWIDTH=200 LC_ALL=C man --nh -l $BUILD/share/man/man1/faultline.1"),
@@ -108,13 +116,17 @@ Test(shipping, help_manual_and_completions_have_every_option)
         assert_says(help, "Examples:\n  faultline");
         for (const struct option_spec *option = option_specs; option < option_specs + option_count; option++) {
             const char *flag = format("--%s ", option->name);
-            assert_text(offered, flag, option->commands & command->bit, __FILE__, __LINE__);
+            assert_text(offered, flag, command_takes(command, option->name), __FILE__, __LINE__);
             cr_assert(!(option->commands & command->bit) ||
                           (text_contains(help, flag) && text_contains(manual, format("--%s", option->name)) &&
                            text_contains(zsh, option->help)),
                       "%s", flag);
         }
     }
+    cr_assert_str_eq(
+        must(". $BUILD/share/bash-completion/completions/faultline; COMP_WORDS=(faultline export --format s); "
+             "COMP_CWORD=3; _faultline; echo \"${COMPREPLY[*]}\""),
+        "sentry\n");
     cr_assert_str_eq(must("faultline --version"), "faultline " FAULTLINE_VERSION "\n");
 }
 
