@@ -8,9 +8,12 @@ void run_data_find(struct examination *examination)
     uint64_t counter = target->threads.items[0].registers.values[REGISTER_PC];
     const struct image *image = signal_is_fault(&target->signal) ? space_image_at(examination->space, counter) : NULL;
     uint64_t code_end = image ? module_code_end(image->module) : 0;
-    if (!code_end || counter - image->bias < code_end ||
-        image->bias + code_end <= target_mapping(target, counter)->start)
+    if (!code_end)
         return;
-    target_split_mapping(target, image->bias + code_end)->executable = false;
+    const struct mapping *mapping = target_mapping(target, counter);
+    uint64_t data_start = image->bias + code_end;
+    if (data_start <= mapping->start || data_start > counter)
+        return;
+    target_split_mapping(target, mapping, data_start)->executable = false;
     examination->report->evidence.has_run_data = true;
 }

@@ -187,9 +187,9 @@ bool target_has_code_at(const struct target *target, uint64_t address)
     return mapping && mapping->executable;
 }
 
-struct mapping *target_split_mapping(struct target *target, uint64_t address)
+struct mapping *target_split_mapping(struct target *target, const struct mapping *mapping, uint64_t address)
 {
-    size_t index = (size_t)(target_mapping(target, address) - target->mappings.items);
+    size_t index = (size_t)(mapping - target->mappings.items);
     VECTOR_PUSH(target->arena, &target->mappings, {0});
     struct mapping *head = &target->mappings.items[index], *tail = head + 1;
     memmove(tail, head, (target->mappings.count - index - 1) * sizeof *head);

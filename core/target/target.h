@@ -66,8 +66,8 @@ void target_settle_rewound_calls(struct target *target);
 void target_forget_memory(struct target *target);
 const struct mapping *target_mapping(const struct target *target, uint64_t address);
 bool target_has_code_at(const struct target *target, uint64_t address);
-// Makes two of the mapping that holds `address`, and returns the one that starts there. Pointers to others go stale.
-struct mapping *target_split_mapping(struct target *target, uint64_t address);
+// Makes two of one of its mappings, and returns the one that starts at `address`. Pointers to others go stale.
+struct mapping *target_split_mapping(struct target *target, const struct mapping *mapping, uint64_t address);
 // Replaces the mappings with those in the text of a /proc/PID/maps.
 void target_set_mappings(struct target *target, char *maps);
 void target_set_argv(struct target *target, const char *arguments, size_t size);

@@ -113,3 +113,14 @@ Test(target, only_a_build_id_shows_that_two_files_are_the_same)
     cr_assert_str_eq(build_id_in_notes(test_arena(), notes, sizeof notes - 1, 4), "ab01");
     cr_assert_null(build_id_in_notes(test_arena(), notes, sizeof notes - 2, 4));
 }
+
+// A damaged core has such mappings, and a search by address may then find none.
+Test(target, a_mapping_can_be_split_where_others_overlap_it)
+{
+    struct target *target = target_create(test_arena(), NULL, NULL);
+    VECTOR_PUSH(test_arena(), &target->mappings, {0x1000, 0x9000, .offset = 0x100});
+    VECTOR_PUSH(test_arena(), &target->mappings, {0x2000, 0x3000});
+    const struct mapping *tail = target_split_mapping(target, target->mappings.items, 0x5000);
+    cr_assert(tail->start == 0x5000 && tail->end == 0x9000 && tail->offset == 0x4100);
+    cr_assert(target->mappings.count == 3 && tail[-1].end == 0x5000 && tail[1].start == 0x2000);
+}
