@@ -82,3 +82,16 @@ void fuzz_render(struct report *report)
         abort();
     }
 }
+
+void fuzz_log_feed(struct arena *arena, struct log_parser *parser, const uint8_t *data, size_t size)
+{
+    const char *text = memcpy(arena_alloc(arena, size + LOG_CUE_PADDING), data, size), *end = text + size;
+    for (const char *line = text, *next; line < end; line = next) {
+        next = memchr(line, '\n', (size_t)(end - line));
+        next = next ? next + 1 : end;
+        log_find_cue(line, next);
+        // In a block of its own, so that a read past the line is seen.
+        log_parser_feed(parser, arena_copy(arena, line, (size_t)(next - line)), (size_t)(next - line));
+    }
+    log_parser_flush(parser);
+}
