@@ -8,8 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A longer user name in a URL, with no password, is a token.
-enum { USER_NAME_MAX = 19, NAME_BYTES_MAX = 200, PLAIN_WORD_MIN = 8 };
+enum {
+    USER_NAME_MAX = 19, // a longer one in a URL, with no password, is a token
+    NAME_BYTES_MAX = 200,
+    PASSWORD_BYTES_MAX = 4096,
+    PLAIN_WORD_MIN = 8,
+};
 
 #define SPACES " \t\n"
 
@@ -65,8 +69,10 @@ static struct span value_span(const char *value, const char *stops)
 // `authority` follows the "://". A user's name may hold an at sign, and a password a slash too, as they were typed.
 static struct span url_secret(const char *authority)
 {
-    const char *end = authority + strcspn(authority, SPACES "\""),
-               *colon = authority + strcspn(authority, SPACES "\":/");
+    const char *colon = authority + strcspn(authority, SPACES "\":/");
+    const char *last_at_sign = memrchr(colon, '@', strnlen(colon, PASSWORD_BYTES_MAX)), *end = colon;
+    while (last_at_sign && end <= last_at_sign && !strchr(SPACES "\"", *end))
+        end++;
     const char *user_end = memchr(authority, '@', (size_t)(colon - authority));
     size_t digits = *colon == ':' ? strspn(colon + 1, "0123456789") : 0;
     bool is_port = digits && strchr("/?#", colon[1 + digits]);
