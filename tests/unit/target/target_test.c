@@ -119,7 +119,7 @@ Test(target, a_mapping_can_be_split_where_others_overlap_it)
 {
     struct target *target = target_create(test_arena(), NULL, NULL);
     VECTOR_PUSH(test_arena(), &target->mappings, {0x1000, 0x9000, .offset = 0x100});
-    VECTOR_PUSH(test_arena(), &target->mappings, {0x2000, 0x3000});
+    VECTOR_PUSH(test_arena(), &target->mappings, {.start = 0x2000, .end = 0x3000});
     const struct mapping *tail = target_split_mapping(target, target->mappings.items, 0x5000);
     cr_assert(tail->start == 0x5000 && tail->end == 0x9000 && tail->offset == 0x4100);
     cr_assert(target->mappings.count == 3 && tail[-1].end == 0x5000 && tail[1].start == 0x2000);
