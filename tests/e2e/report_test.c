@@ -49,6 +49,7 @@ Test(report, frames_all_and_context_change_what_is_shown)
     demo_build();
     const char *text = shimmed("FAULTLINE_FRAMES=all FAULTLINE_CONTEXT=0 ./shop").outcome.err;
     assert_says(text, "All frames, innermost first");
+    assert_says(text, "  _start ");
     assert_never_says(text, "frames in");
     assert_never_says(text, "return total");
 }
