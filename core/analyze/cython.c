@@ -135,10 +135,7 @@ static bool is_written_function(const char *function)
 {
     static const char *const prefixes[] = {"__pyx_f_", "__pyx_pf_", "__pyx_gb_", "__pyx_lambda_", "__pyx_pymod_exec_"};
     const char *fused = text_starts(function, "__pyx_fuse_") ? strstr(function + 1, "__pyx_") : NULL;
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (text_starts(fused ? fused : function, prefixes[i]))
-            return true;
-    return false;
+    return text_starts_any(fused ? fused : function, prefixes, COUNT_OF(prefixes));
 }
 
 void frame_apply_cython(struct table *files, struct arena *arena, const struct settings *settings, struct frame *frame)

@@ -135,10 +135,7 @@ bool module_is_runtime(const char *module)
     static const char *const prefixes[] = {"libc.so",  "libm.so",  "ld-linux",     "linux-vdso", "libstdc++",
                                            "libc++",   "libgcc_s", "libfaultline", "libasan",    "libtsan",
                                            "libubsan", "libc-2.",  "libm-2.",      "ld-2.",      "libpthread"};
-    for (size_t i = 0; module && i < COUNT_OF(prefixes); i++)
-        if (text_starts(path_name(module), prefixes[i]))
-            return true;
-    return false;
+    return module && text_starts_any(path_name(module), prefixes, COUNT_OF(prefixes));
 }
 
 bool rule_may_hide_plugin(const struct rule *rule, const char *module)

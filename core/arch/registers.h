@@ -16,7 +16,7 @@
 #endif
 
 // PAGE_BYTES is the smallest page, and the unit that memory is read in.
-enum { WORD_SIZE = 8, PAGE_BYTES = 4096, REGISTER_NONE = -1 };
+enum { WORD_SIZE = 8, HALF_WORD = WORD_SIZE / 2, PAGE_BYTES = 4096, REGISTER_NONE = -1 };
 
 // After the program counter come the low halves of the vector registers that calls keep.
 enum { REGISTER_FIRST_KEPT_VECTOR = REGISTER_PC + 1, REGISTER_COUNT = REGISTER_FIRST_KEPT_VECTOR + KEPT_VECTOR_COUNT };
@@ -39,6 +39,18 @@ static inline void register_set(struct registers *registers, int number, uint64_
 {
     registers->values[number] = value;
     registers->known |= REGISTER_BIT(number);
+}
+
+// For a caller's registers: forgets those that a call need not keep.
+static inline void registers_forget_scratch(struct registers *registers)
+{
+    registers->known &= REGISTERS_KEPT | REGISTER_BIT(REGISTER_SP) | REGISTER_BIT(REGISTER_PC);
+    registers->vectors = NULL;
+}
+
+static inline bool addresses_are_same(uint64_t left, uint64_t right)
+{
+    return address_untagged(left) == address_untagged(right);
 }
 
 // `vectors` may be NULL, and must last.

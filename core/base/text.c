@@ -14,6 +14,11 @@ bool text_equal(const char *left, const char *right)
     return left && right ? strcmp(left, right) == 0 : left == right;
 }
 
+bool text_is_lower_hex(const char *text)
+{
+    return text && !text[strspn(text, "0123456789abcdef")];
+}
+
 const char *text_after(const char *text, const char *prefix)
 {
     size_t length = strlen(prefix);
@@ -23,6 +28,14 @@ const char *text_after(const char *text, const char *prefix)
 bool text_starts(const char *text, const char *prefix)
 {
     return text_after(text, prefix) != NULL;
+}
+
+bool text_starts_any(const char *text, const char *const *prefixes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (text_starts(text, prefixes[i]))
+            return true;
+    return false;
 }
 
 bool text_ends(const char *text, const char *suffix)

@@ -12,10 +12,13 @@
 // The tests below take NULL as matching nothing, except that two NULLs are equal.
 bool text_equal(const char *left, const char *right);
 bool text_starts(const char *text, const char *prefix);
+bool text_starts_any(const char *text, const char *const *prefixes, size_t count);
 bool text_ends(const char *text, const char *suffix);
 bool text_contains(const char *text, const char *part);
 // Whether `text` is one of the space-separated `words`.
 bool text_among(const char *text, const char *words);
+// Whether it has only digits and the letters a to f.
+bool text_is_lower_hex(const char *text);
 // What follows `prefix`, or NULL.
 const char *text_after(const char *text, const char *prefix);
 // The size of the UTF-8 byte-order mark that starts a file's text, or 0.

@@ -110,7 +110,7 @@ static const char *server_fetch(struct arena *arena, const struct debug_search *
 // It may come from a saved report or a log, and goes into paths and URLs.
 static bool build_id_is_valid(const char *build_id)
 {
-    return build_id && strlen(build_id) >= 4 && !build_id[strspn(build_id, "0123456789abcdef")];
+    return build_id && strlen(build_id) >= 4 && text_is_lower_hex(build_id);
 }
 
 const char *debug_file_by_build_id(struct arena *arena, const struct debug_search *search, const char *build_id)

@@ -142,9 +142,12 @@ struct image *space_libc(struct space *space)
 
 struct module *space_program(struct space *space)
 {
-    FOR_EACH (mapping, &space->target->mappings)
-        if (text_equal(mapping->path, space->target->executable) && space_image_at(space, mapping->start))
-            return space_image_at(space, mapping->start)->module;
+    FOR_EACH (mapping, &space->target->mappings) {
+        bool is_programs = text_equal(mapping->path, space->target->executable);
+        const struct image *image = is_programs ? space_image_at(space, mapping->start) : NULL;
+        if (image)
+            return image->module;
+    }
     return NULL;
 }
 

@@ -24,8 +24,7 @@ static struct chain divisor_chain(struct activation *activation)
 static struct chain jump_chain(struct examination *examination)
 {
     const struct evidence *evidence = &examination->report->evidence;
-    bool has_arrived =
-        address_untagged(stack_frame_address(examination->stack.frames.items)) == address_untagged(evidence->address);
+    bool has_arrived = addresses_are_same(stack_frame_address(examination->stack.frames.items), evidence->address);
     struct activation *activation = activation_at(examination, has_arrived);
     if (!activation_is_traceable(activation) || evidence->is_return)
         return (struct chain){0};
@@ -36,7 +35,7 @@ static struct chain jump_chain(struct examination *examination)
     // The function that was called may have jumped on.
     uint64_t target;
     if (!term_present_value(activation, operand_lift(activation, activation->node, at->operands), WORD_SIZE, &target) ||
-        address_untagged(target) != address_untagged(evidence->address))
+        !addresses_are_same(target, evidence->address))
         return (struct chain){0};
     return operand_chain(activation, target, true);
 }

@@ -1,6 +1,6 @@
 #include "core/flow/lift.h"
 
-enum { SHORT_SIZE = 2, HALF_WORD = WORD_SIZE / 2, WORD_BITS = 8 * WORD_SIZE };
+enum { SHORT_SIZE = 2, WORD_BITS = 8 * WORD_SIZE };
 
 struct term *term_create(struct activation *activation, struct term term)
 {

@@ -69,7 +69,7 @@ static bool entry_export(const struct folder_entry *entry, void *argument, struc
     const char *stem = stem_of(arena, entry->name);
     bool is_unique = store_name_is_unique(entry->name);
     struct buffer content = buffer_in(arena);
-    if (text_ends(entry->name, ".count") || text_ends(entry->name, ".seen") ||
+    if (text_ends(entry->name, COUNT_ENDING) || text_ends(entry->name, SIGHTING_ENDING) ||
         (is_unique && is_present(run, arena, stem)))
         return true;
     if (!file_read(entry->path, REPORT_FILE_MAX, &content, error))
@@ -78,10 +78,9 @@ static bool entry_export(const struct folder_entry *entry, void *argument, struc
         stem = arena_printf(arena, "%s-%016" PRIx64, stem, hash_text(HASH_START, content.text));
     if (!is_unique && is_present(run, arena, stem))
         return true;
-    struct error cause;
-    struct report *report = report_parse(arena, content.text, content.length, &cause);
+    struct report *report = report_parse_file(arena, entry->path, &content, error);
     if (!report)
-        return error_set(error, "%s: %s", entry->path, cause.message);
+        return false;
     run->expected += report->expected != NULL;
     return report->expected ||
            report_export(run, &(struct export_item){report, id_of(arena, stem), entry->time_ns}, stem, error);

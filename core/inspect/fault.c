@@ -179,7 +179,7 @@ bool fault_fits_instruction(struct examination *examination, const siginfo_t *fa
     }
     page_fault_examine(&found, &instruction, registers);
     bool is_push = instruction.operation == OPERATION_PUSH || instruction.operation == OPERATION_CALL;
-    return found.access != ACCESS_UNKNOWN || address_untagged(found.address) == address_untagged(counter) ||
+    return found.access != ACCESS_UNKNOWN || addresses_are_same(found.address, counter) ||
            (is_push && found.address == registers->values[REGISTER_SP] - WORD_SIZE);
 }
 
@@ -293,7 +293,7 @@ void examine_fault(struct examination *examination)
         static const enum access accesses[] = {ACCESS_UNKNOWN, ACCESS_READ, ACCESS_WRITE, ACCESS_JUMP};
         evidence->has_address = true;
         evidence->address = (uint64_t)info->si_addr;
-        evidence->access = address_untagged(evidence->address) == address_untagged(registers->values[REGISTER_PC])
+        evidence->access = addresses_are_same(evidence->address, registers->values[REGISTER_PC])
                                ? ACCESS_JUMP
                                : accesses[examination->target->page_fault];
         if (evidence->access != ACCESS_JUMP)

@@ -57,10 +57,10 @@ static bool file_gather(struct gathering *gathering, const char *path, int64_t t
         return false;
     struct report *report =
         gathering->symbolizer || gathering->settings->expectations.count ? NULL : head_parse(arena, &content);
-    struct error cause;
-    if ((!report || !causes_find(causes, report->fingerprint)) &&
-        !(report = report_parse(arena, content.text, content.length, &cause)))
-        return error_set(error, "%s: %s", path, cause.message);
+    if (!report || !causes_find(causes, report->fingerprint))
+        report = report_parse_file(arena, path, &content, error);
+    if (!report)
+        return false;
     if (gathering->symbolizer) {
         void **renamed = table_text_slot(causes->arena, &gathering->resolved_fingerprints, report->fingerprint);
         saved_resolve(report, gathering->symbolizer, gathering->settings);
@@ -104,9 +104,9 @@ static bool sighting_gather(struct gathering *gathering, const char *path, const
 static bool entry_gather(const struct folder_entry *entry, void *argument, struct error *error)
 {
     struct gathering *gathering = argument;
-    if (text_ends(entry->name, ".count"))
+    if (text_ends(entry->name, COUNT_ENDING))
         return count_gather(gathering, entry->path, entry->name, error);
-    if (text_ends(entry->name, ".seen"))
+    if (text_ends(entry->name, SIGHTING_ENDING))
         return sighting_gather(gathering, entry->path, entry->name, error);
     return file_gather(gathering, entry->path, entry->time_ns, error);
 }

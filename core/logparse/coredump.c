@@ -49,15 +49,11 @@ static bool module_read(struct trace *trace, const char *line)
 static bool thread_heading_read(struct trace *trace, const char *line)
 {
     const char *tid = line_after(line, "Stack trace of thread ");
-    struct threads *threads = &trace->report->threads;
     if (!tid)
         return false;
-    struct thread *thread = trace->number++ ? NULL : threads->items;
-    if (!thread && threads->count < THREADS_MAX)
-        thread = VECTOR_PUSH(trace->arena, threads, {0});
+    struct thread *thread = trace_start_thread(trace, trace->number++ == 0);
     if (thread)
         thread->tid = decimal_number(tid);
-    trace_start_stack(trace, thread ? &thread->frames : NULL);
     trace->patience = PATIENCE_IN_STACKS;
     return true;
 }

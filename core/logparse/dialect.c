@@ -78,6 +78,18 @@ void trace_start_stack(struct trace *trace, struct frames *stack)
     trace->frame_count = 0;
 }
 
+struct thread *trace_start_thread(struct trace *trace, bool is_reports_own)
+{
+    struct threads *threads = &trace->report->threads;
+    struct thread *thread = NULL;
+    if (is_reports_own)
+        thread = threads->items;
+    else if (threads->count < THREADS_MAX)
+        thread = VECTOR_PUSH(trace->arena, threads, {0});
+    trace_start_stack(trace, thread ? &thread->frames : NULL);
+    return thread;
+}
+
 void trace_start_origin(struct trace *trace, enum role role)
 {
     bool is_wanted = !report_origin(trace->report, role) && trace->report->origins.count < ORIGINS_MAX;
@@ -105,6 +117,16 @@ void trace_restart_stack(struct trace *trace)
 {
     if (trace->stack)
         trace->stack->count = 0;
+}
+
+void trace_replace_innermost(struct trace *trace, size_t count, const struct frame *first)
+{
+    struct frames listed = *trace->stack;
+    *trace->stack = (struct frames){0};
+    if (first)
+        trace_add_frame(trace, *first);
+    for (size_t i = count; i < listed.count; i++)
+        trace_add_frame(trace, listed.items[i]);
 }
 
 bool function_is_trampoline(const char *function)

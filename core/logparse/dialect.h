@@ -72,10 +72,14 @@ const char *word_start(const char *start, const char *end);
 
 // Frames go to this stack from now on.
 void trace_start_stack(struct trace *trace, struct frames *stack);
+// The same for a thread: the report's own, or a new one. NULL if there are too many, and then its frames are dropped.
+struct thread *trace_start_thread(struct trace *trace, bool is_reports_own);
 void trace_start_origin(struct trace *trace, enum role role);
 void trace_add_frame(struct trace *trace, struct frame frame);
 // Drops the frames read so far.
 void trace_restart_stack(struct trace *trace);
+// Puts `first`, which may be NULL, in the place of the stack's innermost `count` frames.
+void trace_replace_innermost(struct trace *trace, size_t count, const struct frame *first);
 // Whether a signal handler returns to this function, so that the frames above it are the handler's.
 bool function_is_trampoline(const char *function);
 // "module(symbol+0x12)[0x55d0c8a2b2a0]"

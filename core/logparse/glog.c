@@ -124,11 +124,7 @@ static void handler_drop(struct trace *trace)
         if (is_instruction)
             break;
     }
-    *trace->stack = (struct frames){0};
-    if (instruction)
-        trace_add_frame(trace, *instruction);
-    for (size_t i = start; i < listed.count; i++)
-        trace_add_frame(trace, listed.items[i]);
+    trace_replace_innermost(trace, start, instruction);
     trace->report->evidence.has_unmarked_handler = !instruction;
 }
 

@@ -97,7 +97,6 @@ static bool goroutine_read(struct trace *trace, const char *line)
 {
     static struct pattern pattern = {.text = "goroutine ([0-9]+) (gp=[^[]*)?\\[.*\\]:$"};
     struct failure *failure = trace->state;
-    struct threads *threads = &trace->report->threads;
     struct match match;
     if (!text_contains(line, "goroutine ") || !pattern_match(&pattern, trace->arena, line, &match))
         return false;
@@ -106,13 +105,12 @@ static bool goroutine_read(struct trace *trace, const char *line)
     if (trace->stage == IN_HEADING && failure->prefix_width != PREFIX_UNKNOWN && failure->prefix_width != width)
         return false;
     struct thread *thread = NULL;
-    if (decimal_number(match.groups[1]) && !failure->goroutines++)
-        thread = threads->items;
-    else if (decimal_number(match.groups[1]) && threads->count < THREADS_MAX)
-        thread = VECTOR_PUSH(trace->arena, threads, {0});
+    if (decimal_number(match.groups[1]))
+        thread = trace_start_thread(trace, failure->goroutines++ == 0);
+    else
+        trace_start_stack(trace, NULL);
     if (thread)
         thread->name = arena_printf(trace->arena, "goroutine %s", match.groups[1]);
-    trace_start_stack(trace, thread ? &thread->frames : NULL);
     trace->stage = IN_GOROUTINE;
     trace->patience = PATIENCE_IN_STACKS;
     trace->label = NULL;

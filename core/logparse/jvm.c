@@ -14,10 +14,7 @@ enum stage { IN_BANNER, IN_FILE, IN_NATIVE_FRAMES, IN_JAVA_FRAMES, IN_MAPPINGS }
 static bool is_platform_class(const char *name)
 {
     static const char *const packages[] = {"java.", "javax.", "jdk.", "sun.", "com.sun."};
-    for (size_t i = 0; i < COUNT_OF(packages); i++)
-        if (text_starts(name, packages[i]))
-            return true;
-    return false;
+    return text_starts_any(name, packages, COUNT_OF(packages));
 }
 
 static bool frame_parse(struct arena *arena, const char *line, bool is_innermost, struct frame *frame)
@@ -102,7 +99,8 @@ static bool signal_read(struct trace *trace, const char *line)
 // Frames name a library by its file's name alone.
 static bool mapping_read(struct trace *trace, const char *line)
 {
-    const char *path = line_after(line, " r-xp ") ? strchr(line_after(line, " r-xp "), '/') : NULL;
+    const char *fields = line_after(line, " r-xp ");
+    const char *path = fields ? strchr(fields, '/') : NULL;
     if (!path)
         return false;
     FOR_EACH (frame, trace->stack)

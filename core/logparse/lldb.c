@@ -23,23 +23,22 @@ static enum line_fit heading_read(struct trace *trace, const char *line)
     if (!text_contains(line, " thread #") || !pattern_match(&pattern, trace->arena, line, &match))
         return LINE_UNRELATED;
     if (*match.groups[1] != '*') {
-        trace_start_stack(trace,
-                          threads->count < THREADS_MAX ? &VECTOR_PUSH(trace->arena, threads, {0})->frames : NULL);
+        trace_start_thread(trace, false);
         return LINE_TAKEN;
     }
     if (trace->label && (!text_equal(trace->label, match.groups[0]) || threads->items[0].frames.count > 1))
         return LINE_UNRELATED; // another stop, or another listing
     trace->label = match.groups[0];
-    trace_start_stack(trace, &threads->items[0].frames);
+    trace_start_thread(trace, true);
     trace_restart_stack(trace);
     reason_read(trace, trace->label);
     return LINE_TAKEN;
 }
 
 // The arguments' values may hold any text. Their list is the first parenthesis that is empty or has a "name=".
-static const char *arguments_find(const char *text)
+static char *arguments_find(char *text)
 {
-    for (const char *open = text; (open = strchr(open, '(')); open++) {
+    for (char *open = text; (open = strchr(open, '(')); open++) {
         const char *after = open + 1;
         while (is_identifier_byte(*after))
             after++;
@@ -60,7 +59,8 @@ static void description_read(struct arena *arena, const char *description, struc
     }
     const char *inlined = line_after(description, " [inlined] ");
     char *function = arena_strdup(arena, inlined ? inlined : description);
-    char *end = arguments_find(function) ? (char *)arguments_find(function) : strstr(function, " + ");
+    char *arguments = arguments_find(function);
+    char *end = arguments ? arguments : strstr(function, " + ");
     if (end)
         *end = '\0';
     frame->function = text_starts(function, "___lldb_unnamed_symbol") ? NULL : function;

@@ -57,15 +57,11 @@ static bool frame_parse(struct trace *trace, const char *text, struct frame *fra
 // Newer versions list every thread, and put a star after the one that failed.
 static void thread_start(struct trace *trace, const struct match *heading)
 {
-    struct threads *threads = &trace->report->threads;
-    struct thread *thread = heading->groups[3] ? threads->items : NULL;
-    if (!thread && threads->count < THREADS_MAX)
-        thread = VECTOR_PUSH(trace->arena, threads, {0});
+    struct thread *thread = trace_start_thread(trace, heading->groups[3] != NULL);
     if (thread) {
         thread->tid = decimal_number(heading->groups[1]);
         thread->name = heading->groups[2];
     }
-    trace_start_stack(trace, thread ? &thread->frames : NULL);
 }
 
 static enum line_fit stacks_read(struct trace *trace, const char *text)

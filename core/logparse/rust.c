@@ -118,10 +118,7 @@ static enum line_fit rust_next(struct trace *trace, const char *line)
 static bool is_runtimes(const char *function)
 {
     static const char *const prefixes[] = {"std::", "core::", "alloc::", "<", "rust_", "__rust"};
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (text_starts(function, prefixes[i]))
-            return true;
-    return !function;
+    return !function || text_starts_any(function, prefixes, COUNT_OF(prefixes));
 }
 
 // Without debug info the frames have no lines, and the panic's own place stands for those that raised it.
@@ -134,10 +131,7 @@ static void place_insert(struct trace *trace, const struct frame *place)
     size_t start = 0;
     while (start < listed.count && is_runtimes(listed.items[start].function))
         start++;
-    *trace->stack = (struct frames){0};
-    trace_add_frame(trace, *place);
-    for (size_t i = start; i < listed.count; i++)
-        trace_add_frame(trace, listed.items[i]);
+    trace_replace_innermost(trace, start, place);
 }
 
 // Such panics have no line of the user's to lead with, or to be told apart by.

@@ -80,8 +80,9 @@ static const char *second_tag_find(const char *line)
 
 const char *speaker_change_find(const char *line)
 {
-    if (second_tag_find(line))
-        return second_tag_find(line);
+    const char *second_tag = second_tag_find(line);
+    if (second_tag)
+        return second_tag;
     const char *first_end = NULL;
     for (const char *open = line, *end; (open = strchr(open, '[')); open++) {
         if (!(end = host_and_pid_skip(open)))

@@ -143,8 +143,7 @@ static bool report_from_json(json_t *json, struct report *report, struct error *
         return false;
     if (!notes_from_json(json, report))
         return error_set(error, "is damaged: \"notes\" holds the wrong sort of value");
-    if (!report->fingerprint || strlen(report->fingerprint) != 16 ||
-        report->fingerprint[strspn(report->fingerprint, "0123456789abcdef")])
+    if (!report->fingerprint || strlen(report->fingerprint) != 16 || !text_is_lower_hex(report->fingerprint))
         return error_set(error, "is damaged: its fingerprint is not 16 hex digits");
     if ((size_t)report->culprit_index >= report_frames(report)->count)
         report->culprit_index = -1;
@@ -167,14 +166,18 @@ struct report *report_parse(struct arena *arena, const char *text, size_t size, 
     return succeeded ? report : NULL;
 }
 
-struct report *report_load(struct arena *arena, const char *path, struct error *error)
+struct report *report_parse_file(struct arena *arena, const char *path, const struct buffer *content,
+                                 struct error *error)
 {
-    struct buffer content = buffer_in(arena);
-    if (!file_read(path, REPORT_FILE_MAX, &content, error))
-        return NULL;
     struct error cause;
-    struct report *report = report_parse(arena, content.text, content.length, &cause);
+    struct report *report = report_parse(arena, content->text, content->length, &cause);
     if (!report)
         error_set(error, "%s: %s", path, cause.message);
     return report;
+}
+
+struct report *report_load(struct arena *arena, const char *path, struct error *error)
+{
+    struct buffer content = buffer_in(arena);
+    return file_read(path, REPORT_FILE_MAX, &content, error) ? report_parse_file(arena, path, &content, error) : NULL;
 }

@@ -84,7 +84,8 @@ static bool sighting_write(struct arena *arena, int folder, const char *fingerpr
 {
     const char *source =
         arena_printf(arena, "%s\n%s", sighting.host ? sighting.host : "", sighting.release ? sighting.release : "");
-    const char *name = arena_printf(arena, "%s-%016" PRIx64 ".seen", fingerprint, hash_text(HASH_START, source));
+    const char *name =
+        arena_printf(arena, "%s-%016" PRIx64 SIGHTING_ENDING, fingerprint, hash_text(HASH_START, source));
     struct buffer text = buffer_in(arena);
     json_finish(json_pack("{so so so}", "time", json_text(arena, sighting.time), "host",
                           json_text(arena, sighting.host), "release", json_text(arena, sighting.release)),
@@ -115,8 +116,8 @@ static bool overflow_count(struct arena *arena, int folder, const char *path, co
     DIR *listing = opendir(path);
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
         kept += text_starts(entry->d_name, fingerprint) && text_ends(entry->d_name, ".json");
-        sightings += text_starts(entry->d_name, fingerprint) && text_ends(entry->d_name, ".seen");
-        if (text_starts(entry->d_name, fingerprint) && text_ends(entry->d_name, ".count"))
+        sightings += text_starts(entry->d_name, fingerprint) && text_ends(entry->d_name, SIGHTING_ENDING);
+        if (text_starts(entry->d_name, fingerprint) && text_ends(entry->d_name, COUNT_ENDING))
             VECTOR_PUSH(arena, &tallies, arena_strdup(arena, entry->d_name));
     }
     if (listing)
@@ -129,7 +130,7 @@ static bool overflow_count(struct arena *arena, int folder, const char *path, co
             return true;
     struct buffer one = buffer_in(arena);
     buffer_add(&one, "1\n");
-    return file_write_whole(folder, arena_printf(arena, "%s-%s.count", fingerprint, random_name(arena)), &one);
+    return file_write_whole(folder, arena_printf(arena, "%s-%s" COUNT_ENDING, fingerprint, random_name(arena)), &one);
 }
 
 static bool report_write(struct arena *arena, const struct report *report, int folder, const char *name)

@@ -8,6 +8,8 @@
 #include "core/base/error.h"
 #include "core/report/sightings.h"
 
+#define COUNT_ENDING ".count"
+#define SIGHTING_ENDING ".seen"
 // An export may lie among the reports, and is none itself.
 #define OTLP_ENDING ".otlp.json"
 

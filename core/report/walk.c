@@ -28,8 +28,8 @@ static void progress_clear(const struct walk *walk)
 
 static bool name_is_stores(const char *name)
 {
-    return (text_ends(name, ".json") && !text_ends(name, OTLP_ENDING)) || text_ends(name, ".count") ||
-           text_ends(name, ".seen");
+    return (text_ends(name, ".json") && !text_ends(name, OTLP_ENDING)) || text_ends(name, COUNT_ENDING) ||
+           text_ends(name, SIGHTING_ENDING);
 }
 
 static void entry_visit(const struct visit *visit, const char *path, const char *name, int depth);

@@ -84,8 +84,7 @@ bool epilogue_finish(struct stepper *stepper, const struct registers *frame, str
         if (!instruction_falls_through(&at) || at.operation == OPERATION_BRANCH) {
             bool is_found = register_is_known(caller, REGISTER_LINK) && register_is_known(caller, REGISTER_SP);
             caller->values[REGISTER_PC] = caller->values[REGISTER_LINK];
-            caller->known &= REGISTERS_KEPT | REGISTER_BIT(REGISTER_SP) | REGISTER_BIT(REGISTER_PC);
-            caller->vectors = NULL;
+            registers_forget_scratch(caller);
             uint64_t target = instruction_jump_target(&at);
             return is_found && (at.operation == OPERATION_RETURN ||
                                 (at.operation == OPERATION_JUMP && (target < start || target >= end)));

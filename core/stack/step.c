@@ -149,8 +149,7 @@ enum step_result stepper_step(struct stepper *stepper, const struct registers *f
     if (result != STEP_NO_RULES)
         return result;
     if (!CALL_PUSH_SIZE && is_exact && is_frameless(stepper, frame) && call_undo(target, frame, caller)) {
-        caller->known &= REGISTERS_KEPT | REGISTER_BIT(REGISTER_SP) | REGISTER_BIT(REGISTER_PC);
-        caller->vectors = NULL;
+        registers_forget_scratch(caller);
         return STEP_DONE;
     }
     return frame_pointer_step(target, frame, caller);

@@ -17,17 +17,10 @@ static uint64_t code_offset(struct target *target, const struct mapping *mapping
 
 void emulated_code_find(struct target *target)
 {
-    struct mappings parted = {0};
-    FOR_EACH (mapping, &target->mappings) {
+    for (size_t i = 0; i < target->mappings.count; i++) {
+        const struct mapping *mapping = &target->mappings.items[i];
         uint64_t offset = code_offset(target, mapping);
-        struct mapping *head = VECTOR_PUSH(target->arena, &parted, *mapping);
-        if (!offset)
-            continue;
-        head->end = mapping->start + offset;
-        struct mapping *code = VECTOR_PUSH(target->arena, &parted, *mapping);
-        code->start += offset;
-        code->offset = offset;
-        code->executable = true;
+        if (offset)
+            target_split_mapping(target, mapping, mapping->start + offset)->executable = true;
     }
-    target->mappings = parted;
 }

@@ -1,7 +1,9 @@
 // Loads and stores. A base register changes in the last part, so each address is by the registers from before.
 #include "core/arch/aarch64/decoding.h"
 
-enum { HALF_WORD = WORD_SIZE / 2, SCALABLE_VECTOR_MAX = 256, TAG_GRANULE = 16 };
+enum { SCALABLE_VECTOR_MAX = 256, TAG_GRANULE = 16 };
+// The modes in which an access also moves its base register.
+enum { MOVES_AFTER = 1, MOVES_BEFORE = 3 };
 
 struct access {
     bool loads, is_vector;
@@ -47,7 +49,6 @@ static void base_move_add(struct decoding *decoding, uint64_t distance)
 
 static void pair_decode(struct decoding *decoding)
 {
-    enum { MOVES_AFTER = 1, MOVES_BEFORE = 3 };
     unsigned sort = bits(decoding, 31, 30), mode = bits(decoding, 24, 23);
     struct access access = {bit(decoding, 22), bit(decoding, 26), 0};
     unsigned size = HALF_WORD << (access.is_vector ? sort : sort / 2), scale = size;
@@ -100,7 +101,6 @@ static struct operand indexed_memory(const struct decoding *decoding, unsigned s
 
 static void single_decode(struct decoding *decoding, bool has_scaled_offset)
 {
-    enum { MOVES_AFTER = 1, MOVES_BEFORE = 3 };
     unsigned sort = bits(decoding, 23, 22), size = 1U << bits(decoding, 31, 30), mode = bits(decoding, 11, 10);
     struct access access = {sort != 0, bit(decoding, 26), 0};
     if (access.is_vector) {

@@ -1,7 +1,7 @@
 // Integer arithmetic. Whatever adds, subtracts or scales becomes the address that it amounts to.
 #include "core/arch/aarch64/decoding.h"
 
-enum { HALF_WORD = WORD_SIZE / 2, BYTE_BITS = 8, PAGE_SHIFT = 12 };
+enum { BYTE_BITS = 8, PAGE_SHIFT = 12 };
 
 static unsigned result_size(const struct decoding *decoding)
 {

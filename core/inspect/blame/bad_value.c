@@ -12,7 +12,7 @@
 
 #include <string.h>
 
-enum { HALF_WORD = WORD_SIZE / 2, SMALL_NUMBER_MAX = 1 << 24, MAPPING_BYTES_MAX = 1 << 24 };
+enum { SMALL_NUMBER_MAX = 1 << 24, MAPPING_BYTES_MAX = 1 << 24 };
 
 static void name_report(const struct frame_statement *culprit, const struct name *name)
 {

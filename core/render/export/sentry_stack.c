@@ -121,8 +121,7 @@ json_t *sentry_images(const struct report *report)
     json_t *images = json_array();
     FOR_EACH (module, &report->modules) {
         const char *build_id = module->build_id;
-        if (!module->path || !build_id || build_id[strspn(build_id, "0123456789abcdef")] ||
-            module->end <= module->start)
+        if (!module->path || !text_is_lower_hex(build_id) || module->end <= module->start)
             continue;
         json_array_append_new(images, json_pack("{ss so ss so so sI so}", "type", "symbolic", "name",
                                                 json_text(report->arena, module->path), "code_id", build_id, "id",
