@@ -113,6 +113,7 @@ static uint64_t frame_base(struct evaluation *evaluation)
     if (base.type == LOCATION_BYTES)
         memcpy(&base.address, base.bytes, sizeof base.address);
     require(evaluation, base.type >= LOCATION_MEMORY);
+    evaluation->is_unreadable |= machine.frame_address == 0 && base.type < LOCATION_MEMORY; // the stack is lost
     if (base.type != LOCATION_BYTES || base.register_number != REGISTER_SP)
         return base.address;
     uint64_t pushed = pushed_arguments_size(evaluation->machine->function, machine.address);

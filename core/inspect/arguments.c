@@ -41,19 +41,26 @@ static const char *name_end(const char *name)
 }
 
 // Options shorten "password" in ways that would catch too many variables: --pass, -storepass, --pwd.
-static bool hides_value(const struct masking *masking, struct span name, const char *value)
+static bool names_secret(const struct masking *masking, struct span name, const int64_t *integer)
 {
     SCOPED_ARENA(arena);
     const char *start = name.end - name.start > NAME_BYTES_MAX ? name.end - NAME_BYTES_MAX : name.start;
-    char *word = arena_strndup(arena, start, (size_t)(name.end - start)), *end;
-    int64_t number = strtoll(value, &end, 10);
-    if (name_is_secret(word, end > value && !is_name_byte(*end) ? &number : NULL, masking->words))
+    char *word = arena_strndup(arena, start, (size_t)(name.end - start));
+    if (name_is_secret(word, integer, masking->words))
         return true;
     for (char *at = word; *at; at++)
         *at = (char)tolower((unsigned char)*at);
     bool is_short_form = (text_ends(word, "pass") && !text_ends(word, "bypass")) ||
                          (text_ends(word, "pwd") && !text_equal(word, "oldpwd"));
     return is_short_form && strings_contain(masking->words, "password");
+}
+
+// Under a secret's name. It is empty for the likes of "--key 3", where the whole value is a small integer.
+static struct span secret_of(const struct masking *masking, struct span name, struct span value)
+{
+    char *end;
+    int64_t number = strtoll(value.start, &end, 10);
+    return end != value.end || names_secret(masking, name, &number) ? value : (struct span){0};
 }
 
 // Up to its closing quote, or else to one of `stops`. A backslash keeps the next byte from ending it.
@@ -121,10 +128,10 @@ static struct span secret_after(const struct masking *masking, const char *argum
     if (text_starts(name.end, "://"))
         return url_secret(name.end + strlen("://"));
     const char *value = assigned_value(name), *next = name.end + strspn(name.end, SPACES);
-    if (value && hides_value(masking, name, value))
-        return assigned_span(argument, name, value, is_in_query);
-    if (*name.start == '-' && next > name.end && !text_starts(next, "--") && hides_value(masking, name, next))
-        return value_span(next, name.start == argument ? "" : SPACES);
+    if (value && names_secret(masking, name, NULL))
+        return secret_of(masking, name, assigned_span(argument, name, value, is_in_query));
+    if (*name.start == '-' && next > name.end && !text_starts(next, "--") && names_secret(masking, name, NULL))
+        return secret_of(masking, name, value_span(next, name.start == argument ? "" : SPACES));
     return source_name_secret(name.end);
 }
 
@@ -163,7 +170,8 @@ static bool is_secret_options_value(const struct masking *masking, const char *o
 {
     struct span name = {option, name_end(option)};
     bool is_name = *option == '-' || (strlen(option) >= PLAIN_WORD_MIN && strings_contain(masking->words, option));
-    return is_name && !*name.end && *word && !text_starts(word, "--") && hides_value(masking, name, word);
+    return is_name && !*name.end && *word && !text_starts(word, "--") && names_secret(masking, name, NULL) &&
+           secret_of(masking, name, (struct span){word, strchr(word, '\0')}).start;
 }
 
 struct strings arguments_mask(struct report *report, const struct strings *words)

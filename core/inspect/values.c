@@ -8,6 +8,7 @@
 #include "core/runtime/python/locals.h"
 #include "core/value/format.h"
 #include "core/value/layout.h"
+#include "core/value/scalars.h"
 
 #include <string.h>
 
@@ -213,7 +214,7 @@ void examine_values(struct examination *examination)
         return;
     struct secrets secrets = {.words = &examination->settings->secrets, .arena = examination->arena};
     FOR_EACH (argument, &examination->masked_arguments)
-        secret_remember(&secrets, arena_printf(examination->arena, "\"%s\"", *argument));
+        secret_remember(&secrets, text_quoted(examination->arena, *argument, false));
     size_t known_beforehand = secrets.strings.count;
     frames_describe(examination, &secrets);
     if (secrets.strings.count > known_beforehand) // copies of them may have been met first

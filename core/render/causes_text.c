@@ -12,7 +12,9 @@ enum { TESTS_SHOWN = 5, PRODUCERS_SHOWN = 5, FULL_REPORTS_MAX = 50 };
 
 const char *shell_quote(struct arena *arena, const char *word)
 {
-    if (*word && !word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+-=./,@")])
+    bool expands_in_zsh = *word == '=';
+    if (*word && !expands_in_zsh &&
+        !word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+-=./,@")])
         return word;
     if (text_equal(text_printable(arena, word), word))
         return arena_printf(arena, "'%s'", text_replace(arena, word, "'", "'\\''"));

@@ -4,6 +4,7 @@
 #include "core/base/table.h"
 #include "core/base/text.h"
 #include "core/target/core_stream.h"
+#include "core/target/initial_stack.h"
 
 #include <elf.h>
 #include <stdlib.h>
@@ -17,7 +18,7 @@ enum { SEGMENTS_MAX = 1 << 20, NOTE_MAX = 64 << 20, NOTES_MAX = 1 << 20, FILE_SE
 struct core {
     struct core_request request;
     int descriptor;
-    uint64_t entry, kernel_image, page_size;
+    uint64_t entry, kernel_image, page_size, random_bytes;
     struct VECTOR_OF(Elf64_Phdr) loads; // sorted
     struct mappings files;
     struct table descriptors_by_path; // plus two
@@ -163,6 +164,17 @@ static bool note_has_thread_pointer(uint32_t type)
     return architecture.thread_pointer_note && type == architecture.thread_pointer_note;
 }
 
+// The note has only the start of a command line. A word that it cuts may be a secret that no longer looks like one.
+static struct strings command_start_split(struct arena *arena, const struct elf_prpsinfo *process)
+{
+    const char *line = arena_strndup(arena, process->pr_psargs, sizeof process->pr_psargs);
+    if (strlen(line) + 1 >= sizeof process->pr_psargs) {
+        const char *space = strrchr(line, ' ');
+        line = arena_printf(arena, "%.*s...", (int)(space ? (size_t)(space + 1 - line) : strlen(line)), line);
+    }
+    return strings_split(arena, text_trim(arena, line), ' ');
+}
+
 // `note` ends in an extra NUL.
 static void note_read(struct target *target, struct core *core, uint32_t type, const char *note, size_t size)
 {
@@ -180,10 +192,7 @@ static void note_read(struct target *target, struct core *core, uint32_t type, c
     } else if (type == NT_PRPSINFO && size >= sizeof process) {
         memcpy(&process, note, sizeof process);
         target->pid = process.pr_pid;
-        const char *line = arena_strndup(target->arena, process.pr_psargs, sizeof process.pr_psargs);
-        if (strlen(line) + 1 >= sizeof process.pr_psargs) // a core keeps only the start of a command line
-            line = arena_printf(target->arena, "%s...", line);
-        target->argv = strings_split(target->arena, text_trim(target->arena, line), ' ');
+        target->argv = command_start_split(target->arena, &process);
     } else if (type == NT_FILE) {
         file_note_read(target, core, note, size);
     }
@@ -193,6 +202,7 @@ static void note_read(struct target *target, struct core *core, uint32_t type, c
         core->entry = value.a_type == AT_ENTRY ? value.a_un.a_val : core->entry;
         core->page_size = value.a_type == AT_PAGESZ ? value.a_un.a_val : core->page_size;
         core->kernel_image = value.a_type == AT_SYSINFO_EHDR ? value.a_un.a_val : core->kernel_image;
+        core->random_bytes = value.a_type == AT_RANDOM ? value.a_un.a_val : core->random_bytes;
     }
 }
 
@@ -331,8 +341,13 @@ struct target *core_file_open(struct arena *arena, const struct core_request *re
         error_set(error, "%s: is cut short or damaged, and has lost its threads' registers", name);
         return NULL;
     }
+    if (*missing_bytes && !core->files.count) { // the signal's cause comes just before
+        error_set(error, "%s: is cut short, and has lost the list of the process's files", name);
+        return NULL;
+    }
     target->dump_time = file.st_mtime > 0 ? file.st_mtime : 1;
     mappings_build(target, core);
     target_settle_rewound_calls(target);
+    initial_stack_read_arguments(target, core->random_bytes);
     return target;
 }

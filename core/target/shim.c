@@ -15,7 +15,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAPS_MAX = 256 << 20, HELD_THREADS_MAX = 1 << 16, ARGUMENTS_MAX = 64 << 10 };
+enum { MAPS_MAX = 256 << 20, HELD_THREADS_MAX = 1 << 16 };
 
 bool shim_receive_event(int socket, struct wire_event *event, struct error *error)
 {
@@ -182,7 +182,7 @@ void target_read_process_record(struct target *target, uint64_t address)
     const char *start = target_string(target, target->arena, process.start_directory, PATH_MAX);
     if (text_starts(start, "/"))
         target->start_directory = start;
-    size_t size = process.arguments_size < ARGUMENTS_MAX ? process.arguments_size : 0;
+    size_t size = process.arguments_size < COMMAND_LINE_MAX ? process.arguments_size : 0;
     char *arguments = arena_alloc(target->arena, size);
     if (size && target_read(target, process.arguments, arguments, size))
         target_set_argv(target, arguments, size);

@@ -7,6 +7,8 @@
 #include <signal.h>
 #include <time.h>
 
+enum { COMMAND_LINE_MAX = 64 << 10 };
+
 struct mapping {
     uint64_t start, end, offset, inode;
     bool readable, writable, executable, shared, deleted;

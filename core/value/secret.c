@@ -60,11 +60,21 @@ void secret_remember(struct secrets *secrets, const char *quoted)
                          arena_strndup(secrets->arena, quoted + 1, unquoted_length(quoted)));
 }
 
+static bool ends_with_start_of(const char *string, size_t length, const char *secret)
+{
+    for (size_t size = SAME_STRING_MIN; size <= length; size++)
+        if (strncmp(string + length - size, secret, size) == 0)
+            return true;
+    return false;
+}
+
 bool string_is_secret(const struct secrets *secrets, const char *quoted)
 {
     const char *string = quoted + 1;
     size_t length = unquoted_length(quoted);
     FOR_EACH (secret, &secrets->strings) {
+        if (text_ends(quoted, "...") && ends_with_start_of(string, length, *secret))
+            return true;
         size_t secret_length = strlen(*secret);
         bool may_match = length == secret_length || (length >= SAME_PART_MIN && secret_length >= SAME_PART_MIN);
         if (may_match &&

@@ -16,5 +16,5 @@ bool value_is_secret(struct target *target, const char *name, const struct value
 
 // A password may go by another name in the frames that pass it on. Both take a string in its quotes.
 void secret_remember(struct secrets *secrets, const char *quoted);
-// Whether it equals a remembered string, or one of them is a long part of the other.
+// Whether it equals a remembered string, one of them is a long part of the other, or it is cut within that one.
 bool string_is_secret(const struct secrets *secrets, const char *quoted);

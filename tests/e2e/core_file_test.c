@@ -228,8 +228,10 @@ Test(core_file, gives_what_a_truncated_core_has_and_says_so)
     assert_says(text, "The core file is cut short by");
     assert_never_says(text, "__libc_start");
     assert_never_says(text, "frames in libc");
-    for (int size = 0; size < 250000; size += size / 2 + 40) {
+    assert_never_says(text, "optimized out");
+    for (int size = 0; size < 250000; size += size < 4000 ? 100 : size / 2) {
         struct outcome outcome = sh("head -c %d core > cut; faultline core cut", size);
+        assert_never_says(outcome.out, "sent SIGSEGV");
         cr_assert(outcome.status == 0 || outcome.status == 2, "%d bytes: status %d", size, outcome.status);
         assert_says(outcome.status ? outcome.err : outcome.out, outcome.status ? "faultline: cut: " : "cut short");
     }
@@ -243,11 +245,32 @@ Test(core_file, names_a_library_whose_header_was_cut_off)
     assert_says(text, "no build id for libtake.so");
 }
 
-Test(core_file, marks_a_command_line_that_the_core_has_cut)
+static const char *core_arguments(const char *core)
+{
+    struct strings argv = core_report(core)->process.argv;
+    return strings_join(test_arena(), &(struct strings){argv.items + 1, argv.count - 1, 0}, "|");
+}
+
+Test(core_file, has_the_whole_command_line_unless_it_is_cut_short)
+{
+    const char *builds[] = {"-static", "-O0"};
+    const char *url = format("pg://me:s3cret%0100d@db", 0);
+    for (size_t i = 0; i < COUNT_OF(builds); i++) {
+        ledger_build(builds[i]);
+        kernel_core_make(format("../app chain %s 'two words' '' --password 's3cret horse'", url));
+        cr_assert_str_eq(core_arguments("core"), "chain|pg://me:<masked>@db|two words||--password|<masked>");
+    }
+    must("head -c 100000 core >cut");
+    cr_assert_str_eq(core_arguments("cut"), "chain|...");
+}
+
+Test(core_file, counted_cores_keep_their_first_and_last_time_in_any_order)
 {
     ledger_build("-O0");
-    kernel_core_make(format("../app chain %0100d", 0));
-    cr_assert(text_ends(core_report("core")->process.argv.items[2], "0..."));
+    gdb_core_make("./app chain");
+    must("for month in 06 12 01 03; do touch -d 2020-$month-01T00:00:00Z core; "
+         "faultline core --max-reports 1 --report-dir r core; done");
+    assert_says(sh("faultline triage r").out, "first seen 2020-01-01 00:00, last 2020-12-01 00:00 UTC");
 }
 
 Test(core_file, refuses_one_from_the_other_processor_by_name)

@@ -82,6 +82,20 @@ Test(identity, copies_of_a_masked_argument_go_too)
     }
 }
 
+Test(identity, a_copy_goes_though_it_is_escaped_or_cut)
+{
+    const char *passwords[] = {"s3c\"re\\t", "s3cret-0123456789-abcdefghijklmnopqrstuvwxyz"};
+    write_file("app.c", "#include <stdio.h>\nint main(int n, char **w) {\nchar line[200], *copy = w[2];\n"
+                        "sprintf(line, \"connecting to the primary database with %s\", copy);\n"
+                        "return *(volatile char *)0 + *line + *copy; }\n");
+    must("gcc -g app.c -o app");
+    for (size_t i = 0; i < COUNT_OF(passwords); i++) {
+        const char *text = shimmed("./app --password '%s'", passwords[i]).outcome.err;
+        assert_says(text, "line = <masked>");
+        assert_never_says(text, "s3c");
+    }
+}
+
 Test(identity, the_rerun_line_keeps_bytes_that_are_not_utf8)
 {
     till_build();
@@ -98,7 +112,7 @@ Test(identity, triage_says_when_and_where_even_of_reports_that_were_only_counted
     sh("export FAULTLINE_REPORT_DIR=r FAULTLINE_MAX_REPORTS=1; for run in a:1.9 b:1.9 a:1.10 c:1.10; do "
        "FAULTLINE_HOST=${run%%:*} FAULTLINE_RELEASE=${run#*:} faultline-exec ./till; done");
     must("sed -i -E 's/\"time\":\"[^\"]*\"/\"time\":\"2020-01-05T10:00:01Z\"/' r/*.json");
-    must("sed -i -E 's/\"time\":\"[^\"]*\"/\"time\":\"2020-02-07T08:30:00Z\"/' r/*.seen");
+    must("sed -i -E 's/time\":\"[^\"]*\"/time\":\"2020-02-07T08:30:00Z\"/g' r/*.seen");
     const char *sentence = "first seen 2020-01-05 10:00, last 2020-02-07 08:30 UTC, on 3 hosts, in releases 1.9, 1.10";
     const char *formats[] = {"text", "markdown", "html", "junit", "github"};
     for (size_t i = 0; i < COUNT_OF(formats); i++)

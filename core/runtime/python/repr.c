@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/runtime/python/objects.h"
+#include "core/value/scalars.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -124,8 +125,8 @@ static bool text_print(struct printing *printing, uint64_t object, bool is_bytes
     struct buffer inside = buffer_in(printing->out.arena);
     FOR_EACH (character, &text.characters)
         character_print(&inside, *character, quote, is_bytes);
-    const char *as_in_c =
-        arena_printf(printing->out.arena, "\"%s\"", text_encoded(printing->out.arena, &text, is_bytes));
+    const char *as_in_c = text_quoted(printing->out.arena, text_encoded(printing->out.arena, &text, is_bytes),
+                                      text.length > CHARACTERS_SHOWN);
     if (printing->is_concealing)
         secret_remember(printing->secrets, as_in_c);
     else if (string_is_secret(printing->secrets, as_in_c))

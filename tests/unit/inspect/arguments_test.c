@@ -36,6 +36,8 @@ Test(arguments, secrets_go_in_each_of_their_forms)
          "Server=db;Password=#;Database=x|db[password]=#|host=h password = # b=1"},
         {"pg://me@corp.com:a'b@db/x|me:a@tcp(db:3306)/x", "pg://me@corp.com:#@db/x|me:#@tcp(db:3306)/x"},
         {"Authorization:Bearer a|--password:a|set|password|a", "Authorization:#|--password:#|set|password|#"},
+        {"--api-key|7/ab+c=|--token=42:abc|--key=5;x|-c|srv --token 12$ab",
+         "--api-key|#|--token=#|--key=#|-c|srv --token #"},
         {"-H|Authorization: Bearer abc", "-H|Authorization: #"},
         {"{\"user\":\"u\",\"password\": \"a,b\"}", "{\"user\":\"u\",\"password\": \"#\"}"},
     };
@@ -46,7 +48,7 @@ Test(arguments, secrets_go_in_each_of_their_forms)
 Test(arguments, other_words_stay)
 {
     const char *cases[] = {"--monkey|see|--author=me|--bypass|x",
-                           "--key|3|--token=12",
+                           "--key|3|--token=12|http://h/?key=3&a=b|srv --key 3 -v",
                            "--no-auth|--verbose|--password",
                            "key|list|test_auth.py::test_login|http://h:80#a@b",
                            "http://h:8080/a@b|ssh://git@h/r|http://[::1]:80/@",
