@@ -69,8 +69,7 @@ static bool entry_export(const struct folder_entry *entry, void *argument, struc
     const char *stem = stem_of(arena, entry->name);
     bool is_unique = store_name_is_unique(entry->name);
     struct buffer content = buffer_in(arena);
-    if (text_ends(entry->name, COUNT_ENDING) || text_ends(entry->name, SIGHTING_ENDING) ||
-        (is_unique && is_present(run, arena, stem)))
+    if (store_name_is_tally(entry->name) || (is_unique && is_present(run, arena, stem)))
         return true;
     if (!file_read(entry->path, REPORT_FILE_MAX, &content, error))
         return false;

@@ -96,7 +96,7 @@ static bool sighting_gather(struct gathering *gathering, const char *path, const
     if (!store_read_sighting(scratch, path, &read, error))
         return false;
     counted.sighting = (struct sighting){arena_strdup(arena, read.time), arena_strdup(arena, read.host),
-                                         arena_strdup(arena, read.release)};
+                                         arena_strdup(arena, read.release), arena_strdup(arena, read.first_time)};
     VECTOR_PUSH(arena, &gathering->sightings, counted);
     return true;
 }

@@ -21,14 +21,19 @@ const char *markup_escape(struct arena *arena, const char *text)
 
 void render_junit(const struct causes *causes, struct buffer *out)
 {
-    size_t failures = causes_count_new(causes);
-    bool is_clean = !causes->list.count && !causes->has_unread;
+    size_t failures = causes_count_new(causes), errors = causes->silent_death != NULL;
+    bool is_clean = !causes->list.count && !errors && !causes->has_unread;
     buffer_printf(out,
                   "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"faultline\" "
-                  "tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n",
-                  is_clean ? 1 : causes->list.count, failures, causes->list.count - failures);
+                  "tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\">\n",
+                  is_clean ? 1 : causes->list.count + errors, failures, errors, causes->list.count - failures);
     if (is_clean) // Jenkins fails a build whose results have no case
         buffer_add(out, "    <testcase classname=\"faultline\" name=\"no crashes\"/>\n");
+    if (errors)
+        buffer_printf(out,
+                      "    <testcase classname=\"faultline\" name=\"died with no report\">\n"
+                      "      <error message=\"%s\"/>\n    </testcase>\n",
+                      markup_escape(causes->arena, text_printable(causes->arena, causes->silent_death)));
     FOR_EACH (entry, &causes->list) {
         SCOPED_ARENA(arena);
         const struct cause *cause = *entry;

@@ -34,9 +34,10 @@ struct causes {
     struct cause_list VECTOR_OF(struct cause *) list;
     struct table by_fingerprint;
     int64_t failures;
-    bool has_unread;      // some reports could not be read
-    bool shows_sightings; // the reports are from more than this one run
-    const char *root;     // the repository, or the current directory; paths in results are relative to it
+    bool has_unread;          // some reports could not be read
+    const char *silent_death; // why the command died with no report, or NULL
+    bool shows_sightings;     // the reports are from more than this one run
+    const char *root;         // the repository, or the current directory; paths in results are relative to it
 };
 
 // NULL if no report has had this fingerprint yet.

@@ -10,7 +10,7 @@ enum { HOSTS_MAX = 10000, RELEASES_MAX = 1000, RELEASES_SHOWN = 5 };
 
 struct sighting sighting_of(const struct report *report)
 {
-    return (struct sighting){report->time, report->host, report->release};
+    return (struct sighting){.time = report->time, .host = report->host, .release = report->release};
 }
 
 // Times of this form sort as text.
@@ -27,6 +27,7 @@ static void time_add(struct sightings *sightings, const char *time)
 void sightings_add(struct arena *arena, struct sightings *sightings, struct sighting sighting)
 {
     time_add(sightings, sighting.time);
+    time_add(sightings, sighting.first_time);
     if (sighting.host && sightings->hosts.count < HOSTS_MAX)
         *table_text_slot(arena, &sightings->hosts, sighting.host) = sightings;
     sightings->has_more_hosts = sightings->hosts.count == HOSTS_MAX;

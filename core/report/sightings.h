@@ -7,6 +7,7 @@
 // Any of these may be NULL.
 struct sighting {
     const char *time, *host, *release;
+    const char *first_time; // where it stands for several, and `time` is the last one's
 };
 
 struct sightings {

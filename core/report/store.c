@@ -79,18 +79,26 @@ static bool tally_increase(struct arena *arena, int folder, const char *name)
     return count > 0 && pwrite(descriptor, text, strlen(text), 0) > 0;
 }
 
-static bool sighting_write(struct arena *arena, int folder, const char *fingerprint, struct sighting sighting,
-                           bool may_add)
+// Cores and logs may be read in any order.
+static bool sighting_write(struct arena *arena, int folder, const char *path, const char *fingerprint,
+                           struct sighting sighting, bool may_add)
 {
     const char *source =
         arena_printf(arena, "%s\n%s", sighting.host ? sighting.host : "", sighting.release ? sighting.release : "");
     const char *name =
         arena_printf(arena, "%s-%016" PRIx64 SIGHTING_ENDING, fingerprint, hash_text(HASH_START, source));
+    struct sightings all = {0};
+    struct sighting earlier;
+    bool exists = store_read_sighting(arena, path_join(arena, path, name), &earlier, &(struct error){0});
+    if (exists)
+        sightings_add(arena, &all, earlier);
+    sightings_add(arena, &all, sighting);
     struct buffer text = buffer_in(arena);
-    json_finish(json_pack("{so so so}", "time", json_text(arena, sighting.time), "host",
-                          json_text(arena, sighting.host), "release", json_text(arena, sighting.release)),
+    json_finish(json_pack("{so so so so}", "time", json_text(arena, *all.last ? all.last : NULL), "first_time",
+                          json_text(arena, *all.first ? all.first : NULL), "host", json_text(arena, sighting.host),
+                          "release", json_text(arena, sighting.release)),
                 JSON_COMPACT, &text);
-    return (may_add || faccessat(folder, name, F_OK, 0) == 0) && file_write_whole(folder, name, &text);
+    return (may_add || exists) && file_write_whole(folder, name, &text);
 }
 
 bool store_read_sighting(struct arena *arena, const char *path, struct sighting *sighting, struct error *error)
@@ -102,7 +110,8 @@ bool store_read_sighting(struct arena *arena, const char *path, struct sighting 
     bool is_object = json_is_object(json);
     *sighting = (struct sighting){arena_strdup(arena, json_string_value(json_object_get(json, "time"))),
                                   arena_strdup(arena, json_string_value(json_object_get(json, "host"))),
-                                  arena_strdup(arena, json_string_value(json_object_get(json, "release")))};
+                                  arena_strdup(arena, json_string_value(json_object_get(json, "release"))),
+                                  arena_strdup(arena, json_string_value(json_object_get(json, "first_time")))};
     json_decref(json);
     return is_object || error_set(error, "%s: is not a note of where a cause was seen", path);
 }
@@ -124,7 +133,7 @@ static bool overflow_count(struct arena *arena, int folder, const char *path, co
         closedir(listing);
     if (kept < cap || !kept)
         return false;
-    sighting_write(arena, folder, fingerprint, sighting, sightings < SIGHTINGS_MAX);
+    sighting_write(arena, folder, path, fingerprint, sighting, sightings < SIGHTINGS_MAX);
     FOR_EACH (name, &tallies)
         if (tally_increase(arena, folder, *name))
             return true;
@@ -155,6 +164,11 @@ const char *store_save(const struct report *report, const char *path, int cap, s
         return path_join(report->arena, path, name);
     error_set(error, "%s: %s", path, strerror(errno));
     return NULL;
+}
+
+bool store_name_is_tally(const char *name)
+{
+    return text_ends(name, COUNT_ENDING) || text_ends(name, SIGHTING_ENDING);
 }
 
 bool store_name_is_unique(const char *name)

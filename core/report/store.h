@@ -10,6 +10,9 @@
 
 #define COUNT_ENDING ".count"
 #define SIGHTING_ENDING ".seen"
+
+// Whether the file is one of those two kinds, which stand for reports that were not kept.
+bool store_name_is_tally(const char *name);
 // An export may lie among the reports, and is none itself.
 #define OTLP_ENDING ".otlp.json"
 

@@ -28,8 +28,7 @@ static void progress_clear(const struct walk *walk)
 
 static bool name_is_stores(const char *name)
 {
-    return (text_ends(name, ".json") && !text_ends(name, OTLP_ENDING)) || text_ends(name, COUNT_ENDING) ||
-           text_ends(name, SIGHTING_ENDING);
+    return (text_ends(name, ".json") && !text_ends(name, OTLP_ENDING)) || store_name_is_tally(name);
 }
 
 static void entry_visit(const struct visit *visit, const char *path, const char *name, int depth);
@@ -68,7 +67,7 @@ static void entry_visit(const struct visit *visit, const char *path, const char 
         progress_clear(walk);
         complain("%s%s", walk->should_stop ? "" : "skipped ", error.message);
         walk->skipped++;
-    } else if (++walk->read % PROGRESS_EVERY == 0 && walk->shows_progress) {
+    } else if (!store_name_is_tally(name) && ++walk->read % PROGRESS_EVERY == 0 && walk->shows_progress) {
         SCOPED_ARENA(arena);
         fprintf(stderr, "\rfaultline: %s", text_count(arena, walk->read, "report"));
         if (walk->cause_count)

@@ -37,7 +37,8 @@ static void settings_export(const struct settings *settings)
     }
 }
 
-static void silent_death_explain(struct arena *arena, const char *command, const struct ending *ending)
+// NULL for a death that needs no explaining.
+static const char *silent_death_explain(struct arena *arena, const char *command, const struct ending *ending)
 {
     int number = WTERMSIG(ending->status);
     const char *path = program_find(arena, command), *why = path ? program_obstacle(arena, path).why : NULL;
@@ -45,12 +46,12 @@ static void silent_death_explain(struct arena *arena, const char *command, const
     if (number == SIGKILL)
         why = "that signal cannot be caught; it comes from the out-of-memory killer, a time limit or kill -9";
     else if (!is_crash && (ending->was_signalled_through_us || number == SIGPIPE))
-        return;
+        return NULL;
     else if (!is_crash)
         why = "that signal is no crash, but comes from another process, a timer or a resource limit";
     else if (!why)
         why = "it ran something without the shim, or its own handler, mask or seccomp filter kept the signal from us";
-    complain("%s died of %s with no report: %s", command, signal_name(arena, number), why);
+    return arena_printf(arena, "%s died of %s with no report: %s", command, signal_name(arena, number), why);
 }
 
 static void github_notify(const struct causes *causes, bool has_annotations_anyway)
@@ -134,7 +135,9 @@ enum run_result tree_run(char **command, const struct settings *settings, const 
     if (ending->timed_out)
         complain("the command was still running after %g s, and was ended", settings->timeout);
     else if (WIFSIGNALED(ending->status) && !gathering.has_watched_crash && !has_hung && !settings->disable)
-        silent_death_explain(arena, command[0], ending);
+        causes.silent_death = silent_death_explain(causes.arena, command[0], ending);
+    if (causes.silent_death)
+        complain("%s", causes.silent_death);
     bool has_followed = !sequel || sequel->follow(&causes, &folder, ending, sequel->argument);
     if (!results_print(settings, &causes) || !has_followed)
         return RUN_FAILED;

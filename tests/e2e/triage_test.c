@@ -29,6 +29,23 @@ Test(triage, shards_merge_by_naming_or_by_copying)
     cr_assert_eq(sh("faultline triage missing").status, 2);
 }
 
+Test(triage, a_count_beside_damaged_reports_is_no_clean_result)
+{
+    shards_make();
+    must("mkdir bad && head -c 40 two/*.json >bad/cut.json && echo 3 >bad/0123456789abcdef-1.count");
+    cr_assert_eq(sh("faultline triage bad").status, 2);
+    cr_assert_eq(sh("faultline export --format otlp --output out bad").status, 2);
+}
+
+Test(triage, junit_does_not_call_a_death_without_a_report_clean)
+{
+    sh("faultline run --format junit --output killed.xml -- sh -c 'kill -9 $$'");
+    assert_says(read_file("killed.xml"), "tests=\"1\" failures=\"0\" errors=\"1\"");
+    assert_says(read_file("killed.xml"), "<error message=\"sh died of SIGKILL with no report: ");
+    assert_never_says(read_file("killed.xml"), "no crashes");
+    assert_says(must("faultline run --format junit -- true"), "name=\"no crashes\"");
+}
+
 Test(triage, bad_files_are_named_and_skipped)
 {
     shards_make();
