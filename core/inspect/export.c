@@ -13,6 +13,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 enum { STEM_MAX = 100 };
@@ -85,12 +86,22 @@ static bool entry_export(const struct folder_entry *entry, void *argument, struc
            report_export(run, &(struct export_item){report, id_of(arena, stem), entry->time_ns}, stem, error);
 }
 
+// Two runs at once take turns, or one could write again a file that has been sent and emptied meanwhile.
+static void folder_lock(struct arena *arena, int folder)
+{
+    int lock = openat(folder, ".", O_RDONLY | O_CLOEXEC);
+    descriptor_defer_close(arena, lock);
+    flock(lock, LOCK_EX);
+}
+
 bool export_start(struct export_run *run, const struct settings *settings, struct error *error)
 {
     *run = (struct export_run){.settings = settings,
                                .walk.shows_progress = isatty(STDERR_FILENO),
                                .folder = store_folder_open(settings->arena, settings->export_dir, error),
                                .symbolizer = saved_symbolizer(settings)};
+    if (run->folder >= 0)
+        folder_lock(settings->arena, run->folder);
     return run->folder >= 0;
 }
 

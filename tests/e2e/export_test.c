@@ -130,6 +130,15 @@ Test(export, a_second_run_writes_only_what_is_new_and_deletes_nothing)
     assert_says(must("faultline export --format sentry --output named a b"), "0 reports exported, 2 there already");
 }
 
+Test(export, two_runs_at_once_write_each_file_once)
+{
+    sh("cp $PROGRAMS/export/till.c . && gcc -g till.c -o till && faultline run --report-dir one ./till");
+    must("mkdir many; for i in $(seq 300); do ln one/*.json many/$i.json; done");
+    cr_assert_str_eq(
+        must("for run in 1 2; do faultline export --format otlp --output out many & done | sort"),
+        "faultline: 0 reports exported, 300 there already\nfaultline: 300 reports exported, 0 there already\n");
+}
+
 Test(export, a_report_that_was_saved_unmasked_is_masked)
 {
     till_crash();
