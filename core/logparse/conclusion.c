@@ -5,6 +5,8 @@
 
 #include <inttypes.h>
 
+enum { SENDING_FRAMES_MAX = 4, ALLOCATOR_FRAMES_MAX = 12 };
+
 void trace_set_signal(struct trace *trace, const char *name, const char *address)
 {
     struct evidence *evidence = &trace->report->evidence;
@@ -46,6 +48,21 @@ void trace_conclude_stack(struct trace *trace, const char *summary)
     trace->report->evidence.tool = TOOL_STACK_PRINTER;
 }
 
+void trace_leave_handler(struct trace *trace)
+{
+    if (trace->stack != report_frames(trace->report))
+        return;
+    bool has_sent_signal =
+        !trace->is_in_handler && frames_find(trace->stack, SENDING_FRAMES_MAX, "raise abort kill pthread_kill");
+    if (trace->report->signal && has_sent_signal) {
+        trace_restart_stack(trace);
+        trace->has_dropped_handler = true;
+    } else {
+        trace->is_in_handler = true;
+        report_note(trace->report, "The innermost frames are a signal handler's, and it interrupted those below.");
+    }
+}
+
 static void allocator_abort_conclude(struct trace *trace)
 {
     report_add_fact(trace->report, FACT_INVALID_FREE);
@@ -56,7 +73,6 @@ static void allocator_abort_conclude(struct trace *trace)
 
 void trace_settle_signal(struct trace *trace)
 {
-    enum { SENDING_FRAMES_MAX = 4, ALLOCATOR_FRAMES_MAX = 12 };
     struct report *report = trace->report;
     struct evidence *evidence = &report->evidence;
     if (!report->signal || evidence->event != EVENT_SIGNAL)
@@ -64,9 +80,12 @@ void trace_settle_signal(struct trace *trace)
     const char *name = report->signal->name;
     const struct frames *frames = report_frames(report);
     bool is_in_allocator = frames_find(frames, ALLOCATOR_FRAMES_MAX, "malloc calloc realloc free");
-    if (evidence->signal == SIGABRT && is_in_allocator && !report->message)
+    bool has_sent_it = !trace->is_in_handler && frames_find(frames, SENDING_FRAMES_MAX, "raise abort");
+    if (evidence->signal == SIGABRT && trace->has_dropped_handler && !has_sent_it)
+        trace_conclude(trace, KIND_ABORT, "aborted", "a signal arrived here, and its handler aborted");
+    else if (evidence->signal == SIGABRT && is_in_allocator && !report->message)
         allocator_abort_conclude(trace);
-    else if (frames_find(frames, SENDING_FRAMES_MAX, "raise abort"))
+    else if (has_sent_it)
         evidence->code = SI_TKILL;
     else if (evidence->signal == SIGABRT)
         trace_conclude(trace, KIND_ABORT, "aborted", "SIGABRT arrived here");

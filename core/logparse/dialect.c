@@ -134,6 +134,14 @@ bool function_is_trampoline(const char *function)
     return text_among(function, "__restore_rt __kernel_rt_sigreturn _sigtramp");
 }
 
+bool frames_hold_place(const struct frames *frames, const struct frame *place)
+{
+    FOR_EACH (frame, frames)
+        if (frame->file && frame->line == place->line && text_equal(path_name(frame->file), path_name(place->file)))
+            return true;
+    return false;
+}
+
 void frame_set_place(struct arena *arena, struct frame *frame, const char *place)
 {
     char *file = arena_strdup(arena, place), *colon;

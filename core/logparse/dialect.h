@@ -21,7 +21,10 @@ struct trace {
     const char *previous_line; // while `begin` runs: the line before, or "" if that was another process's
     int patience;              // these two start as the dialect's
     bool has_last_line;
-    bool awaits_rest; // its last line broke off, and the rest will come without a prefix
+    bool awaits_frames; // its stack has yet to reach its outermost frame
+    bool is_mixed;      // with another's that has no prefix of its own; no report comes of it while this is set
+    bool has_dropped_handler, is_in_handler; // a signal handler's frames have gone, or have been kept
+    bool awaits_rest;                        // its last line broke off, and the rest will come without a prefix
 };
 
 struct dialect {
@@ -80,6 +83,9 @@ void trace_add_frame(struct trace *trace, struct frame frame);
 void trace_restart_stack(struct trace *trace);
 // Puts `first`, which may be NULL, in the place of the stack's innermost `count` frames.
 void trace_replace_innermost(struct trace *trace, size_t count, const struct frame *first);
+// For a debugger's stack, at the frame that a signal handler returns to. The handler's frames go if it has only ended
+// the program with a signal.
+void trace_leave_handler(struct trace *trace);
 // Whether a signal handler returns to this function, so that the frames above it are the handler's.
 bool function_is_trampoline(const char *function);
 // "module(symbol+0x12)[0x55d0c8a2b2a0]"
@@ -92,6 +98,8 @@ bool torch_frame_parse(struct arena *arena, const char *line, struct frame *fram
 bool torch_frame_is_pythons(const struct frame *frame);
 // File "main.py", line 5, in load
 bool python_frame_parse(struct arena *arena, const char *line, struct frame *frame);
+// Whether one of them is at that line of a file of that name, in whatever folder.
+bool frames_hold_place(const struct frames *frames, const struct frame *place);
 // Splits "file:line:column".
 void frame_set_place(struct arena *arena, struct frame *frame, const char *place);
 // Sets the signal by its name, such as "SIGSEGV", for the usual diagnosis. `address` may be NULL.

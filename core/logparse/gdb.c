@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { PATIENCE = 24, PATIENCE_AFTER_STACK = 4 };
+
 // The " (" that opens the arguments, or NULL.
 static const char *arguments_find(const char *text)
 {
@@ -31,6 +33,15 @@ static bool place_read(struct arena *arena, const char *text, struct frame *fram
     return frame->module || frame->file;
 }
 
+// `number` is the thread with the signal, and `label` the one that is being listed.
+static void thread_start(struct trace *trace, const char *number)
+{
+    trace->label = number;
+    trace->patience = PATIENCE;
+    trace_start_thread(trace, decimal_number(number) == trace->number);
+    trace_restart_stack(trace);
+}
+
 // `thread apply all bt` lists the threads from the highest down, wherever the one with the signal is.
 static bool thread_heading_read(struct trace *trace, const char *line)
 {
@@ -39,15 +50,25 @@ static bool thread_heading_read(struct trace *trace, const char *line)
     struct match match;
     if (!heading || !pattern_match(&pattern, trace->arena, heading, &match))
         return false;
-    struct report *report = trace->report;
-    struct frames *stack = NULL;
-    trace->label = match.groups[1];
-    if (decimal_number(trace->label) == trace->number)
-        *(stack = &report_thread(report)->frames) = (struct frames){0};
-    else if (report->threads.count < THREADS_MAX)
-        stack = &VECTOR_PUSH(trace->arena, &report->threads, {0})->frames;
-    trace_start_stack(trace, stack);
+    thread_start(trace, match.groups[1]);
     return true;
+}
+
+// The command `thread` gives its number. When gdb switches by itself, it gives none.
+static bool thread_choice_read(struct trace *trace, const char *line)
+{
+    static struct pattern pattern = {.text = "\\[Switching to thread ([0-9]+) \\("};
+    struct match match;
+    if (!trace->report->signal || !pattern_match(&pattern, trace->arena, line, &match))
+        return false;
+    thread_start(trace, match.groups[1]);
+    return true;
+}
+
+static bool program_has_gone_on(struct trace *trace, const char *line)
+{
+    static struct pattern pattern = {.text = "Starting program: |Continuing\\.$|[Bb]reakpoint [0-9.]+, |\\[Inferior "};
+    return pattern_match(&pattern, trace->arena, line, &(struct match){0});
 }
 
 // gdb pads a frame's number to two places, which tells its frames from a sanitizer's and from a runner's prefix.
@@ -64,11 +85,17 @@ static const char *frame_text(const struct trace *trace, const char *line, int *
     return NULL;
 }
 
-static enum line_fit frame_fit(const struct trace *trace, const struct frame *frame)
+// A crash's `bt` is often followed by all threads', which are no second failure.
+static enum line_fit frame_fit(struct trace *trace, const struct frame *frame)
 {
     bool is_outermost = text_among(frame->function, "main clone clone3 _start __clone3") && trace->frame_count > 1;
-    bool is_last_thread = !trace->label || text_equal(trace->label, "1");
-    return is_outermost && is_last_thread && (frame->file || frame->module) ? LINE_LAST : LINE_TAKEN;
+    if (!is_outermost || (!frame->file && !frame->module))
+        return LINE_TAKEN;
+    if (!trace->label && trace->report->signal) {
+        trace->patience = PATIENCE_AFTER_STACK;
+        return LINE_TAKEN;
+    }
+    return !trace->label || text_equal(trace->label, "1") ? LINE_LAST : LINE_TAKEN;
 }
 
 static enum line_fit frame_read(struct trace *trace, const char *line)
@@ -89,12 +116,13 @@ static enum line_fit frame_read(struct trace *trace, const char *line)
     const char *arguments = arguments_find(text);
     if (!is_trampoline && (!arguments || arguments == text))
         return LINE_UNRELATED;
-    // Frames above a trampoline are a handler's, which often raises the signal again.
-    if (trace->stack && (is_trampoline || !number))
-        trace->stack->count = 0;
+    if (!number)
+        trace_restart_stack(trace);
     trace->frame_count = number + is_trampoline;
-    if (is_trampoline)
+    if (is_trampoline) {
+        trace_leave_handler(trace);
         return LINE_TAKEN;
+    }
     frame.function = text_starts(text, "??") ? NULL : arena_strndup(trace->arena, text, (size_t)(arguments - text));
     const char *quote = text_equal(frame.function, "malloc_printerr") ? strchr(arguments, '"') : NULL;
     if (quote)
@@ -112,9 +140,11 @@ static enum line_fit gdb_next(struct trace *trace, const char *line)
     const char *current = strstr(line, "[Current thread is ");
     if (current)
         trace->number = decimal_number(current + strlen("[Current thread is "));
-    if (current || thread_heading_read(trace, line))
+    if (current || thread_heading_read(trace, line) || thread_choice_read(trace, line))
         return LINE_TAKEN;
     enum line_fit fit = frame_read(trace, line);
+    if (fit == LINE_UNRELATED && program_has_gone_on(trace, line))
+        trace->patience = 0;
     if (fit != LINE_UNRELATED || !trace->frame_count || !strstr(line, "    "))
         return fit;
     struct frame *last = trace->stack && trace->stack->count ? &trace->stack->items[trace->stack->count - 1] : NULL;
@@ -147,4 +177,4 @@ static enum line_fit gdb_begin(struct trace *trace, const char *line)
     return LINE_TAKEN;
 }
 
-const struct dialect gdb_dialect = {"#0  |signal SIG|(Thread 0x", 24, false, gdb_begin, gdb_next, NULL};
+const struct dialect gdb_dialect = {"#0  |signal SIG|(Thread 0x", PATIENCE, false, gdb_begin, gdb_next, NULL};

@@ -4,7 +4,9 @@
 
 #include <string.h>
 
-enum stage { BEFORE_FRAMES, IN_FRAMES };
+enum stage { BEFORE_FRAMES, AFTER_OTHER_PLACE, IN_FRAMES };
+
+static struct pattern error_place = {.text = "At line ([0-9]+) of file ([^ ]+)"};
 
 // A module's procedure is linked as "__grid_MOD_relax".
 static const char *function_name(const char *symbol)
@@ -31,6 +33,7 @@ static enum line_fit frame_read(struct trace *trace, const char *line)
     if (!pattern_match(&numbered, trace->arena, line, &match))
         return LINE_UNRELATED;
     trace->is_doubtful |= decimal_number(match.groups[1]) != trace->frame_count;
+    trace->awaits_frames = hex_number(match.groups[2]) != UINT64_MAX && !text_equal(match.groups[3], "_start");
     size_t count = frames->count;
     trace_add_frame(trace,
                     (struct frame){.address = hex_number(match.groups[2]), .function = function_name(match.groups[3])});
@@ -42,6 +45,10 @@ static enum line_fit gfortran_next(struct trace *trace, const char *line)
 {
     if (trace->stage == IN_FRAMES)
         return frame_read(trace, line);
+    if (pattern_match(&error_place, trace->arena, line, &(struct match){0}))
+        trace->stage = AFTER_OTHER_PLACE;
+    else if (trace->stage == BEFORE_FRAMES && text_contains(line, "Fortran runtime error: "))
+        trace->label = NULL; // two places came first, so ours may be this error's
     if (!text_ends(line, "Backtrace for this error:") && !text_ends(line, "Error termination. Backtrace:"))
         return LINE_UNRELATED;
     trace->stage = IN_FRAMES;
@@ -52,12 +59,11 @@ static enum line_fit gfortran_next(struct trace *trace, const char *line)
 static enum line_fit gfortran_begin(struct trace *trace, const char *line)
 {
     static struct pattern signal = {.text = "Program received signal (SIG[A-Z]+): "};
-    static struct pattern place = {.text = "At line ([0-9]+) of file ([^ ]+)"};
     const char *message = arena_strdup(trace->arena, line_after(line, "Fortran runtime error: "));
     struct match match;
     if (message) {
         trace_conclude(trace, KIND_ERROR, "Fortran runtime error", trace->report->message = message);
-        if (pattern_match(&place, trace->arena, trace->previous_line, &match))
+        if (pattern_match(&error_place, trace->arena, trace->previous_line, &match))
             trace->label = arena_printf(trace->arena, "%s:%s", match.groups[2], match.groups[1]);
     } else if (pattern_match(&signal, trace->arena, line, &match)) {
         trace_set_signal(trace, match.groups[1], NULL);
@@ -70,6 +76,7 @@ static enum line_fit gfortran_begin(struct trace *trace, const char *line)
     } else {
         return LINE_UNRELATED;
     }
+    trace->awaits_frames = true;
     return LINE_TAKEN;
 }
 
@@ -85,20 +92,31 @@ static void handler_drop(struct frames *frames)
         *frames = (struct frames){frames->items + count, frames->count - count, 0};
 }
 
-// Without -g, only the C library's frames have names, but a run-time error still gives its own line.
+// Without -g, only the C library's frames have names.
+static bool has_named_frame(const struct frames *frames)
+{
+    FOR_EACH (frame, frames)
+        if (frame->function && !text_starts(frame->function, "_"))
+            return true;
+    return false;
+}
+
+// A run-time error gives its own line, so a stack that lacks it is of no use, or another process's.
 static void gfortran_finish(struct trace *trace)
 {
+    struct frame place = {0};
+    if (trace->label)
+        frame_set_place(trace->arena, &place, trace->label);
     if (trace->report->signal)
         handler_drop(trace->stack);
-    FOR_EACH (frame, trace->stack)
-        if (frame->function && !text_starts(frame->function, "_"))
-            return;
-    struct frame frame = {0};
-    trace_restart_stack(trace);
-    if (!trace->label)
+    bool is_its_own =
+        !trace->is_mixed && !trace->is_doubtful && (!place.file || frames_hold_place(trace->stack, &place));
+    if (is_its_own && has_named_frame(trace->stack))
         return;
-    frame_set_place(trace->arena, &frame, trace->label);
-    trace_add_frame(trace, frame);
+    trace_restart_stack(trace);
+    trace->is_mixed = trace->is_doubtful = false;
+    if (place.file)
+        trace_add_frame(trace, place);
 }
 
 const struct dialect gfortran_dialect = {

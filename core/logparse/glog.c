@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { HANDLER_FRAMES_MAX = 6, LOGGING_FRAMES_MAX = 10 };
+enum { HANDLER_FRAMES_MAX = 6, LOGGING_FRAMES_MAX = 10, NAMELESS_HANDLER_FRAMES = 2, PRINTED_FRAMES_MAX = 32 };
 enum stage { BEFORE_SIGNAL, AFTER_SIGNAL, AFTER_MESSAGE };
 
 // "    @     0x55d1b58aa214  [its stack's size]  shop::order_total()"
@@ -73,6 +73,9 @@ static enum line_fit glog_next(struct trace *trace, const char *line)
     if (trace->stage == BEFORE_SIGNAL || !text_contains(line, "    @ ") || !frame_parse(trace->arena, line, &frame))
         return LINE_UNRELATED;
     trace_add_frame(trace, frame);
+    // Without the C library's symbols, a stack ends in frames that have no name. A handler's have none either.
+    bool may_be_outermost = !frame.function && (trace->state || trace->frame_count > NAMELESS_HANDLER_FRAMES);
+    trace->awaits_frames = !may_be_outermost && trace->frame_count < PRINTED_FRAMES_MAX;
     return text_among(frame.function, "_start clone __clone __clone3") ? LINE_LAST : LINE_TAKEN;
 }
 
@@ -93,6 +96,7 @@ static bool message_read(struct trace *trace, const char *line)
 // Newer versions of glog put no heading between a message and its stack.
 static enum line_fit glog_begin(struct trace *trace, const char *line)
 {
+    trace->awaits_frames = true;
     if (text_contains(line, "*** Aborted at ") || signal_read(trace, line))
         return LINE_TAKEN;
     bool has_heading = text_ends(line, "*** Check failure stack trace: ***");
@@ -140,12 +144,21 @@ static void message_place(struct trace *trace)
     }
 }
 
+// Otherwise the frames are the rest of another process's.
+static bool starts_in_logging(const struct frames *frames)
+{
+    static const char *const namespaces[] = {"google::", "absl::"};
+    const char *function = frames->count ? frames->items[0].function : NULL;
+    return !function || text_starts_any(function, namespaces, COUNT_OF(namespaces));
+}
+
 static void glog_finish(struct trace *trace)
 {
     if (trace->stage == AFTER_SIGNAL)
         handler_drop(trace);
     else if (trace->label)
         message_place(trace);
+    trace->is_mixed |= trace->stage == AFTER_MESSAGE && !starts_in_logging(trace->stack);
     trace->is_doubtful = true;
     FOR_EACH (frame, trace->stack)
         trace->is_doubtful &= !frame->function;

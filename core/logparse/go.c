@@ -10,11 +10,16 @@ enum stage { IN_HEADING, IN_GOROUTINE };
 // A message may have many lines.
 enum { PATIENCE_IN_HEADING = 40, PATIENCE_IN_STACKS = 8, PREFIX_UNKNOWN = -1 };
 
+// Go prints at most 100 frames, hidden ones included, and does not always say that there were more.
+enum { DEEP_STACK_FRAMES = 90 };
+
 struct failure {
-    int prefix_width; // of the first line
-    int repeats;      // how often the last panic was recovered and raised again, as `go test` does
+    int prefix_width;   // of the first line
+    int repeats;        // how often the last panic was recovered and raised again, as `go test` does
+    int earlier_panics; // each has a frame below the last one's deferred functions
     int goroutines;
-    bool is_panic;
+    bool is_panic, was_recovered; // the last panic so far
+    bool is_handled;              // the program has recovered, and printed this itself
 };
 
 static const char STANDARD_PACKAGES[] =
@@ -48,10 +53,20 @@ static void raising_frames_drop(struct trace *trace, const char *function)
     struct failure *failure = trace->state;
     if (trace->stack != report_frames(trace->report) || !text_among(function, "panic runtime.sigpanic"))
         return;
-    bool is_repeated = text_equal(function, "panic") && trace->frame_count > 1 && failure->repeats > 0;
+    bool is_below_deferred = text_equal(function, "panic") && trace->frame_count > 1;
+    if (is_below_deferred && failure->is_panic && stack_has_users_frame(trace->stack))
+        failure->is_handled |= failure->earlier_panics-- <= 0;
+    bool is_repeated = is_below_deferred && failure->repeats > 0;
     failure->repeats -= is_repeated;
     if (is_repeated || !stack_has_users_frame(trace->stack))
         trace_restart_stack(trace);
+}
+
+// Other stacks end with where their goroutine was created.
+static bool may_end_stack(const struct trace *trace, const char *function)
+{
+    return text_among(function, "main.main runtime.main runtime.goexit") || text_contains(function, ".init") ||
+           trace->frame_count >= DEEP_STACK_FRAMES;
 }
 
 static bool place_read(struct trace *trace, const char *line)
@@ -70,6 +85,7 @@ static bool place_read(struct trace *trace, const char *line)
         frame.module = GO_LIBRARY;
     trace_add_frame(trace, frame);
     raising_frames_drop(trace, trace->label);
+    trace->awaits_frames = trace->stack == report_frames(trace->report) && !may_end_stack(trace, trace->label);
     trace->label = NULL;
     trace->is_doubtful = false;
     return true;
@@ -104,14 +120,17 @@ static bool goroutine_read(struct trace *trace, const char *line)
     int width = (int)(strlen(line) - strlen(match.groups[0]));
     if (trace->stage == IN_HEADING && failure->prefix_width != PREFIX_UNKNOWN && failure->prefix_width != width)
         return false;
+    const char *name = arena_printf(trace->arena, "goroutine %s", match.groups[1]);
+    trace->is_mixed |= text_equal(name, report_thread(trace->report)->name); // no process lists it twice
     struct thread *thread = NULL;
     if (decimal_number(match.groups[1]))
         thread = trace_start_thread(trace, failure->goroutines++ == 0);
     else
         trace_start_stack(trace, NULL);
     if (thread)
-        thread->name = arena_printf(trace->arena, "goroutine %s", match.groups[1]);
+        thread->name = name;
     trace->stage = IN_GOROUTINE;
+    trace->awaits_frames = true;
     trace->patience = PATIENCE_IN_STACKS;
     trace->label = NULL;
     return true;
@@ -124,10 +143,12 @@ static void panic_read(struct trace *trace, const char *text)
     struct report *report = trace->report;
     const char *remark = last_of(text, " [recovered");
     const char *message = arena_strndup(trace->arena, text, remark ? (size_t)(remark - text) : strlen(text));
-    bool is_repeated = text_equal(message, report->message);
+    bool is_repeated = failure->was_recovered && text_equal(message, report->message);
     if (report->message && !is_repeated)
         report_note(report, "It came during an earlier panic: %s", report->message);
     failure->repeats = (is_repeated ? failure->repeats + 1 : 0) + text_contains(remark, "repanicked");
+    failure->earlier_panics += failure->is_panic + text_contains(remark, "repanicked");
+    failure->was_recovered = remark;
     failure->is_panic = true;
     trace_conclude(trace, KIND_UNCAUGHT_EXCEPTION, "Go panic", report->message = message);
 }
@@ -198,18 +219,26 @@ static enum line_fit go_begin(struct trace *trace, const char *line)
     return LINE_TAKEN;
 }
 
-// The alarm of `go test` has a goroutine of its own. A test that waits for a subtest, or for its turn, is not to blame.
+// One that waits for a subtest, or for its turn, is not to blame.
+static bool is_running_test(const struct frames *frames)
+{
+    return frames_find(frames, frames->count, "testing.tRunner") && stack_has_users_frame(frames) &&
+           !frames_find(frames, frames->count, "testing.(*T).Run testing.(*T).Parallel testing.runTests");
+}
+
+// The alarm of `go test` has a goroutine of its own.
 static void timed_out_test_blame(struct trace *trace)
 {
     struct report *report = trace->report;
     struct thread *test = NULL;
+    int running = 0;
     FOR_EACH (thread, &report->threads)
-        if (frames_find(&thread->frames, thread->frames.count, "testing.tRunner") &&
-            stack_has_users_frame(&thread->frames) &&
-            !frames_find(&thread->frames, thread->frames.count, "testing.(*T).Run testing.(*T).Parallel"))
+        if (is_running_test(&thread->frames) && running++ == 0)
             test = thread;
     if (!test)
         return;
+    if (running > 1)
+        report_note(report, "%d tests were running, and the log does not say which of them took the time.", running);
     report_thread(report)->crashed = false;
     test->crashed = true;
     report->origins.count = 0;
@@ -219,8 +248,12 @@ static void timed_out_test_blame(struct trace *trace)
 // A program that prints its own stack has not failed, whatever it has said before.
 static void go_finish(struct trace *trace)
 {
+    const struct failure *failure = trace->state;
     const struct frames *frames = report_frames(trace->report);
+    trace->is_doubtful |= failure->is_handled;
     trace->is_doubtful |= frames_find(frames, 1, "runtime/debug.Stack runtime/pprof.writeGoroutineStacks") != NULL;
+    if (frames->count >= DEEP_STACK_FRAMES)
+        report_note(trace->report, "Go prints at most 100 frames, so this stack may be deeper.");
     if (frames_find(frames, 1, "testing.(*M).startAlarm.func1"))
         timed_out_test_blame(trace);
 }

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/logparse/dialect.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -69,7 +70,8 @@ static enum line_fit banner_read(struct trace *trace, const char *line)
         report->process.pid = decimal_number(match.groups[2]);
         trace_conclude(trace, KIND_ABORT, "fatal error of the JVM", what);
         if (pattern_match(&signal, trace->arena, what, &match)) {
-            trace_set_signal(trace, match.groups[1], NULL);
+            int code = text_ends(what, "(sent by kill)") ? SI_USER : SIGNAL_CODE_UNKNOWN;
+            trace_set_fault(trace, match.groups[1], code, NULL);
             trace->state = arena_copy(trace->arena, &(uint64_t){hex_number(match.groups[2])}, sizeof(uint64_t));
         }
     } else if (report->process.pid && !report->signal && !report->message && line_after(line, "#  ")) {
@@ -155,6 +157,11 @@ static enum line_fit jvm_begin(struct trace *trace, const char *line)
 
 static void jvm_finish(struct trace *trace)
 {
+    const struct frames *frames = trace->stack;
+    if (first_java_frame(frames) > 1 && frames->items[0].module &&
+        !text_equal(frames->items[0].module, frames->items[1].module))
+        report_note(trace->report,
+                    "The JVM follows frame pointers, so the innermost function's caller may be missing.");
     trace->is_doubtful = !trace->report->process.pid;
 }
 

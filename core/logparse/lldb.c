@@ -76,9 +76,12 @@ static enum line_fit frame_read(struct trace *trace, const char *line)
     struct frame frame = {.address = hex_number(match.groups[2]), .module = match.groups[4]};
     if (match.groups[6])
         description_read(trace->arena, match.groups[6], &frame);
-    trace_add_frame(trace, frame);
-    if (function_is_trampoline(frame.function))
-        trace_restart_stack(trace);
+    if (function_is_trampoline(frame.function)) {
+        trace->frame_count++;
+        trace_leave_handler(trace);
+    } else {
+        trace_add_frame(trace, frame);
+    }
     return LINE_TAKEN;
 }
 

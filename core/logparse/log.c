@@ -67,7 +67,7 @@ static void trace_deliver(struct log_parser *parser, struct open_trace *open, bo
     if (open->dialect->finish)
         open->dialect->finish(trace);
     trace_settle_signal(trace);
-    if (report_frames(trace->report)->count && !trace->is_doubtful)
+    if (report_frames(trace->report)->count && !trace->is_doubtful && !trace->is_mixed)
         parser->listener(trace->report, is_at_last_line, parser->argument);
     if (parser->keeps_reports)
         arena_defer(parser->arena, arena_release, trace->arena);
@@ -183,9 +183,8 @@ static bool trace_begin(struct log_parser *parser, const struct speaker *speaker
             arena_destroy(open->trace.arena);
             continue;
         }
-        if (earlier && earlier->dialect == &sanitizer_dialect && dialects[i] == &sanitizer_dialect)
-            report_note(open->trace.report,
-                        "The trace before had not ended. If two processes wrote at once, their frames may be mixed.");
+        if (earlier)
+            open_traces_find_mixing(earlier, open);
         // A trace of one line may fall in the middle of another.
         if (earlier && !(fit == LINE_LAST && is_amid_trace))
             trace_end(parser, earlier, false);
@@ -225,6 +224,10 @@ static bool line_take(struct log_parser *parser, struct speaker speaker, const c
     if (fit == LINE_UNRELATED) {
         patience_try(parser, NULL, &speaker);
         return false;
+    }
+    if (fit == LINE_LAST && open->rivals) {
+        open->rivals--;
+        fit = LINE_TAKEN;
     }
     patience_try(parser, open, &speaker);
     open->bytes += strlen(line) + 1;

@@ -52,6 +52,19 @@ struct open_trace *open_trace_for(const struct open_traces *traces, const struct
     return own ? own : open_trace_of(traces, "");
 }
 
+void open_traces_find_mixing(struct open_trace *earlier, struct open_trace *later)
+{
+    if (earlier->dialect != later->dialect)
+        return;
+    if (earlier->trace.awaits_frames) {
+        earlier->trace.is_mixed = later->trace.is_mixed = true;
+        later->rivals = earlier->rivals + 1;
+    } else if (earlier->dialect == &sanitizer_dialect) {
+        report_note(later->trace.report,
+                    "The trace before had not ended. If two processes wrote at once, their frames may be mixed.");
+    }
+}
+
 void open_traces_remove(struct open_traces *traces, const struct open_trace *open)
 {
     size_t kept = 0;

@@ -11,6 +11,7 @@ struct open_trace {
     struct trace trace;
     struct speaker speaker; // its text is the first line's
     int unrelated_lines, others_lines;
+    int rivals; // traces that it has displaced, whose last lines are still to come
     size_t bytes;
 };
 
@@ -26,4 +27,6 @@ struct open_trace *open_trace_of(const struct open_traces *traces, const char *s
 struct open_trace *open_trace_for(const struct open_traces *traces, const struct speaker *speaker);
 // A stray frame is then a piece of one of those.
 bool open_traces_have_mpi(const struct open_traces *traces);
+// Marks both as mixed if the later one has begun while the earlier one's frames were still to come.
+void open_traces_find_mixing(struct open_trace *earlier, struct open_trace *later);
 void open_traces_remove(struct open_traces *traces, const struct open_trace *open);

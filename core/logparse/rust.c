@@ -1,6 +1,5 @@
 // Rust's panics, with a backtrace or without. `number` is the width of the log's prefix.
 #include "core/base/buffer.h"
-#include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/logparse/dialect.h"
 
@@ -48,6 +47,7 @@ static enum line_fit rust_begin(struct trace *trace, const char *line)
     struct thread *thread = report_thread(trace->report);
     thread->name = match.groups[1];
     thread->tid = decimal_number(match.groups[3]);
+    trace->awaits_frames = true;
     trace->number = (int)(strlen(line) - strlen(match.groups[0]));
     if (match.groups[5])
         return quoted_message_read(trace, match.groups[5]);
@@ -87,6 +87,7 @@ static enum line_fit frame_read(struct trace *trace, const char *text)
         return LINE_UNRELATED;
     const char *function = text_equal(match.groups[4], "<unknown>") ? NULL : hashes_drop(trace->arena, match.groups[4]);
     trace_add_frame(trace, (struct frame){.function = function, .address = hex_number(match.groups[3])});
+    trace->awaits_frames = function && !text_among(function, "_start clone clone3 __clone __clone3");
     return LINE_TAKEN;
 }
 
@@ -95,7 +96,8 @@ static enum line_fit rust_next(struct trace *trace, const char *line)
 {
     const struct panic *panic = trace->state;
     const char *text = strlen(line) > (size_t)trace->number ? line + trace->number : "";
-    if (text_contains(line, " panicked at "))
+    bool is_message_start = trace->stage == IN_MESSAGE && !panic->message.count && !text_starts(text, "thread '");
+    if (text_contains(line, " panicked at ") && !is_message_start)
         return LINE_UNRELATED;
     if (trace->stage == IN_QUOTED_MESSAGE)
         return quoted_message_read(trace, text);
@@ -125,9 +127,8 @@ static bool is_runtimes(const char *function)
 static void place_insert(struct trace *trace, const struct frame *place)
 {
     struct frames listed = *trace->stack;
-    FOR_EACH (frame, &listed)
-        if (frame->file && frame->line == place->line && text_equal(path_name(frame->file), path_name(place->file)))
-            return;
+    if (frames_hold_place(&listed, place))
+        return;
     size_t start = 0;
     while (start < listed.count && is_runtimes(listed.items[start].function))
         start++;
@@ -147,8 +148,13 @@ static bool is_in_runtime_alone(const struct trace *trace, const struct frame *p
 // The log does not say whether it ended the program.
 static void rust_finish(struct trace *trace)
 {
-    const struct panic *panic = trace->state;
+    struct panic *panic = trace->state;
     struct report *report = trace->report;
+    if (trace->is_mixed) { // the place and the message's first line still belong together
+        panic->message.count = panic->message.count > 0;
+        trace_restart_stack(trace);
+        trace->is_mixed = false;
+    }
     trace->is_doubtful = !panic->place.file || is_in_runtime_alone(trace, &panic->place);
     if (trace->is_doubtful)
         return;

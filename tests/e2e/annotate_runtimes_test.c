@@ -86,6 +86,8 @@ Test(annotate_runtimes, abseil)
     sh("./app null 2>log");
     assert_at(only_report("--binary app")->culprit, "logging.cpp", "read");
     assert_edits_change_nothing("--binary app");
+    must("cat plain plain >log");
+    cr_assert_eq(annotated("").count, 2, "%s", read_file("out"));
 }
 
 Test(annotate_runtimes, rust_with_each_kind_of_backtrace)
@@ -101,6 +103,8 @@ Test(annotate_runtimes, rust_with_each_kind_of_backtrace)
         sh("%s thread 2>log", runs[i]);
         assert_at(only_report("")->culprit, "panics.rs", "unwrap");
     }
+    sh("./app quote 2>log");
+    assert_at(only_report("")->culprit, "panics.rs", "quote");
     sh("RUST_BACKTRACE=1 ./app equal 2>log");
     assert_edits_change_nothing("");
     captured("rust-1.63");
@@ -117,8 +121,8 @@ Test(annotate_runtimes, go)
         enum kind kind;
     } cases[] = {{"null", "read", KIND_NULL_DEREFERENCE},         {"sort", "index", KIND_UNCAUGHT_EXCEPTION},
                  {"library", "library", KIND_UNCAUGHT_EXCEPTION}, {"deadlock", "wait", KIND_ABORT},
-                 {"again", "first", KIND_UNCAUGHT_EXCEPTION},     {"nested", "read", KIND_NULL_DEREFERENCE},
-                 {"thread", "read", KIND_NULL_DEREFERENCE}};
+                 {"again", "first", KIND_UNCAUGHT_EXCEPTION},     {"twice", "second", KIND_NULL_DEREFERENCE},
+                 {"nested", "read", KIND_NULL_DEREFERENCE},       {"thread", "read", KIND_NULL_DEREFERENCE}};
     build("GOCACHE=$PWD/cache go build -o app panics.go");
     const struct report *report = NULL;
     for (size_t i = 0; i < COUNT_OF(cases) * 2; i++) {
@@ -131,10 +135,14 @@ Test(annotate_runtimes, go)
     cr_assert_eq(report->culprit_index, 0);
     assert_at(report_origin(report, ROLE_THREAD_CREATED)->culprit, "panics.go", "spawn");
     assert_edits_change_nothing("");
-    must("./app recovered 2>log");
+    must("./app recovered 2>log; ./app logged 2>>log");
     cr_assert_eq(annotated("").count, 0, "%s", read_file("out"));
-    sh("GOCACHE=$PWD/cache go test -vet=off -timeout 200ms slow_test.go >log");
+    sh("GOCACHE=$PWD/cache go test -vet=off -parallel 2 -timeout 500ms slow_test.go >log");
     assert_at(only_report("")->culprit, "slow_test.go", "sleep");
+    assert_says(read_file("out"), "2 tests were running");
+    sh("./app deep 2>log");
+    assert_at(only_report("")->culprit, "panics.go", "deep");
+    assert_says(read_file("out"), "this stack may be deeper");
 }
 
 Test(annotate_runtimes, the_jvms_banner_and_its_file)
@@ -142,6 +150,8 @@ Test(annotate_runtimes, the_jvms_banner_and_its_file)
     build("mkdir lib && gcc -g -shared -fPIC plugin.c -o lib/libplugin.so");
     sh("java -XX:-CreateCoredumpOnCrash -XX:TieredStopAtLevel=1 Host.java $PWD/lib/libplugin.so >log");
     assert_is(only_report(""), KIND_BAD_ADDRESS, "order_total");
+    must("sed -i 's/, pid=/ (sent by kill), pid=/' log");
+    cr_assert_eq(only_report("")->kind, KIND_KILLED);
     must("cp hs_err_pid*.log log");
     const struct report *report = only_report("");
     assert_is(report, KIND_NULL_DEREFERENCE, "order_total");
@@ -183,6 +193,8 @@ Test(annotate_runtimes, gfortran)
     assert_edits_change_nothing("");
     must("paste -d '\\n' plain plain >log");
     cr_assert_eq(annotated("").count, 0, "two traces whose lines alternate cannot be told apart");
+    sh("GFORTRAN_ERROR_BACKTRACE=0 ./app open 2>log; ./checked bounds 2>&1 | tail -n +3 >>log");
+    assert_at(report_frames(only_report(""))->items, "solver.f90", "open");
     sh("./bare null 2>log");
     cr_assert_eq(annotated("").count, 0, "it names nothing");
 }
@@ -310,6 +322,71 @@ Test(annotate_runtimes, any_trace_is_told_apart_by_its_launchers_prefix)
     cr_assert_gt(report_frames(only_report(""))->count, 3, "those numbers are the frames'");
     sh("./app handler 2>0; ./app print 2>1; paste -d '\\n' 0 1 >log");
     cr_assert_eq(annotated("").count, 0, "%s", read_file("out"));
+}
+
+// Each process writes a few lines at a time, as they do into one pipe.
+static void logs_shuffle(uint64_t seed)
+{
+    struct strings lines[] = {strings_split(test_arena(), read_file("0"), '\n'),
+                              strings_split(test_arena(), read_file("1"), '\n')};
+    struct buffer log = buffer_in(test_arena());
+    for (size_t written[2] = {0}; written[0] < lines[0].count || written[1] < lines[1].count;) {
+        size_t writer = random_below(&seed, 2);
+        for (size_t burst = 2 + random_below(&seed, 4); burst && written[writer] < lines[writer].count; burst--)
+            buffer_printf(&log, "%s\n", lines[writer].items[written[writer]++]);
+    }
+    write_file("log", log.text);
+}
+
+static bool says_the_same(const struct report *mixed, const struct report *alone)
+{
+    return !mixed->culprit || (mixed->culprit->line == alone->culprit->line && mixed->kind == alone->kind &&
+                               (!mixed->message || text_equal(mixed->message, alone->message)));
+}
+
+static void assert_mixing_misleads_nobody(const char *first, const char *second)
+{
+    sh("%s 2>&1 | grep . >0; %s 2>&1 | grep . >1; cat 0 1 >log", first, second);
+    cr_assert_eq(annotated("--binary app").count, 2, "%s", read_file("out"));
+    const struct report *alone[2];
+    for (int i = 0; i < 2; i++) {
+        must("cp %d log", i);
+        alone[i] = only_report("--binary app");
+    }
+    for (uint64_t seed = 1; seed <= (uint64_t)variable_number("MIXINGS", 25); seed++) {
+        logs_shuffle(seed);
+        struct reports reports = annotated("--binary app");
+        FOR_EACH (report, &reports)
+            cr_expect(says_the_same(*report, alone[0]) || says_the_same(*report, alone[1]), "%s", read_file("out"));
+    }
+}
+
+Test(annotate_runtimes, two_processes_without_prefixes_never_lend_each_other_a_line)
+{
+    build("gfortran -g -fcheck=all solver.f90 -o app");
+    assert_mixing_misleads_nobody("./app open", "./app bounds");
+    assert_mixing_misleads_nobody("./app abort", "./app bounds");
+    build("g++ -g logging.cpp -o app -lglog");
+    assert_mixing_misleads_nobody("./app null", "./app check");
+    build("rustc -g panics.rs -o app");
+    assert_mixing_misleads_nobody("RUST_BACKTRACE=1 ./app index", "RUST_BACKTRACE=1 ./app other");
+    build("GOCACHE=$PWD/cache go build -o app panics.go");
+    assert_mixing_misleads_nobody("./app null", "./app library");
+}
+
+Test(annotate_runtimes, debuggers_keep_a_handlers_frames_unless_it_only_ended_the_program)
+{
+    write_file("app.c", "#include <signal.h>\n#include <stdlib.h>\nint *volatile nowhere;\n"
+                        "void on_signal(int number) { if (number == SIGSEGV) abort(); *nowhere = 1; }\n"
+                        "int main(int count, char **words) { signal(count > 1 ? SIGSEGV : SIGALRM, on_signal);\n"
+                        "return count > 1 ? *nowhere : raise(SIGALRM); }\n");
+    must("gcc -g app.c -o app && gdb -q -nx -batch -ex run -ex bt ./app >log");
+    assert_is(only_report(""), KIND_BAD_ADDRESS, "on_signal");
+    sh(LLDB "-o run -k bt -k quit -- ./app >log");
+    assert_is(only_report(""), KIND_BAD_ADDRESS, "on_signal");
+    must("gdb -q -nx -batch -ex run -ex continue -ex bt --args ./app fault >log");
+    assert_is(only_report(""), KIND_ABORT, "main");
+    assert_says(read_file("out"), "a signal arrived here, and its handler aborted");
 }
 
 Test(annotate_runtimes, glibc_2_41s_inner_functions_are_not_the_users)

@@ -128,6 +128,12 @@ Test(annotate, gdb_listing_all_threads_blames_the_one_with_the_signal)
     struct report *report = only_report("");
     assert_as_live(report, "", false);
     cr_assert_eq(report->threads.count, 2);
+    must(GDB "-ex run -ex bt -ex 'thread apply all bt' ./app >log");
+    assert_as_live(only_report(""), "", false);
+    must(GDB "-ex run -ex 'thread 2' -ex bt ./app >log");
+    cr_assert_eq(annotated("").count, 0, "%s", read_file("out"));
+    must(GDB "-ex run -ex 'break main' -ex run -ex bt ./app >log");
+    cr_assert_null(only_report("")->signal, "%s", read_file("out"));
 }
 
 Test(annotate, names_in_cpp)

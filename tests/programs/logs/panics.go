@@ -3,6 +3,7 @@ package main
 
 import (
 	"os"
+	"runtime"
 	"runtime/debug"
 	"sort"
 	"strings"
@@ -25,6 +26,13 @@ func fail(cleanup func()) {
 	panic("first") // mark: first
 }
 
+func descend(depth int) int {
+	if depth == 0 {
+		panic("deep") // mark: deep
+	}
+	return descend(depth-1) + 1
+}
+
 func main() {
 	done := make(chan int)
 	switch bug := os.Args[1]; bug {
@@ -43,6 +51,17 @@ func main() {
 		fail(func() { println(current.sum()) })
 	case "recovered":
 		fail(func() { println("panic:", recover().(string)); debug.PrintStack() })
+	case "twice":
+		defer func() { println(current.id) }() // mark: second
+		println(current.sum())
+	case "logged":
+		fail(func() {
+			stack := make([]byte, 4096)
+			println("panic:", recover().(string), "\n")
+			println(string(stack[:runtime.Stack(stack, false)]))
+		})
+	case "deep":
+		descend(500)
 	case "deadlock":
 		<-done // mark: wait
 	}

@@ -13,6 +13,7 @@ fn main() {
         "index" => println!("{}", price_of(&[1, 2], bug.len())), // mark: call
         "thread" => drop(std::thread::spawn(move || quantity_of(&bug)).join()),
         "equal" => assert_eq!(bug.len(), 3), // mark: equal
+        "quote" => panic!("child: thread 'main' panicked at child.rs:1:1:"), // mark: quote
         _ => println!("{}", quantity_of(&bug)),
     }
 }

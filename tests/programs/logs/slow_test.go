@@ -6,5 +6,11 @@ import (
 )
 
 func TestSlow(t *testing.T) {
+	t.Parallel()
 	time.Sleep(time.Hour) // mark: sleep
+}
+
+func TestBeside(t *testing.T) {
+	t.Parallel()
+	time.Sleep(time.Hour)
 }
