@@ -18,7 +18,7 @@ enum { SEGMENTS_MAX = 1 << 20, NOTE_MAX = 64 << 20, NOTES_MAX = 1 << 20, FILE_SE
 struct core {
     struct core_request request;
     int descriptor;
-    uint64_t entry, kernel_image, page_size, random_bytes;
+    uint64_t entry, kernel_image, page_size, random_bytes, file_name;
     struct VECTOR_OF(Elf64_Phdr) loads; // sorted
     struct mappings files;
     struct table descriptors_by_path; // plus two
@@ -203,6 +203,7 @@ static void note_read(struct target *target, struct core *core, uint32_t type, c
         core->page_size = value.a_type == AT_PAGESZ ? value.a_un.a_val : core->page_size;
         core->kernel_image = value.a_type == AT_SYSINFO_EHDR ? value.a_un.a_val : core->kernel_image;
         core->random_bytes = value.a_type == AT_RANDOM ? value.a_un.a_val : core->random_bytes;
+        core->file_name = value.a_type == AT_EXECFN ? value.a_un.a_val : core->file_name;
     }
 }
 
@@ -348,6 +349,6 @@ struct target *core_file_open(struct arena *arena, const struct core_request *re
     target->dump_time = file.st_mtime > 0 ? file.st_mtime : 1;
     mappings_build(target, core);
     target_settle_rewound_calls(target);
-    initial_stack_read_arguments(target, core->random_bytes);
+    initial_stack_read_arguments(target, core->random_bytes, core->file_name);
     return target;
 }

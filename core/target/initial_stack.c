@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum { AUXILIARY_WORDS_MAX = 256, AUXILIARY_ENTRY_SIZE = 2 * WORD_SIZE, POINTERS_MAX = 1 << 16 };
+enum { RANDOM_SIZE = 16, GAP_MAX = 64 << 10 };
 
 // Unlike a pointer.
 static bool is_small_number(uint64_t word)
@@ -34,25 +35,34 @@ static uint64_t argument_count_find(struct target *target, uint64_t auxiliary_ve
     return 0;
 }
 
-// getopt reorders the pointers, but the strings lie as they were given.
-void initial_stack_read_arguments(struct target *target, uint64_t random_bytes)
+// The processor's name follows the random bytes, and then a gap of zeros.
+static uint64_t first_string_find(struct target *target, uint64_t random_bytes)
+{
+    const char *processor = target_string(target, target->arena, random_bytes + RANDOM_SIZE, GAP_MAX);
+    uint64_t gap = random_bytes + RANDOM_SIZE + (processor ? strlen(processor) : 0);
+    char byte;
+    for (uint64_t address = gap; address - gap < GAP_MAX && target_read(target, address, &byte, 1); address++)
+        if (byte)
+            return address;
+    return 0;
+}
+
+// Programs reorder, drop and replace the arguments' pointers, so only the strings count. They end where the
+// environment's start. If there are not argc of them, the program has written into them or unset that variable.
+void initial_stack_read_arguments(struct target *target, uint64_t random_bytes, uint64_t file_name)
 {
     uint64_t auxiliary_vector = auxiliary_vector_find(target, random_bytes);
     uint64_t count_address = auxiliary_vector ? argument_count_find(target, auxiliary_vector) : 0;
     if (!count_address)
         return;
-    uint64_t count = target_word(target, count_address), first = UINT64_MAX, last = 0;
-    for (uint64_t i = 1; i <= count; i++) {
-        uint64_t pointer = target_word(target, count_address + i * WORD_SIZE);
-        first = pointer < first ? pointer : first;
-        last = pointer > last ? pointer : last;
-    }
-    if (first < random_bytes || last - first >= COMMAND_LINE_MAX)
+    uint64_t count = target_word(target, count_address);
+    uint64_t first_variable = target_word(target, count_address + (count + 2) * WORD_SIZE);
+    uint64_t start = first_string_find(target, random_bytes);
+    uint64_t size = (first_variable ? first_variable : file_name) - start;
+    if (!size || size >= COMMAND_LINE_MAX)
         return;
-    const char *last_argument = target_string(target, target->arena, last, COMMAND_LINE_MAX);
-    size_t size = last - first + (last_argument ? strlen(last_argument) : 0) + 1;
     char *strings = arena_alloc(target->arena, size);
-    if (!target_read(target, first, strings, size) || strings[size - 1])
+    if (!target_read(target, start, strings, size) || strings[size - 1])
         return;
     uint64_t string_count = 0;
     for (size_t at = 0; at < size; at++)

@@ -264,6 +264,21 @@ Test(core_file, has_the_whole_command_line_unless_it_is_cut_short)
     cr_assert_str_eq(core_arguments("cut"), "chain|...");
 }
 
+Test(core_file, a_program_that_edits_its_arguments_gives_no_secret_away)
+{
+    const char *edits[][2] = {{"w[0] = \"app\"; w[2] = 0", "a b|--password=<masked>"},
+                              {"strtok(w[2], \"=\")", "a|b|--password|<masked>"}};
+    for (size_t i = 0; i < COUNT_OF(edits); i++) {
+        write_file("app.c", format("#include <string.h>\nint main(int n, char **w) { char *copy = w[2] + 11; %s;\n"
+                                   "return *(volatile char *)0 + *copy; }\n",
+                                   edits[i][0]));
+        must("gcc -g app.c -o app");
+        kernel_core_make("../app 'a b' --password=s3cret");
+        cr_assert_str_eq(core_arguments("core"), edits[i][1]);
+        assert_says(must("faultline core core"), " <masked>");
+    }
+}
+
 Test(core_file, counted_cores_keep_their_first_and_last_time_in_any_order)
 {
     ledger_build("-O0");
