@@ -7,6 +7,8 @@
 
 enum { SENDING_FRAMES_MAX = 4, ALLOCATOR_FRAMES_MAX = 12 };
 
+#define ALLOCATOR_FUNCTIONS "malloc calloc realloc free"
+
 void trace_set_signal(struct trace *trace, const char *name, const char *address)
 {
     struct evidence *evidence = &trace->report->evidence;
@@ -50,15 +52,16 @@ void trace_conclude_stack(struct trace *trace, const char *summary)
 
 void trace_leave_handler(struct trace *trace)
 {
-    if (trace->stack != report_frames(trace->report))
+    const struct frames *handler = trace->stack;
+    if (handler != report_frames(trace->report) || trace->handler_frames)
         return;
-    bool has_sent_signal =
-        !trace->is_in_handler && frames_find(trace->stack, SENDING_FRAMES_MAX, "raise abort kill pthread_kill");
-    if (trace->report->signal && has_sent_signal) {
+    bool has_sent_signal = frames_find(handler, SENDING_FRAMES_MAX, "raise abort kill pthread_kill");
+    bool has_failed_itself = frames_find(handler, handler->count, "__assert_fail __libc_message " ALLOCATOR_FUNCTIONS);
+    if (trace->report->signal && has_sent_signal && !has_failed_itself) {
         trace_restart_stack(trace);
         trace->has_dropped_handler = true;
     } else {
-        trace->is_in_handler = true;
+        trace->handler_frames = handler->count;
         report_note(trace->report, "The innermost frames are a signal handler's, and it interrupted those below.");
     }
 }
@@ -78,9 +81,11 @@ void trace_settle_signal(struct trace *trace)
     if (!report->signal || evidence->event != EVENT_SIGNAL)
         return;
     const char *name = report->signal->name;
-    const struct frames *frames = report_frames(report);
-    bool is_in_allocator = frames_find(frames, ALLOCATOR_FRAMES_MAX, "malloc calloc realloc free");
-    bool has_sent_it = !trace->is_in_handler && frames_find(frames, SENDING_FRAMES_MAX, "raise abort");
+    struct frames running = *report_frames(report);
+    if (trace->handler_frames && trace->handler_frames < running.count)
+        running.count = trace->handler_frames;
+    bool is_in_allocator = frames_find(&running, ALLOCATOR_FRAMES_MAX, ALLOCATOR_FUNCTIONS);
+    bool has_sent_it = frames_find(&running, SENDING_FRAMES_MAX, "raise abort");
     if (evidence->signal == SIGABRT && trace->has_dropped_handler && !has_sent_it)
         trace_conclude(trace, KIND_ABORT, "aborted", "a signal arrived here, and its handler aborted");
     else if (evidence->signal == SIGABRT && is_in_allocator && !report->message)

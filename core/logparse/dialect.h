@@ -21,10 +21,11 @@ struct trace {
     const char *previous_line; // while `begin` runs: the line before, or "" if that was another process's
     int patience;              // these two start as the dialect's
     bool has_last_line;
-    bool awaits_frames; // its stack has yet to reach its outermost frame
-    bool is_mixed;      // with another's that has no prefix of its own; no report comes of it while this is set
-    bool has_dropped_handler, is_in_handler; // a signal handler's frames have gone, or have been kept
-    bool awaits_rest;                        // its last line broke off, and the rest will come without a prefix
+    bool awaits_frames;       // its stack has yet to reach its outermost frame
+    bool is_mixed;            // with another's that has no prefix of its own; no report comes of it while this is set
+    bool awaits_rest;         // its last line broke off, and the rest will come without a prefix
+    bool has_dropped_handler; // a signal handler's frames have gone
+    size_t handler_frames;    // or this many have been kept
 };
 
 struct dialect {

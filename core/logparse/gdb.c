@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { PATIENCE = 24, PATIENCE_AFTER_STACK = 4 };
-
 // The " (" that opens the arguments, or NULL.
 static const char *arguments_find(const char *text)
 {
@@ -37,7 +35,6 @@ static bool place_read(struct arena *arena, const char *text, struct frame *fram
 static void thread_start(struct trace *trace, const char *number)
 {
     trace->label = number;
-    trace->patience = PATIENCE;
     trace_start_thread(trace, decimal_number(number) == trace->number);
     trace_restart_stack(trace);
 }
@@ -85,17 +82,11 @@ static const char *frame_text(const struct trace *trace, const char *line, int *
     return NULL;
 }
 
-// A crash's `bt` is often followed by all threads', which are no second failure.
-static enum line_fit frame_fit(struct trace *trace, const struct frame *frame)
+static enum line_fit frame_fit(const struct trace *trace, const struct frame *frame)
 {
     bool is_outermost = text_among(frame->function, "main clone clone3 _start __clone3") && trace->frame_count > 1;
-    if (!is_outermost || (!frame->file && !frame->module))
-        return LINE_TAKEN;
-    if (!trace->label && trace->report->signal) {
-        trace->patience = PATIENCE_AFTER_STACK;
-        return LINE_TAKEN;
-    }
-    return !trace->label || text_equal(trace->label, "1") ? LINE_LAST : LINE_TAKEN;
+    bool is_last_thread = !trace->label || text_equal(trace->label, "1");
+    return is_outermost && is_last_thread && (frame->file || frame->module) ? LINE_LAST : LINE_TAKEN;
 }
 
 static enum line_fit frame_read(struct trace *trace, const char *line)
@@ -177,4 +168,4 @@ static enum line_fit gdb_begin(struct trace *trace, const char *line)
     return LINE_TAKEN;
 }
 
-const struct dialect gdb_dialect = {"#0  |signal SIG|(Thread 0x", PATIENCE, false, gdb_begin, gdb_next, NULL};
+const struct dialect gdb_dialect = {"#0  |signal SIG|(Thread 0x", 24, false, gdb_begin, gdb_next, NULL};

@@ -4,7 +4,13 @@
 
 #include <string.h>
 
-enum stage { BEFORE_FRAMES, AFTER_OTHER_PLACE, IN_FRAMES };
+enum stage { BEFORE_FRAMES, IN_FRAMES };
+
+// What lies between a message and its backtrace. gfortran itself puts one empty line there.
+struct gap {
+    int lines;
+    bool has_place;
+};
 
 static struct pattern error_place = {.text = "At line ([0-9]+) of file ([^ ]+)"};
 
@@ -45,14 +51,16 @@ static enum line_fit gfortran_next(struct trace *trace, const char *line)
 {
     if (trace->stage == IN_FRAMES)
         return frame_read(trace, line);
-    if (pattern_match(&error_place, trace->arena, line, &(struct match){0}))
-        trace->stage = AFTER_OTHER_PLACE;
-    else if (trace->stage == BEFORE_FRAMES && text_contains(line, "Fortran runtime error: "))
+    if (text_ends(line, "Backtrace for this error:") || text_ends(line, "Error termination. Backtrace:")) {
+        trace->stage = IN_FRAMES;
+        return LINE_TAKEN;
+    }
+    struct gap *gap = trace->state;
+    gap->lines++;
+    gap->has_place |= pattern_match(&error_place, trace->arena, line, &(struct match){0});
+    if (!gap->has_place && text_contains(line, "Fortran runtime error: "))
         trace->label = NULL; // two places came first, so ours may be this error's
-    if (!text_ends(line, "Backtrace for this error:") && !text_ends(line, "Error termination. Backtrace:"))
-        return LINE_UNRELATED;
-    trace->stage = IN_FRAMES;
-    return LINE_TAKEN;
+    return LINE_UNRELATED;
 }
 
 // gdb announces a signal in the same words, but with a comma.
@@ -76,6 +84,7 @@ static enum line_fit gfortran_begin(struct trace *trace, const char *line)
     } else {
         return LINE_UNRELATED;
     }
+    trace->state = ARENA_NEW(trace->arena, struct gap);
     trace->awaits_frames = true;
     return LINE_TAKEN;
 }
@@ -101,16 +110,18 @@ static bool has_named_frame(const struct frames *frames)
     return false;
 }
 
-// A run-time error gives its own line, so a stack that lacks it is of no use, or another process's.
+// A run-time error gives its own line, which serves where the stack names nothing or may be another process's. That
+// line is not always a frame's: a statement may have several.
 static void gfortran_finish(struct trace *trace)
 {
+    const struct gap *gap = trace->state;
     struct frame place = {0};
     if (trace->label)
         frame_set_place(trace->arena, &place, trace->label);
     if (trace->report->signal)
         handler_drop(trace->stack);
-    bool is_its_own =
-        !trace->is_mixed && !trace->is_doubtful && (!place.file || frames_hold_place(trace->stack, &place));
+    bool may_be_anothers = gap->lines > 1 && place.file && !frames_hold_place(trace->stack, &place);
+    bool is_its_own = !trace->is_mixed && !trace->is_doubtful && !may_be_anothers;
     if (is_its_own && has_named_frame(trace->stack))
         return;
     trace_restart_stack(trace);

@@ -136,6 +136,16 @@ static bool goroutine_read(struct trace *trace, const char *line)
     return true;
 }
 
+// It ends a message's last line.
+static void remark_read(struct failure *failure, const char *line)
+{
+    const char *remark = last_of(line, " [recovered");
+    bool was_raised_again = text_contains(remark, "repanicked");
+    failure->was_recovered |= remark != NULL;
+    failure->repeats += was_raised_again;
+    failure->earlier_panics += was_raised_again;
+}
+
 // Each further panic came while the one before was under way, and the last is the one that ended the program.
 static void panic_read(struct trace *trace, const char *text)
 {
@@ -146,10 +156,11 @@ static void panic_read(struct trace *trace, const char *text)
     bool is_repeated = failure->was_recovered && text_equal(message, report->message);
     if (report->message && !is_repeated)
         report_note(report, "It came during an earlier panic: %s", report->message);
-    failure->repeats = (is_repeated ? failure->repeats + 1 : 0) + text_contains(remark, "repanicked");
-    failure->earlier_panics += failure->is_panic + text_contains(remark, "repanicked");
-    failure->was_recovered = remark;
+    failure->repeats = is_repeated ? failure->repeats + 1 : 0;
+    failure->earlier_panics += failure->is_panic;
+    failure->was_recovered = false;
     failure->is_panic = true;
+    remark_read(failure, text);
     trace_conclude(trace, KIND_UNCAUGHT_EXCEPTION, "Go panic", report->message = message);
 }
 
@@ -175,6 +186,7 @@ static enum line_fit heading_read(struct trace *trace, const char *line)
         trace->stage = IN_GOROUTINE;
         trace_start_stack(trace, NULL);
     } else {
+        remark_read(trace->state, line);
         return LINE_UNRELATED;
     }
     return LINE_TAKEN;

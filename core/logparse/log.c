@@ -1,6 +1,7 @@
 // Gives each line to the trace of the process that wrote it, or has it start one.
 #include "core/logparse/log.h"
 
+#include "core/base/table.h"
 #include "core/base/text.h"
 #include "core/logparse/open_traces.h"
 
@@ -20,6 +21,7 @@ struct log_parser {
     char program[PATH_MAX], lines[2][LOG_LINE_MAX + 1];
     char *line, *previous_line;
     struct speaker last_speaker;
+    uint64_t last_crash; // its stack's hash
 };
 
 // Where two could take a line, the one that is surer of it comes first.
@@ -59,6 +61,23 @@ bool log_parser_is_idle(const struct log_parser *parser)
     return !parser->open.count;
 }
 
+static uint64_t stack_hash(const struct frames *frames)
+{
+    uint64_t hash = HASH_START;
+    FOR_EACH (frame, frames)
+        hash = hash_text(hash + frame->address + (uint64_t)frame->line, frame->function ? frame->function : "");
+    return hash;
+}
+
+// In a debugger, a crash's stack is often listed again, in full or with all threads. That is no second failure.
+static bool lists_last_crash_again(const struct log_parser *parser, const struct report *report)
+{
+    FOR_EACH (thread, &report->threads)
+        if (report->evidence.tool == TOOL_STACK_PRINTER && stack_hash(&thread->frames) == parser->last_crash)
+            return true;
+    return false;
+}
+
 static void trace_deliver(struct log_parser *parser, struct open_trace *open, bool is_at_last_line)
 {
     struct trace *trace = &open->trace;
@@ -67,7 +86,10 @@ static void trace_deliver(struct log_parser *parser, struct open_trace *open, bo
     if (open->dialect->finish)
         open->dialect->finish(trace);
     trace_settle_signal(trace);
-    if (report_frames(trace->report)->count && !trace->is_doubtful && !trace->is_mixed)
+    const struct frames *frames = report_frames(trace->report);
+    if (frames->count && trace->report->signal)
+        parser->last_crash = stack_hash(frames);
+    if (frames->count && !trace->is_doubtful && !trace->is_mixed && !lists_last_crash_again(parser, trace->report))
         parser->listener(trace->report, is_at_last_line, parser->argument);
     if (parser->keeps_reports)
         arena_defer(parser->arena, arena_release, trace->arena);

@@ -91,6 +91,12 @@ static enum line_fit frame_read(struct trace *trace, const char *text)
     return LINE_TAKEN;
 }
 
+static bool is_frames_line(struct arena *arena, const char *text)
+{
+    static struct pattern pattern = {.text = "^ +([0-9]+: |at )"};
+    return pattern_match(&pattern, arena, text, &(struct match){0});
+}
+
 // Nothing marks the end of a message, so only its first line and indented ones count as part of it.
 static enum line_fit rust_next(struct trace *trace, const char *line)
 {
@@ -105,6 +111,8 @@ static enum line_fit rust_next(struct trace *trace, const char *line)
         return LINE_LAST;
     if (trace->stage == IN_FRAMES)
         return frame_read(trace, text);
+    if (trace->is_mixed && is_frames_line(trace->arena, text))
+        return LINE_TAKEN;
     if (text_equal(text, "stack backtrace:")) {
         trace->stage = IN_FRAMES;
         trace->patience = PATIENCE_IN_FRAMES;
@@ -148,10 +156,9 @@ static bool is_in_runtime_alone(const struct trace *trace, const struct frame *p
 // The log does not say whether it ended the program.
 static void rust_finish(struct trace *trace)
 {
-    struct panic *panic = trace->state;
+    const struct panic *panic = trace->state;
     struct report *report = trace->report;
-    if (trace->is_mixed) { // the place and the message's first line still belong together
-        panic->message.count = panic->message.count > 0;
+    if (trace->is_mixed) { // the place and the message still belong together
         trace_restart_stack(trace);
         trace->is_mixed = false;
     }

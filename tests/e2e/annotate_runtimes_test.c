@@ -103,6 +103,11 @@ Test(annotate_runtimes, rust_with_each_kind_of_backtrace)
         sh("%s thread 2>log", runs[i]);
         assert_at(only_report("")->culprit, "panics.rs", "unwrap");
     }
+    sh("for run in 1 2; do RUST_BACKTRACE=0 ./app equal 2>&1 | grep -v ^note; done >log");
+    struct reports reports = annotated("");
+    cr_assert_eq(reports.count, 2);
+    FOR_EACH (report, &reports)
+        assert_says((*report)->message, "right: ");
     sh("./app quote 2>log");
     assert_at(only_report("")->culprit, "panics.rs", "quote");
     sh("RUST_BACKTRACE=1 ./app equal 2>log");
@@ -193,8 +198,11 @@ Test(annotate_runtimes, gfortran)
     assert_edits_change_nothing("");
     must("paste -d '\\n' plain plain >log");
     cr_assert_eq(annotated("").count, 0, "two traces whose lines alternate cannot be told apart");
-    sh("GFORTRAN_ERROR_BACKTRACE=0 ./app open 2>log; ./checked bounds 2>&1 | tail -n +3 >>log");
+    must("printf 'error stop\\nend\\n' >stop.f90 && gfortran -g stop.f90 -o stop");
+    sh("GFORTRAN_ERROR_BACKTRACE=0 ./app open 2>log; ./stop 2>>log");
     assert_at(report_frames(only_report(""))->items, "solver.f90", "open");
+    sh("./app open 2>&1 | sed -E 's/At line [0-9]+/At line 1/' >log");
+    assert_at(only_report("")->culprit, "solver.f90", "open");
     sh("./bare null 2>log");
     cr_assert_eq(annotated("").count, 0, "it names nothing");
 }
@@ -387,6 +395,9 @@ Test(annotate_runtimes, debuggers_keep_a_handlers_frames_unless_it_only_ended_th
     must("gdb -q -nx -batch -ex run -ex continue -ex bt --args ./app fault >log");
     assert_is(only_report(""), KIND_ABORT, "main");
     assert_says(read_file("out"), "a signal arrived here, and its handler aborted");
+    must("sed -i 's/abort()/free(\\&number + 1)/' app.c && gcc -w -g app.c -o app");
+    must("gdb -q -nx -batch -ex run -ex continue -ex bt --args ./app fault >log");
+    assert_is(only_report(""), KIND_HEAP_CORRUPTION, "on_signal");
 }
 
 Test(annotate_runtimes, glibc_2_41s_inner_functions_are_not_the_users)

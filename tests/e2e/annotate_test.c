@@ -130,6 +130,8 @@ Test(annotate, gdb_listing_all_threads_blames_the_one_with_the_signal)
     cr_assert_eq(report->threads.count, 2);
     must(GDB "-ex run -ex bt -ex 'thread apply all bt' ./app >log");
     assert_as_live(only_report(""), "", false);
+    must(GDB "-ex run -ex bt -ex 'thread apply all info registers pc' -ex 'bt full' ./app >log");
+    assert_as_live(only_report(""), "", false);
     must(GDB "-ex run -ex 'thread 2' -ex bt ./app >log");
     cr_assert_eq(annotated("").count, 0, "%s", read_file("out"));
     must(GDB "-ex run -ex 'break main' -ex run -ex bt ./app >log");

@@ -23,7 +23,7 @@ func work(done chan int) {
 
 func fail(cleanup func()) {
 	defer cleanup()
-	panic("first") // mark: first
+	panic("first,\nin two lines") // mark: first
 }
 
 func descend(depth int) int {
