@@ -142,7 +142,7 @@ struct excerpt *excerpt_read(struct report *report, const struct frame *frame, i
     const char *shown = path_relative(report->process.start_directory, frame->file);
     struct excerpt *excerpt = excerpt_take(report->arena, source, frame, context);
     if (!excerpt) {
-        report_note(report, "%s has no line %d, so it has changed since the build.", shown, frame->line);
+        report_note(report, "%s has no line %d, so it may have changed since the build.", shown, frame->line);
         return NULL;
     }
     excerpt->before = lines_before(report->arena, source, frame);

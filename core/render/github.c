@@ -46,8 +46,8 @@ void render_github(const struct causes *causes, struct buffer *out)
         const char *file = cause_file(causes, cause);
         buffer_printf(out, "::%s ", cause->known ? "notice" : "error");
         if (file)
-            buffer_printf(out, "file=%s,line=%d,col=%d,", property_escape(arena, file), culprit->line,
-                          culprit->column > 0 ? culprit->column : 1);
+            buffer_printf(out, "file=%s,line=%d,col=%d,", property_escape(arena, file),
+                          culprit->line > 0 ? culprit->line : 1, culprit->column > 0 ? culprit->column : 1);
         const char *tests = text_printable(arena, cause_test_list(arena, cause, TESTS_SHOWN));
         const char *text =
             arena_printf(arena, "%" PRId64 "x in: %s\n\n%s", cause->count, tests, cause_text(arena, cause));

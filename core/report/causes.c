@@ -161,8 +161,10 @@ const char *cause_place(const struct causes *causes, const struct cause *cause)
 {
     const struct frame *culprit = cause->example->culprit;
     const char *file = cause_file(causes, cause);
-    if (file)
-        return arena_printf(causes->arena, "%s:%d", *file == '/' ? path_name(file) : file, culprit->line);
+    if (file) {
+        const char *name = *file == '/' ? path_name(file) : file;
+        return culprit->line > 0 ? arena_printf(causes->arena, "%s:%d", name, culprit->line) : name;
+    }
     if (culprit && culprit->function)
         return culprit->function;
     return culprit ? frame_place(causes->arena, culprit, NULL) : report_program_name(cause->example);

@@ -64,6 +64,13 @@ static json_t *bytes_list_to_json(struct arena *arena, const struct strings *lis
     return array;
 }
 
+// A number that the loader would refuse is saved as unknown, so that the rest of the report still opens.
+static json_t *int_to_json(const struct field *field, int number)
+{
+    bool is_unknown = !field_int_fits(number) || (field->type == INT_OR_NULL && !number);
+    return is_unknown ? json_null() : json_integer(number);
+}
+
 static json_t *field_to_json(struct arena *arena, const struct field *field, const char *object)
 {
     const void *at = object + field->offset, *other = object + field->other_offset;
@@ -75,7 +82,7 @@ static json_t *field_to_json(struct arena *arena, const struct field *field, con
         return json_text(arena, *(const char *const *)at);
     case INT:
     case INT_OR_NULL:
-        return field->type == INT || *(const int *)at ? json_integer(*(const int *)at) : json_null();
+        return int_to_json(field, *(const int *)at);
     case INT64:
         return json_integer(*(const int64_t *)at);
     case FLAG:

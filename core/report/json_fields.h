@@ -3,6 +3,8 @@
 
 #include "core/report/report.h"
 
+#include <limits.h>
+
 enum field_type {
     TEXT,
     INT,
@@ -31,6 +33,12 @@ struct field {
     const struct vocabulary *vocabulary;
     size_t other_offset; // where a word outside the vocabulary is kept
 };
+
+// Leaves room to add two such numbers, as a line and its offset.
+static inline bool field_int_fits(long long number)
+{
+    return number >= -1 && number < INT_MAX / 2;
+}
 
 // Each list ends in a field without a name.
 extern const struct field report_fields[], frame_fields[];

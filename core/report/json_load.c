@@ -5,7 +5,6 @@
 #include "core/report/json_fields.h"
 #include "core/report/json_notes.h"
 
-#include <limits.h>
 #include <string.h>
 
 static bool object_from_json(struct arena *arena, const struct field *fields, json_t *json, char *object,
@@ -85,7 +84,7 @@ static bool field_from_json(struct arena *arena, const struct field *field, json
     case INT:
     case INT_OR_NULL:
         *(int *)at = (int)number;
-        return json_is_integer(json) && number >= -1 && number < INT_MAX / 2;
+        return json_is_integer(json) && field_int_fits(number);
     case INT64:
         *(int64_t *)at = number;
         return json_is_integer(json) && number >= 0 && number < 1LL << 48;

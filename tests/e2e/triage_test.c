@@ -37,6 +37,15 @@ Test(triage, a_count_beside_damaged_reports_is_no_clean_result)
     cr_assert_eq(sh("faultline export --format otlp --output out bad").status, 2);
 }
 
+Test(triage, a_huge_line_number_does_not_lose_the_report)
+{
+    write_file("far.c", "int *volatile nowhere;\nint main(void)\n{\n#line 2000000000\n    return *nowhere;\n}\n");
+    must("gcc -g far.c -o far; faultline run --report-dir saved ./far; true");
+    struct outcome outcome = sh("faultline triage saved");
+    assert_says(outcome.out, "1 failure, 1 cause\n1x far.c nowhere is NULL");
+    assert_says(sh("faultline triage --format github saved").out, "file=far.c,line=1,");
+}
+
 Test(triage, junit_does_not_call_a_death_without_a_report_clean)
 {
     sh("faultline run --format junit --output killed.xml -- sh -c 'kill -9 $$'");
