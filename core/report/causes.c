@@ -157,14 +157,17 @@ const char *cause_file(const struct causes *causes, const struct cause *cause)
     return culprit && culprit->file ? causes_relative(causes, cause->example, culprit->file) : NULL;
 }
 
+static const char *short_place(struct arena *arena, const char *file, int line)
+{
+    return frame_place(arena, &(struct frame){.file = *file == '/' ? path_name(file) : file, .line = line}, NULL);
+}
+
 const char *cause_place(const struct causes *causes, const struct cause *cause)
 {
     const struct frame *culprit = cause->example->culprit;
     const char *file = cause_file(causes, cause);
-    if (file) {
-        const char *name = *file == '/' ? path_name(file) : file;
-        return culprit->line > 0 ? arena_printf(causes->arena, "%s:%d", name, culprit->line) : name;
-    }
+    if (file)
+        return short_place(causes->arena, file, culprit->line);
     if (culprit && culprit->function)
         return culprit->function;
     return culprit ? frame_place(causes->arena, culprit, NULL) : report_program_name(cause->example);
@@ -200,8 +203,8 @@ const char *cause_producer_line(const struct causes *causes, const struct cause 
                                 const struct producer_count *producer)
 {
     const char *file = causes_relative(causes, cause->example, producer->file);
-    return arena_printf(causes->arena, "%" PRId64 "x from %s:%d%s%s", producer->count,
-                        *file == '/' ? path_name(file) : file, producer->line, producer->function ? ", in " : "",
+    return arena_printf(causes->arena, "%" PRId64 "x from %s%s%s", producer->count,
+                        short_place(causes->arena, file, producer->line), producer->function ? ", in " : "",
                         producer->function ? producer->function : "");
 }
 

@@ -3,8 +3,6 @@
 
 #include "core/report/report.h"
 
-#include <limits.h>
-
 enum field_type {
     TEXT,
     INT,
@@ -34,10 +32,9 @@ struct field {
     size_t other_offset; // where a word outside the vocabulary is kept
 };
 
-// Leaves room to add two such numbers, as a line and its offset.
 static inline bool field_int_fits(long long number)
 {
-    return number >= -1 && number < INT_MAX / 2;
+    return number >= -1 && number < REPORT_NUMBER_LIMIT;
 }
 
 // Each list ends in a field without a name.

@@ -6,10 +6,13 @@
 #include "core/report/evidence.h"
 #include "core/report/facts.h"
 
+#include <limits.h>
 #include <stdint.h>
 #include <time.h>
 
 enum { REPORT_SCHEMA = 1 };
+// Lines, columns and ids stay below this, which leaves room to add two of them.
+enum { REPORT_NUMBER_LIMIT = INT_MAX / 2 };
 // So many of the user's frames, from the innermost, have their source and values.
 enum { DETAILED_FRAMES_MAX = 100 };
 

@@ -1,6 +1,6 @@
 #include "core/runtime/python/line_table.h"
 
-#include <limits.h>
+#include "core/report/report.h"
 
 enum { UNIT_BYTES = 2, NO_LINE = -128 };
 enum form { FORM_ONE_LINE = 10, FORM_NO_COLUMNS = 13, FORM_LONG = 14, FORM_NONE = 15 }; // those below are short
@@ -11,7 +11,7 @@ struct reader {
 
 static int sane(int64_t number)
 {
-    return number > 0 && number < INT_MAX / 2 ? (int)number : 0;
+    return number > 0 && number < REPORT_NUMBER_LIMIT ? (int)number : 0;
 }
 
 // 3.9: each pair moves the address, and then the line.
