@@ -119,7 +119,7 @@ $(BUILD)/share/zsh/site-functions/_faultline: $(BUILD)/bin/faultline
 deps:
 	tests/support/install-packages build $(if $(filter-out deps demo all install dist bindist deb test-distros,$(MAKECMDGOALS)),test) \
 		$(filter bench deb,$(MAKECMDGOALS)) $(patsubst test-%,%,$(filter test-distros test-aarch64,$(MAKECMDGOALS:test-aarch64-slice=test-aarch64)))
-	$(if $(filter test test-e2e,$(MAKECMDGOALS)),tests/support/install-parsers)
+	$(if $(filter test test-e2e,$(MAKECMDGOALS)),tests/support/install-tools)
 
 # `make -j deps test` must not start compiling before the packages are there.
 ifneq ($(filter deps,$(MAKECMDGOALS)),)

@@ -53,7 +53,7 @@ const struct option_spec option_specs[] = {
     {"values", "on|off", OPTION_SWITCH, AT(values), "on", FOR_TARGETS, PROJECT_MAY_SET,
      "record the arguments and locals of your frames"},
     {"secret", "WORD", OPTION_TEXTS, AT(secrets), NULL, FOR_TARGETS, PROJECT_MAY_SET,
-     "mask variables and options with this word in their name; none clears the list"},
+     "mask what has this word in its name; none turns masking off"},
     {"color", "auto|always|never", OPTION_CHOICE, AT(color), "auto", FOR_REPORTS, PROJECT_MAY_SET,
      "when to use colour"},
     {"disable", NULL, OPTION_SWITCH, AT(disable), "off", FOR_RUN | FOR_CONFIG, 0,
@@ -86,6 +86,8 @@ const struct option_spec option_specs[] = {
      "the service that the files are for"},
     {"output", "DIR", OPTION_PATH, AT(export_dir), NULL, FOR_EXPORT, FLAG_ONLY,
      "write the files into this folder"},
+    {"program-text", NULL, OPTION_SWITCH, AT(program_text), NULL, FOR_EXPORT, FLAG_ONLY,
+     "include the program's arguments and strings, masked as in the report"},
     {"debug-dir", "DIR", OPTION_PATHS, AT(debug_dirs), NULL, FOR_ALL, 0,
      "look here for debug files and unstripped binaries"},
     {"debuginfod", "URL", OPTION_TEXT, AT(debuginfod), NULL, FOR_ALL & ~FOR_RUN & ~FOR_DOCTOR, 0,
@@ -97,7 +99,7 @@ const struct option_spec option_specs[] = {
     {"explain", "PATH", OPTION_PATH, AT(explain), NULL, FOR_CONFIG, FLAG_ONLY,
      "say which rule decides this path"},
     {"preload", NULL, OPTION_SWITCH, AT(preload), NULL, FOR_CONFIG, FLAG_ONLY,
-     "print the LD_PRELOAD that these settings call for"},
+     "print the LD_PRELOAD that these settings call for; as root, also make report-dir"},
 };
 // clang-format on
 

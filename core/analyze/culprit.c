@@ -1,5 +1,6 @@
 #include "core/analyze/analyze.h"
 #include "core/analyze/excerpt.h"
+#include "core/analyze/helpers.h"
 #include "core/analyze/python_source.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
@@ -33,7 +34,7 @@ static struct frame *culprit_choose(const struct report *report)
 {
     const struct frames *frames = report_frames(report);
     const struct evidence *evidence = &report->evidence;
-    struct frame *innermost = frames_first_user(frames);
+    struct frame *innermost = frames_first_to_blame(frames);
     if (evidence->is_from_outside || report->kind == KIND_KILLED)
         return NULL;
     const struct origin *thrown = report_origin(report, ROLE_THROWN);
@@ -53,6 +54,7 @@ static struct frame *culprit_choose(const struct report *report)
 void analyze_culprit(struct report *report, const struct settings *settings)
 {
     const struct frames *frames = report_frames(report);
+    helpers_mark(report);
     report->culprit = culprit_choose(report);
     report->culprit_index = -1;
     FOR_EACH (frame, frames)

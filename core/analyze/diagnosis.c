@@ -1,6 +1,7 @@
 #include "core/analyze/diagnosis.h"
 
 #include "core/analyze/analyze.h"
+#include "core/analyze/helpers.h"
 #include "core/analyze/tags.h"
 #include "core/base/buffer.h"
 #include "core/base/text.h"
@@ -138,6 +139,24 @@ static void diagnose_signal(struct report *report)
         report_conclude(report, KIND_KILLED, "signal", "the kernel sent %s", name);
 }
 
+// The kind is settled by now, so no word of the message can change it.
+static void diagnose_helper(struct report *report)
+{
+    const struct frame *helper = report_helper(report);
+    const char *message = report->evidence.helper_message;
+    if (!helper)
+        return;
+    const char *name = helper->function ? name_without_arguments(report->arena, helper->function) : "a helper";
+    bool says_nothing = !report->message && !report->exception_type;
+    if (says_nothing && message)
+        report->summary = report->message = message;
+    else if (says_nothing && report->kind == KIND_ABORT)
+        report->summary = "the program aborted";
+    else if (message && !text_contains(report->message, message))
+        report_detail(report, "%s was given: %s", name, message);
+    report->summary = arena_printf(report->arena, "%s (through %s)", report->summary, name);
+}
+
 void analyze_diagnosis(struct report *report)
 {
     if (report->evidence.event == EVENT_DIAGNOSED)
@@ -152,6 +171,7 @@ void analyze_diagnosis(struct report *report)
         diagnose_signal(report);
     diagnose_bad_value(report);
     diagnose_dangling(report);
+    diagnose_helper(report);
     if (report->evidence.event == EVENT_SIGNAL && !report->evidence.is_from_outside)
         diagnose_stage(report);
     report_expand_tags(report);

@@ -2,6 +2,7 @@
 #include "core/analyze/cython.h"
 #include "core/analyze/generated_code.h"
 #include "core/analyze/rules.h"
+#include "core/analyze/stand_in.h"
 #include "core/base/file.h"
 #include "core/base/path.h"
 #include "core/base/table.h"
@@ -14,6 +15,7 @@ struct classifier {
     const struct settings *settings;
     struct map_cache maps;
     struct table real_paths, cython_files;
+    bool has_interpreter; // the stack at hand
 };
 
 static const char *path_mapped(const struct settings *settings, struct arena *arena, const char *path)
@@ -65,6 +67,10 @@ static bool frame_is_users(struct classifier *classifier, const struct frame *fr
     if (!rule && text_starts(frame->file, "/") &&
         !text_equal(code.file = real_path_cached(classifier, frame->file), frame->file))
         rule = rules_decide(classifier->settings, &code, excluded);
+    // Wherever it is installed, an interpreter is the user's only to one who has its source.
+    if (!rule && classifier->has_interpreter && frame->module && path_is_interpreter(frame->module) &&
+        !(frame->file && file_exists(frame->file)))
+        return false;
     return rule ? rule->user : frame->module || frame->file || frame->function;
 }
 
@@ -84,16 +90,24 @@ static void start_up_hide(struct frames *frames)
     }
 }
 
-// Libraries make code from text, as dataclasses does. That is the user's only where the program itself is such a text.
+// What was typed at a prompt, or stands in a docstring.
+static bool is_typed_in(const char *file)
+{
+    static const char *const names[] = {"<stdin", "<python-input-", "<ipython-input-", "<console>", "<doctest "};
+    return text_starts_any(file, names, COUNT_OF(names));
+}
+
+// Libraries make code from text, and name it as they like: <string>, <__array_function__ internals>. That is the user's
+// only where the program itself is a text of that name.
 static void executed_text_hide(struct frames *frames)
 {
     const struct frame *outermost = NULL;
     FOR_EACH (frame, frames)
         outermost = frame_is_python(frame) ? frame : outermost;
-    if (!outermost || (text_equal(outermost->file, "<string>") && !frames_are_of_python_worker(frames)))
-        return;
+    const char *program = outermost && !frames_are_of_python_worker(frames) ? outermost->file : NULL;
     FOR_EACH (frame, frames)
-        if (frame_is_python(frame) && text_equal(frame->file, "<string>"))
+        if (frame_is_python(frame) && text_starts(frame->file, "<") && !is_typed_in(frame->file) &&
+            !text_equal(frame->file, program))
             frame->user = false;
 }
 
@@ -110,6 +124,7 @@ static void stack_classify(struct frames *frames, struct origin *origin, void *a
     struct report *report = classifier->report;
     struct strings excluded = report->evidence.excluded_paths;
     excluded.capacity = 0; // so that pushing copies
+    classifier->has_interpreter = frames_are_under_interpreter(frames);
     if (origin) {
         FOR_EACH (path, &origin->filters)
             VECTOR_PUSH(report->arena, &excluded, *path);
@@ -144,51 +159,6 @@ static bool user_frame_is_elsewhere(const struct report *report)
     return false;
 }
 
-static bool frame_may_stand_in(const struct settings *settings, const struct frame *frame)
-{
-    // Hidden for its own sake, such as start-up code or a standard header, and not just for its module's place.
-    const struct rule *rule =
-        rules_decide(settings, &(struct code_identity){.file = frame->file, .function = frame->function}, NULL);
-    return frame->module && !module_is_runtime(frame->module) &&
-           !(rule && rule->built_in && (rule->type != RULE_PREFIX || frame->inlined));
-}
-
-static void stand_in_note(struct report *report, const char *name)
-{
-    report->evidence.has_stand_in = true;
-    const char *text =
-        arena_printf(report->arena, "No frame is yours by the rules, so %s stands in for your code.", name);
-    report_add_note(report, (struct note){.kind = NOTE_STAND_IN, .text = text});
-}
-
-static bool python_stand_in_mark(struct report *report)
-{
-    struct frames *frames = &report_thread(report)->frames;
-    FOR_EACH (frame, frames)
-        frame->user = frame_is_python(frame) && !text_starts(frame->file, "<");
-    if (frames_first_user(frames))
-        stand_in_note(report, "all the Python code");
-    return frames_first_user(frames);
-}
-
-static void stand_in_mark(struct report *report, const struct settings *settings)
-{
-    struct frames *frames = &report_thread(report)->frames;
-    const char *module = NULL;
-    FOR_EACH (frame, frames) {
-        bool is_entry = frame > frames->items && text_starts(frame[-1].function, "__libc_start_main");
-        if (!is_entry && frame_may_stand_in(settings, frame) &&
-            (!module || text_equal(frame->module, report->process.executable)))
-            module = frame->module;
-    }
-    if (!module)
-        return;
-    FOR_EACH (frame, frames)
-        frame->user = text_equal(frame->module, module) && frame_may_stand_in(settings, frame) &&
-                      !(frame > frames->items && text_starts(frame[-1].function, "__libc_start_main"));
-    stand_in_note(report, path_name(module));
-}
-
 // A destructor that the compiler wrote has the line of a declaration. The `delete` lies further out.
 static struct frame *origin_culprit(const struct origin *origin)
 {
@@ -196,14 +166,14 @@ static struct frame *origin_culprit(const struct origin *origin)
         if ((origin->role == ROLE_FREED || origin->role == ROLE_STORED) && frame->user &&
             !frame->is_generated_destructor)
             return frame;
-    return frames_first_user(&origin->frames);
+    return frames_first_to_blame(&origin->frames);
 }
 
 void analyze_frames(struct report *report, const struct settings *settings)
 {
-    struct classifier classifier = {report, settings, {.report = report, .settings = settings}, {0}, {0}};
+    struct classifier classifier = {report, settings, {.report = report, .settings = settings}, {0}, {0}, false};
     report_each_stack(report, stack_classify, &classifier);
-    if (!frames_first_user(report_frames(report)) && !user_frame_is_elsewhere(report) && !python_stand_in_mark(report))
+    if (!frames_first_user(report_frames(report)) && !user_frame_is_elsewhere(report))
         stand_in_mark(report, settings);
     FOR_EACH (origin, &report->origins) {
         origin->culprit = origin_culprit(origin);

@@ -6,6 +6,7 @@ void analyze_labels(struct report *report, const struct settings *settings)
     struct arena *arena = report->arena;
     struct table positions = {0}; // plus one
     report->host = settings->host ? settings->host : report->host;
+    report->written_by = "faultline " FAULTLINE_VERSION;
     report->release = settings->release;
     report->environment = settings->environment;
     report->tags.count = 0;

@@ -29,6 +29,9 @@ struct architecture {
     unsigned elf_machine;
     const char *library_folder;
     int argument_registers[ARGUMENT_REGISTER_COUNT]; // for integers and pointers, in order
+    // The member of a va_list that leads to where those are saved, and how far past the first one it points.
+    const char *variadic_area_member;
+    uint64_t variadic_area_offset;
     // Whether the loader fills the slot of a relocation of this type with a symbol's address.
     bool (*relocation_is_import)(uint64_t type);
     // Whether memory can be mapped there at all.

@@ -118,12 +118,12 @@ bool file_write_whole(int folder, const char *name, const struct buffer *content
     return draft_file_publish(&file, name);
 }
 
-void folder_create(const char *path)
+void folder_create(const char *path, mode_t mode)
 {
     SCOPED_ARENA(arena);
     for (const char *end = path; *end;) {
         end = strchrnul(end + 1, '/');
-        mkdir(arena_strndup(arena, path, (size_t)(end - path)), 0700);
+        mkdir(arena_strndup(arena, path, (size_t)(end - path)), mode);
     }
 }
 

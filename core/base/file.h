@@ -3,6 +3,8 @@
 #include "core/base/buffer.h"
 #include "core/base/error.h"
 
+#include <sys/types.h>
+
 // Opens a regular file without ever blocking, as a FIFO in its place would. Returns -1 on failure.
 int file_open(const char *path, struct error *error);
 bool file_exists(const char *path);
@@ -26,7 +28,7 @@ void draft_file_write(struct draft_file *file, const struct buffer *content);
 MUST_CHECK bool draft_file_publish(struct draft_file *file, const char *name);
 // All three at once.
 MUST_CHECK bool file_write_whole(int folder, const char *name, const struct buffer *content);
-// Makes the missing folders of `path`, mode 0700.
-void folder_create(const char *path);
+// Makes the missing folders of `path`.
+void folder_create(const char *path, mode_t mode);
 // Eight hex digits, for names that must not collide.
 const char *random_name(struct arena *arena);

@@ -102,3 +102,16 @@ bool path_is_python(const char *path)
     const char *rest = flags + (flags > version ? strspn(flags, "dmtu") : 0);
     return !*rest || text_starts(rest, ".so") || (rest > version && rest[-1] == '.' && text_starts(rest, "so"));
 }
+
+bool path_is_interpreter(const char *path)
+{
+    static const char *const names[] = {"perl", "ruby", "node", "nodejs", "php", "lua", "luajit", "tcl", "tclsh"};
+    const char *file = path_name(path), *name = text_starts(file, "lib") ? file + strlen("lib") : file;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *version = text_after(name, names[i]);
+        const char *rest = version ? version + strspn(version, "0123456789.-") : NULL;
+        if (rest && (name == file ? !*rest : text_starts(rest, "so")))
+            return true;
+    }
+    return false;
+}

@@ -17,6 +17,8 @@ bool path_is_libc(const char *path);
 bool path_is_loader(const char *path);
 // CPython's program or library, by its file's name: python, python3.14t, libpython3.11.so.1.0.
 bool path_is_python(const char *path);
+// The same for those whose scripts Faultline does not read: perl5.36.0, libruby-3.1.so.3.1, node.
+bool path_is_interpreter(const char *path);
 // What is left of `path` below `folder`, by whole components: "" for the folder itself, NULL if it lies elsewhere.
 const char *path_below(const char *folder, const char *path);
 // Below `folder` if it lies there, else whole.

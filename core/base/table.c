@@ -52,3 +52,8 @@ void **table_text_slot(struct arena *arena, struct table *table, const char *key
 {
     return slot_find(arena, table, hash_text(HASH_START, key), key);
 }
+
+void *table_find(const struct table *table, uint64_t key)
+{
+    return table->count ? entry_find(table, key, "")->value : NULL;
+}

@@ -13,6 +13,8 @@ struct table {
 // Where the key's value is kept: NULL until the caller sets it, and valid until the next new key.
 void **table_slot(struct arena *arena, struct table *table, uint64_t key);
 void **table_text_slot(struct arena *arena, struct table *table, const char *key);
+// The value of a number, or NULL. It adds nothing.
+void *table_find(const struct table *table, uint64_t key);
 
 // 64-bit FNV-1a. Fingerprints store it, so it must never change.
 #define HASH_START 0xcbf29ce484222325

@@ -4,15 +4,20 @@
 #include "core/analyze/rules.h"
 #include "core/base/text.h"
 #include "core/cli/commands.h"
+#include "core/report/store.h"
 #include "core/supervise/preload.h"
+#include "preload/wire/protocol.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 int command_config(struct invocation *invocation)
 {
     const struct settings *settings = invocation->settings;
     if (settings->preload) {
         const char *list = preload_list(settings);
+        if (settings->report_dir && !settings->disable && !getenv(RUN_FOLDER_VARIABLE)) // a program is about to start
+            store_folder_share(invocation->arena, settings->report_dir);
         return list && puts(list) >= 0 ? 0 : EXIT_USAGE;
     }
     if (settings->explain)

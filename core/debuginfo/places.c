@@ -161,3 +161,17 @@ bool place_may_be_optimised(const struct place *function)
     // With -gno-record-gcc-switches, there are no options at all.
     return level ? *level != '0' : !text_contains(producer, " -g");
 }
+
+bool place_is_declared_noreturn(const struct place *function)
+{
+    return dwarf_hasattr_integrate(function->scopes->dies.items, DW_AT_noreturn);
+}
+
+bool place_is_variadic(const struct place *function)
+{
+    Dwarf_Die declaration = die_declaration(function->scopes->dies.items);
+    FOR_EACH_CHILD (child, &declaration)
+        if (dwarf_tag(&child) == DW_TAG_unspecified_parameters)
+            return true;
+    return false;
+}

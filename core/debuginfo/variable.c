@@ -250,3 +250,8 @@ const struct type *variable_type(const struct machine *machine, const struct var
         return type_with_length(type, bound);
     return bound_evaluate(machine, &subrange, DW_AT_upper_bound, &bound) ? type_with_length(type, bound + 1) : type;
 }
+
+bool variable_has_location(const struct variable *variable)
+{
+    return dwarf_hasattr(&variable->entry->die, DW_AT_location);
+}

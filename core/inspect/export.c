@@ -3,9 +3,9 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
-#include "core/inspect/arguments.h"
-#include "core/inspect/copies.h"
 #include "core/inspect/saved.h"
+#include "core/privacy/mask.h"
+#include "core/privacy/program_text.h"
 #include "core/render/export/exporter.h"
 #include "core/report/store.h"
 
@@ -51,8 +51,10 @@ static bool report_export(struct export_run *run, const struct export_item *item
     struct buffer text = buffer_in(report->arena);
     if (run->symbolizer)
         saved_resolve(report, run->symbolizer, run->settings);
-    struct strings secrets = arguments_mask(report, &run->settings->secrets); // it may have been saved without that
-    secret_copies_mask(report, &secrets);
+    report_mask(report,
+                &(struct secrets){report->arena, &run->settings->secrets}); // it may have been saved without that
+    if (!run->settings->program_text)
+        report_drop_program_text(report);
     export_render(exporter_of(run), item, &text);
     run->walk.should_stop =
         !file_write_whole(run->folder, arena_printf(report->arena, "%s%s", stem, exporter_of(run)->ending), &text);

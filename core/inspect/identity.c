@@ -1,9 +1,7 @@
 #include "core/inspect/identity.h"
 
-#include "config/settings.h"
 #include "core/base/text.h"
-#include "core/inspect/arguments.h"
-#include "core/inspect/copies.h"
+#include "core/runtime/glibc/environment.h"
 
 #include <sys/utsname.h>
 
@@ -22,16 +20,13 @@ void examine_process(struct examination *examination)
                                               .cwd = target->cwd,
                                               .start_directory = target->start_directory,
                                               .argv = target->argv};
-    examination->masked_arguments = arguments_mask(report, &examination->settings->secrets);
+    // A careful program removes a secret from its environment, and another may add one.
+    secrets_add_from_environment(&examination->secrets, &target->first_environment);
+    secrets_add_from_environment(&examination->secrets, glibc_environment(examination));
     if (target->is_private) {
         report->process.argv.count = target->argv.count > 0;
         report_note(report, "The process is marked undumpable, so its arguments, messages and values are left out.");
     }
-}
-
-void examine_secret_copies(struct examination *examination)
-{
-    secret_copies_mask(examination->report, &examination->masked_arguments);
 }
 
 void examine_modules(struct examination *examination)

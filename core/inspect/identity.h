@@ -3,8 +3,6 @@
 
 #include "core/stack/examination.h"
 
-// The time, the host, and the process with its command line, masked.
+// The time, the host, and the process with its command line. Its environment is only searched for secrets.
 void examine_process(struct examination *examination);
-// Masks what the command line has lost, wherever else the report has it by now.
-void examine_secret_copies(struct examination *examination);
 void examine_modules(struct examination *examination);

@@ -19,6 +19,7 @@ struct filter {
     const struct settings *settings;
     struct symbolizer *symbolizer;
     struct log_parser *parser;
+    struct strings environment; // ours, as the job that wrote the log may have shared it
     int output;
     bool has_failed, has_lost_report, is_mid_line;
     const char *unwritten, *trace_end, *line_end; // within the block
@@ -43,7 +44,7 @@ static void report_insert(struct report *report, bool includes_line, void *argum
         pass_up_to(filter, filter->line_end);
     report->process.start_directory = settings->start_directory;
     symbolizer_resolve(filter->symbolizer, report, line_policy_from(settings));
-    passes_analyze(report, settings);
+    passes_analyze(report, settings, &filter->environment);
     struct buffer text = buffer_in(report->arena);
     buffer_add(&text, filter->is_mid_line ? "\n" : "");
     render_text(report, text_style_for(settings, filter->output), &text);
@@ -133,6 +134,8 @@ bool log_filter_run(const char *path, const struct settings *settings)
     if (input >= 0 && settings->output)
         filter.output = open(settings->output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     filter.has_failed = filter.output < 0;
+    for (char **entry = environ; *entry; entry++)
+        VECTOR_PUSH(arena, &filter.environment, *entry);
     filter.parser = log_parser_create(arena, false, report_insert, &filter);
     bool has_read =
         input >= 0 && input_filter(&filter, input, arena_alloc(arena, LOG_LINE_MAX + BLOCK_BYTES + LOG_CUE_PADDING));

@@ -6,10 +6,13 @@
 #include "core/inspect/blame/lifetimes.h"
 #include "core/inspect/blame/trail.h"
 #include "core/inspect/blame/word.h"
+#include "core/inspect/conduct.h"
 #include "core/inspect/fault.h"
+#include "core/inspect/helper_message.h"
 #include "core/inspect/identity.h"
 #include "core/inspect/threads.h"
 #include "core/inspect/values.h"
+#include "core/privacy/mask.h"
 #include "core/runtime/python/python.h"
 #include "core/runtime/runtime.h"
 #include "core/runtime/shim/records.h"
@@ -35,6 +38,11 @@ static void settings_problems_note(struct report *report, const struct settings 
         report_note(report, "%s", *problem);
 }
 
+static void secrets_mask(struct examination *examination)
+{
+    report_mask(examination->report, &examination->secrets);
+}
+
 // clang-format off
 static const struct pass passes[] = {
     {FIND_CULPRIT, CRASH | ERROR | HANG, .examine = examine_python, .subject = "Python"},
@@ -47,15 +55,17 @@ static const struct pass passes[] = {
     {FIND_CULPRIT, HANG,                 .examine = examine_waits, .subject = "mutexes"},
     {FIND_CULPRIT, HANG,                 .examine = examine_exclusions, .subject = "exclusions"},
     {FIND_CULPRIT, ANY,                  .analyze = analyze_frames},
+    {FIND_CULPRIT, CRASH | ERROR,        .examine = examine_conduct, .subject = "functions that only report"},
     {FIND_CULPRIT, HANG,                 .conclude = analyze_waits},
     {FIND_CULPRIT, ANY,                  .analyze = analyze_culprit},
     {FIND_CULPRIT, CRASH | ERROR,        .conclude = analyze_diagnosis},
-    {FIND_CULPRIT, CRASH,                .examine = examine_secret_copies},
+    {FIND_CULPRIT, CRASH,                .examine = secrets_mask},
 
     {COMPLETE,     CRASH,                .examine = examine_bad_value, .subject = "the faulting expression"},
     {COMPLETE,     CRASH,                .analyze = analyze_frame_sources, .subject = "the callers' source"},
     {COMPLETE,     CRASH,                .examine = examine_values, .subject = "values"},
     {COMPLETE,     CRASH,                .examine = examine_trail_arguments},
+    {COMPLETE,     CRASH | ERROR,        .examine = examine_helper_message, .subject = "a helper's message"},
     {COMPLETE,     CRASH | ERROR,        .examine = examine_heap_history, .subject = "the heap history"},
     {COMPLETE,     CRASH,                .examine = examine_lifetimes, .subject = "objects that are not alive"},
     {COMPLETE,     CRASH | ERROR,        .examine = examine_other_threads, .subject = "the other threads"},
@@ -69,7 +79,7 @@ static const struct pass passes[] = {
     {COMPLETE,     ANY,                  .conclude = analyze_fingerprint},
     {COMPLETE,     ANY,                  .analyze = analyze_expectation},
     {COMPLETE,     ANY,                  .analyze = analyze_labels},
-    {COMPLETE,     CRASH | ERROR | HANG, .examine = examine_secret_copies},
+    {COMPLETE,     ANY,                  .examine = secrets_mask},
     {COMPLETE,     CRASH | ERROR,        .analyze = settings_problems_note},
 };
 // clang-format on
@@ -119,9 +129,11 @@ void passes_complete(struct examination *examination)
     stage_run(COMPLETE, examination);
 }
 
-void passes_analyze(struct report *report, const struct settings *settings)
+void passes_analyze(struct report *report, const struct settings *settings, const struct strings *environment)
 {
-    struct examination examination = {.arena = report->arena, .report = report, .settings = settings};
+    struct examination examination = {
+        .arena = report->arena, .report = report, .settings = settings, .secrets = {report->arena, &settings->secrets}};
+    secrets_add_from_environment(&examination.secrets, environment);
     passes_find_culprit(&examination);
     passes_complete(&examination);
 }

@@ -6,7 +6,7 @@
 // The first stage finds enough to print the culprit. The report's evidence says what sort of event it is.
 void passes_find_culprit(struct examination *examination);
 void passes_complete(struct examination *examination);
-// Both, for a report whose frames come from a log.
-void passes_analyze(struct report *report, const struct settings *settings);
+// Both, for a report whose frames come from a log. The secrets of the "NAME=value" entries are masked in it.
+void passes_analyze(struct report *report, const struct settings *settings, const struct strings *environment);
 // Both, for a target as it is: crashed if it has a signal. `age` is in seconds, or 0.
 struct report *passes_report(const struct inspection *inspection, double age);

@@ -1,6 +1,5 @@
 #include "core/inspect/values.h"
 
-#include "config/settings.h"
 #include "core/base/text.h"
 #include "core/debuginfo/homes.h"
 #include "core/flow/initialisation.h"
@@ -90,15 +89,15 @@ static struct report_value value_describe(const struct frame_reading *reading, c
                                           struct report_value described)
 {
     const struct site *site = &reading->site;
-    if (value_is_secret(site->machine.target, described.name, value, reading->options.secrets)) {
-        described.state = STATE_MASKED;
-        value_conceal(site->machine.space, value, &reading->options);
-    }
-    if (described.state == STATE_MASKED || described.state == STATE_UNINITIALIZED)
+    if (described.state == STATE_UNINITIALIZED)
         return described;
     struct format_options options = reading->options;
+    options.name = described.name;
+    options.module = site->machine.image->module;
     options.may_be_unconstructed |= described.state == STATE_PERHAPS_UNINITIALIZED;
     described.text = value_format(site->examination->arena, site->machine.space, value, &options);
+    if (text_equal(described.text, MASK))
+        return (struct report_value){described.name, .state = STATE_MASKED, .argument = described.argument};
     if (!described.text)
         described.state = value_is_optimized_out(value) ? STATE_OPTIMIZED_OUT : STATE_UNREADABLE;
     return described;
@@ -169,15 +168,33 @@ static bool frame_is_set_up(const struct site *site)
            site->machine.frame_address;
 }
 
-static struct report_values frame_values(struct examination *examination, int index, struct secrets *secrets)
+static bool is_in_optimised_frame(void *argument, uint64_t address)
 {
+    struct examination *examination = argument;
+    FOR_EACH (frame, &examination->stack.frames) {
+        if (address < frame->registers.values[REGISTER_SP] - RED_ZONE || address >= frame->frame_address ||
+            frame->is_tail_call)
+            continue;
+        const struct image *image = space_image_at(examination->space, stack_frame_address(frame));
+        bool has_lines = image && policy_wants_lines(&examination->policy, image->module);
+        const struct place *function =
+            has_lines ? module_function_place(image->module, stack_frame_address(frame) - image->bias) : NULL;
+        return function && place_may_be_optimised(function);
+    }
+    return false;
+}
+
+static struct report_values frame_values(struct examination *examination, int index)
+{
+    struct secrets *secrets = &examination->secrets;
     const struct report *report = examination->report;
     struct report_values values = {0};
     const struct frame *frame = &report_frames(report)->items[index];
     if (frame->python_frame)
         return python_frame_values(examination->python, frame->python_frame, excerpt_line(frame->source, frame->line),
                                    FRAME_VALUES_MAX, secrets);
-    struct frame_reading reading = {.options.secrets = secrets};
+    struct frame_reading reading = {
+        .options = {secrets, .is_in_optimised_frame = is_in_optimised_frame, .context = examination}};
     if (!site_open(examination, index, &reading.site))
         return values;
     reading.is_in_prologue = report->evidence.is_stack_exhausted && frame->depth == 0;
@@ -194,29 +211,16 @@ static struct report_values frame_values(struct examination *examination, int in
     return values;
 }
 
-static void frames_describe(struct examination *examination, struct secrets *secrets)
+void examine_values(struct examination *examination)
 {
     struct report *report = examination->report;
     struct frames *frames = &report_thread(report)->frames;
     int described = 0;
-    for (int i = 0; (size_t)i < frames->count; i++) {
+    for (int i = 0; (size_t)i < frames->count && !report->evidence.hides_values; i++) {
         bool is_culprit = i == report->culprit_index;
         if (is_culprit || (frames->items[i].user && described++ < DETAILED_FRAMES_MAX))
-            frames->items[i].values = frame_values(examination, i, secrets);
+            frames->items[i].values = frame_values(examination, i);
         if (is_culprit)
             report->values = frames->items[i].values;
     }
-}
-
-void examine_values(struct examination *examination)
-{
-    if (examination->report->evidence.hides_values)
-        return;
-    struct secrets secrets = {.words = &examination->settings->secrets, .arena = examination->arena};
-    FOR_EACH (argument, &examination->masked_arguments)
-        secret_remember(&secrets, text_quoted(examination->arena, *argument, false));
-    size_t known_beforehand = secrets.strings.count;
-    frames_describe(examination, &secrets);
-    if (secrets.strings.count > known_beforehand) // copies of them may have been met first
-        frames_describe(examination, &secrets);
 }

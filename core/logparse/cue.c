@@ -34,6 +34,7 @@ enum { STRIDE = 128 };
     X("PC=0x", 0, 2)                                                                                                   \
     X("#0: ", 0, 1)                                                                                                    \
     X("Current executable ", 0, 9)                                                                                     \
+    X("] Caught signal ", 0, 2)                                                                                        \
     X("BUG REPORT", 0, 2)                                                                                              \
     X("Backtrace:", 0, 9)
 

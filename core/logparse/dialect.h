@@ -23,6 +23,9 @@ struct trace {
     bool has_last_line;
     bool awaits_frames;       // its stack has yet to reach its outermost frame
     bool is_mixed;            // with another's that has no prefix of its own; no report comes of it while this is set
+    bool is_place_certain;    // its innermost frame has been read, and cannot have been that other's
+    bool has_rival_place;     // the same of that other's
+    bool has_more_reports;    // so `finish` is called again, with a new one
     bool awaits_rest;         // its last line broke off, and the rest will come without a prefix
     bool has_dropped_handler; // a signal handler's frames have gone
     size_t handler_frames;    // or this many have been kept
@@ -40,7 +43,7 @@ struct dialect {
 extern const struct dialect sanitizer_dialect, ubsan_dialect, gdb_dialect, valgrind_dialect, backtrace_dialect,
     kernel_dialect, arm_kernel_dialect, bare_dialect, faulthandler_dialect, traceback_dialect, coredump_dialect,
     mpi_dialect, redis_dialect, glog_dialect, rust_dialect, go_dialect, jvm_dialect, lldb_dialect, gfortran_dialect,
-    torch_dialect;
+    torch_dialect, ucx_dialect;
 
 #define DIGITS "0123456789"
 #define HEX_DIGITS DIGITS "abcdefABCDEF"

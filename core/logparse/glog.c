@@ -62,6 +62,7 @@ static bool instruction_read(struct trace *trace, const char *line)
     frame.offset += frame.offset_base == OFFSET_IN_PROCESS;
     if (frame.address)
         trace->state = arena_copy(trace->arena, &frame, sizeof frame);
+    trace->is_place_certain = frame.address && (!trace->is_mixed || trace->has_rival_place);
     return true;
 }
 
@@ -152,8 +153,19 @@ static bool starts_in_logging(const struct frames *frames)
     return !function || text_starts_any(function, namespaces, COUNT_OF(namespaces));
 }
 
+// Where abseil cannot unwind, the instruction is all that it prints, and nothing shows that the trace has ended.
+static void instruction_keep_alone(struct trace *trace)
+{
+    if (trace->frame_count)
+        report_thread(trace->report)->cut_short = "its callers are mixed with another process's";
+    trace_restart_stack(trace);
+    trace->is_mixed = false;
+}
+
 static void glog_finish(struct trace *trace)
 {
+    if (trace->is_mixed && trace->is_place_certain)
+        instruction_keep_alone(trace);
     if (trace->stage == AFTER_SIGNAL)
         handler_drop(trace);
     else if (trace->label)

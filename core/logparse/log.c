@@ -28,8 +28,9 @@ struct log_parser {
 static const struct dialect *const dialects[] = {
     &sanitizer_dialect, &ubsan_dialect,        &valgrind_dialect,  &coredump_dialect,   &gfortran_dialect,
     &lldb_dialect,      &gdb_dialect,          &kernel_dialect,    &arm_kernel_dialect, &bare_dialect,
-    &torch_dialect,     &faulthandler_dialect, &traceback_dialect, &mpi_dialect,        &redis_dialect,
-    &glog_dialect,      &rust_dialect,         &go_dialect,        &jvm_dialect,        &backtrace_dialect};
+    &torch_dialect,     &faulthandler_dialect, &traceback_dialect, &mpi_dialect,        &ucx_dialect,
+    &redis_dialect,     &glog_dialect,         &rust_dialect,      &go_dialect,         &jvm_dialect,
+    &backtrace_dialect};
 
 static void arena_release(void *arena)
 {
@@ -78,7 +79,7 @@ static bool lists_last_crash_again(const struct log_parser *parser, const struct
     return false;
 }
 
-static void trace_deliver(struct log_parser *parser, struct open_trace *open, bool is_at_last_line)
+static void report_deliver(struct log_parser *parser, struct open_trace *open, bool is_at_last_line)
 {
     struct trace *trace = &open->trace;
     if (trace->has_last_line && !is_at_last_line)
@@ -91,6 +92,16 @@ static void trace_deliver(struct log_parser *parser, struct open_trace *open, bo
         parser->last_crash = stack_hash(frames);
     if (frames->count && !trace->is_doubtful && !trace->is_mixed && !lists_last_crash_again(parser, trace->report))
         parser->listener(trace->report, is_at_last_line, parser->argument);
+}
+
+static void trace_deliver(struct log_parser *parser, struct open_trace *open, bool is_at_last_line)
+{
+    struct trace *trace = &open->trace;
+    report_deliver(parser, open, is_at_last_line);
+    while (trace->has_more_reports) {
+        trace->report = report_create(trace->arena);
+        report_deliver(parser, open, is_at_last_line);
+    }
     if (parser->keeps_reports)
         arena_defer(parser->arena, arena_release, trace->arena);
     else

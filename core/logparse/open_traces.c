@@ -58,6 +58,7 @@ void open_traces_find_mixing(struct open_trace *earlier, struct open_trace *late
         return;
     if (earlier->trace.awaits_frames) {
         earlier->trace.is_mixed = later->trace.is_mixed = true;
+        later->trace.has_rival_place = earlier->trace.is_place_certain;
         later->rivals = earlier->rivals + 1;
     } else if (earlier->dialect == &sanitizer_dialect) {
         report_note(later->trace.report,

@@ -197,7 +197,7 @@ static void stacks_print(struct writer *writer)
     const struct origin *thrown = report_origin(report, ROLE_THROWN);
     const char *heading = writer->style.all_frames ? "All frames" : "Your code";
     if (report->culprit && report->culprit_index < 0 && thrown && report->kind == KIND_UNCAUGHT_EXCEPTION) {
-        print_stack(writer, "Thrown from", &thrown->frames, frames_first_user(&thrown->frames));
+        print_stack(writer, "Thrown from", &thrown->frames, frames_first_to_blame(&thrown->frames));
         heading = "Where it ended the program";
     }
     print_stack(writer,

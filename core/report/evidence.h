@@ -84,6 +84,7 @@ struct evidence {
 
     bool is_terminating; // because nothing caught the exception
     const char *exception_text;
+    const char *helper_message; // what the culprit gave the project's own die() to report
 
     bool has_block, block_is_freed;
     enum block_relation block_relation;

@@ -2,11 +2,14 @@
 
 #include <stddef.h>
 
+// A text is searched for secrets unless it is FIXED.
 // clang-format off
 #define MEMBER(owner, member, sort) .name = #member, .type = sort, .offset = offsetof(struct owner, member)
 #define SHAPE(of) .members = of##_fields, .size = sizeof(struct of)
 #define FIELD(owner, member, type) {MEMBER(owner, member, type)}
 #define OPTIONAL(owner, member, type) {MEMBER(owner, member, type), .is_optional = true}
+#define FIXED(owner, member, type) {MEMBER(owner, member, type), .text_sort = TEXT_FIXED}
+#define OPTIONAL_FIXED(owner, member) {MEMBER(owner, member, TEXT), .text_sort = TEXT_FIXED, .is_optional = true}
 #define NESTED(owner, member, type, of) {MEMBER(owner, member, type), SHAPE(of)}
 #define IN_HEX(owner, member, sort) \
     {.name = #member "_hex", .type = sort, .offset = offsetof(struct owner, member), .is_optional = true}
@@ -14,39 +17,40 @@
     {MEMBER(owner, member, WORD), .vocabulary = &member##_vocabulary, .other_offset = offsetof(struct owner, other_##member)}
 
 const struct field frame_fields[] = {
-    FIELD(frame, function, TEXT),
-    FIELD(frame, file, TEXT),
+    FIXED(frame, function, TEXT),
+    FIXED(frame, file, TEXT),
     FIELD(frame, line, INT_OR_NULL),
     FIELD(frame, column, INT_OR_NULL),
-    FIELD(frame, module, TEXT),
-    FIELD(frame, build_id, TEXT),
+    FIXED(frame, module, TEXT),
+    FIXED(frame, build_id, TEXT),
     FIELD(frame, offset, HEX),
     FIELD(frame, address, HEX),
     FIELD(frame, inlined, FLAG),
     FIELD(frame, user, FLAG),
-    OPTIONAL(frame, language, TEXT),
+    OPTIONAL_FIXED(frame, language),
     OPTIONAL(frame, interpreter, FLAG),
+    OPTIONAL(frame, helper, FLAG),
     OPTIONAL(frame, function_line, INT),
     OPTIONAL(frame, function_offset, INT),
     OPTIONAL(frame, tail_call, FLAG),
     OPTIONAL(frame, interrupted, FLAG),
     OPTIONAL(frame, repeats, INT64),
-    OPTIONAL(frame, callee, TEXT),
-    OPTIONAL(frame, generated_file, TEXT),
+    OPTIONAL_FIXED(frame, callee),
+    OPTIONAL_FIXED(frame, generated_file),
     OPTIONAL(frame, generated_line, INT),
     {0},
 };
 static const struct field excerpt_fields[] = {
     FIELD(excerpt, first_line, INT),
-    FIELD(excerpt, lines, TEXTS),
+    FIXED(excerpt, lines, TEXTS),
     FIELD(excerpt, mark_column, INT),
     FIELD(excerpt, mark_length, INT),
     {0},
 };
 static const struct field report_value_fields[] = {
-    FIELD(report_value, name, TEXT),
+    FIXED(report_value, name, TEXT),
     ENUM(report_value, state),
-    FIELD(report_value, text, TEXT),
+    {MEMBER(report_value, text, TEXT), .text_sort = TEXT_VALUE},
     FIELD(report_value, argument, FLAG),
     {0},
 };
@@ -60,8 +64,8 @@ static const struct field thread_fields[] = {
     FIELD(thread, tid, INT_OR_NULL),
     FIELD(thread, name, TEXT),
     FIELD(thread, crashed, FLAG),
-    OPTIONAL(thread, cut_short, TEXT),
-    OPTIONAL(thread, waits_for, TEXT),
+    OPTIONAL_FIXED(thread, cut_short),
+    OPTIONAL_FIXED(thread, waits_for),
     OPTIONAL(thread, mutex_owner, INT),
     {MEMBER(thread, frames, OBJECTS), .members = thread_frame_fields, .size = sizeof(struct frame)},
     {0},
@@ -75,8 +79,8 @@ static const struct field origin_fields[] = {
     ENUM(origin, role),
     OPTIONAL(origin, name, TEXT),
     OPTIONAL(origin, scope, TEXT),
-    OPTIONAL(origin, value, TEXT),
-    OPTIONAL(origin, before, TEXT),
+    OPTIONAL_FIXED(origin, value),
+    OPTIONAL_FIXED(origin, before),
     OPTIONAL(origin, thread, TEXT),
     {.name = "pushed", .type = FLAG, .offset = offsetof(struct origin, is_pushed), .is_optional = true},
     NESTED(origin, culprit, OBJECT_POINTER, frame),
@@ -86,19 +90,19 @@ static const struct field origin_fields[] = {
     {0},
 };
 static const struct field source_place_fields[] = {
-    FIELD(frame, function, TEXT),
-    FIELD(frame, file, TEXT),
+    FIXED(frame, function, TEXT),
+    FIXED(frame, file, TEXT),
     FIELD(frame, line, INT_OR_NULL),
     {0},
 };
 static const struct field trail_step_fields[] = {
     FIELD(trail_step, frame, INT),
-    FIELD(trail_step, file, TEXT),
+    FIXED(trail_step, file, TEXT),
     FIELD(trail_step, line, INT_OR_NULL),
-    FIELD(trail_step, expression, TEXT),
+    FIXED(trail_step, expression, TEXT),
     ENUM(trail_step, how),
-    OPTIONAL(trail_step, text, TEXT),
-    OPTIONAL(trail_step, function, TEXT),
+    OPTIONAL_FIXED(trail_step, text),
+    OPTIONAL_FIXED(trail_step, function),
     {MEMBER(trail_step, arguments, OBJECTS), SHAPE(report_value), .is_optional = true},
     {MEMBER(trail_step, returned_at, OBJECT_POINTER), .members = source_place_fields, .size = sizeof(struct frame), .is_optional = true},
     {0},
@@ -107,7 +111,7 @@ static const struct field watched_word_fields[] = {
     FIELD(watched_word, address, HEX),
     FIELD(watched_word, value, HEX),
     FIELD(watched_word, size, INT),
-    FIELD(watched_word, name, TEXT),
+    FIXED(watched_word, name, TEXT),
     FIELD(watched_word, crash_address, HEX),
     FIELD(watched_word, is_random, FLAG),
     FIELD(watched_word, is_shared, FLAG),
@@ -122,17 +126,17 @@ static const struct field watched_word_fields[] = {
     {0},
 };
 static const struct field report_signal_fields[] = {
-    FIELD(report_signal, name, TEXT),
-    FIELD(report_signal, code, TEXT),
-    FIELD(report_signal, address, TEXT),
+    FIXED(report_signal, name, TEXT),
+    FIXED(report_signal, code, TEXT),
+    FIXED(report_signal, address, TEXT),
     {0},
 };
 static const struct field report_process_fields[] = {
     FIELD(report_process, pid, INT_OR_NULL),
-    FIELD(report_process, executable, TEXT),
-    FIELD(report_process, argv, TEXTS),
-    FIELD(report_process, cwd, TEXT),
-    FIELD(report_process, start_directory, TEXT),
+    FIXED(report_process, executable, TEXT),
+    {MEMBER(report_process, argv, TEXTS), .text_sort = TEXT_COMMAND},
+    FIXED(report_process, cwd, TEXT),
+    FIXED(report_process, start_directory, TEXT),
     OPTIONAL(report_process, argv_masked, FLAG),
     IN_HEX(report_process, executable, BYTES),
     IN_HEX(report_process, argv, BYTES_LIST),
@@ -140,8 +144,8 @@ static const struct field report_process_fields[] = {
     {0},
 };
 static const struct field report_module_fields[] = {
-    FIELD(report_module, path, TEXT),
-    FIELD(report_module, build_id, TEXT),
+    FIXED(report_module, path, TEXT),
+    FIXED(report_module, build_id, TEXT),
     FIELD(report_module, start, HEX),
     FIELD(report_module, end, HEX),
     FIELD(report_module, linked_start, HEX),
@@ -149,21 +153,22 @@ static const struct field report_module_fields[] = {
 };
 const struct field report_fields[] = {
     FIELD(report, schema, INT),
+    OPTIONAL_FIXED(report, written_by),
     ENUM(report, kind),
-    FIELD(report, title, TEXT),
+    FIXED(report, title, TEXT),
     FIELD(report, summary, TEXT),
-    FIELD(report, expression, TEXT),
+    FIXED(report, expression, TEXT),
     FIELD(report, message, TEXT),
-    FIELD(report, fingerprint, TEXT),
+    FIXED(report, fingerprint, TEXT),
     FIELD(report, count, INT64),
-    FIELD(report, time, TEXT),
+    FIXED(report, time, TEXT),
     FIELD(report, test, TEXT),
-    FIELD(report, host, TEXT),
-    FIELD(report, release, TEXT),
-    FIELD(report, environment, TEXT),
+    FIXED(report, host, TEXT),
+    FIXED(report, release, TEXT),
+    FIXED(report, environment, TEXT),
     FIELD(report, tags, TAGS),
-    OPTIONAL(report, exception_type, TEXT),
-    OPTIONAL(report, expected, TEXT),
+    OPTIONAL_FIXED(report, exception_type),
+    OPTIONAL_FIXED(report, expected),
     NESTED(report, signal, OBJECT_POINTER, report_signal),
     NESTED(report, process, OBJECT, report_process),
     NESTED(report, culprit, OBJECT_POINTER, frame),
@@ -175,9 +180,9 @@ const struct field report_fields[] = {
     NESTED(report, threads, OBJECTS, thread),
     NESTED(report, modules, OBJECTS, report_module),
     NESTED(report, origins, OBJECTS, origin),
-    OPTIONAL(report, why, TEXT),
+    OPTIONAL_FIXED(report, why),
     {MEMBER(report, word, OBJECT_POINTER), SHAPE(watched_word), .is_optional = true},
-    FIELD(report, hints, TEXTS),
+    FIXED(report, hints, TEXTS),
     {0},
 };
 // clang-format on

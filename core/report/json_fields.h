@@ -1,7 +1,7 @@
 // The fields of a saved report. One table drives both directions, so they cannot drift apart.
 #pragma once
 
-#include "core/report/report.h"
+#include "core/report/texts.h"
 
 enum field_type {
     TEXT,
@@ -26,6 +26,7 @@ struct field {
     enum field_type type;
     size_t offset;
     bool is_optional; // left out when empty
+    enum text_sort text_sort;
     const struct field *members;
     size_t size;
     const struct vocabulary *vocabulary;

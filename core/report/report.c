@@ -201,6 +201,14 @@ bool frames_are_of_python_worker(const struct frames *frames)
     return false;
 }
 
+struct frame *frames_first_to_blame(const struct frames *frames)
+{
+    FOR_EACH (frame, frames)
+        if (frame->user && !frame->helper)
+            return frame;
+    return NULL;
+}
+
 struct frame *frames_first_user(const struct frames *frames)
 {
     FOR_EACH (frame, frames)

@@ -53,6 +53,18 @@ struct report_values VECTOR_OF(struct report_value);
 #define JAVA_CODE "<Java code>"
 #define UNNAMED_LIBRARY "<unnamed library>"
 
+// What a frame's machine code and DWARF say of its function as a helper: one that never returns, and only reports a
+// failure for its caller.
+enum conduct {
+    CONDUCT_HELPS_DIRECT_CALLER = 1,
+    CONDUCT_HELPS_ANY_CALLER = 2, // also through a pointer
+    CONDUCT_HELPS_LIBRARY = 4,    // as its callback for errors
+    CONDUCT_NEVER_RETURNS = 8,    // even if the call that it is in does
+    CONDUCT_MAY_END_HERE = 16,    // it is at a trap, or in a call that ends a program
+    CONDUCT_PRINTS = 32,
+    CONDUCT_CALLS_DIRECTLY = 64, // of the call that it is in, whatever the function
+};
+
 // One call. An inlined call shares its module, address and offset with the frame after it.
 struct frame {
     const char *function, *file;
@@ -64,6 +76,7 @@ struct frame {
     uint64_t offset;  // in the module's file, of a byte of that instruction or of the call
     bool inlined, user;
     bool interpreter; // the C code that runs Python frames
+    bool helper;      // the user's, but it only reports for its caller
     bool tail_call;   // inferred: it left no return address
     bool interrupted; // a signal arrived here, and the frames above are its handler
     int64_t repeats;  // how often a deep recursion holds this frame, which is listed once; else 0
@@ -74,6 +87,7 @@ struct frame {
     struct report_values values;
 
     // Not saved.
+    unsigned conduct;
     int end_column;         // past the instruction's expression, where that is known and on the same line
     bool is_calling;        // a Python frame's instruction is a call
     uint64_t python_frame;  // its address
@@ -192,9 +206,13 @@ struct report_module {
     uint64_t linked_start; // the file's own address of its first byte
 };
 
+// The suggestion, where the command line may not be shown.
+#define WHY_WITHOUT_COMMAND "faultline why -- COMMAND"
+
 struct report {
     struct arena *arena;
     int schema;
+    const char *written_by; // Faultline's version; NULL in the reports of its first releases
     enum kind kind;
     const char *other_kind, *title, *summary, *expression, *message, *fingerprint;
     const char *exception_type, *test, *time;
@@ -263,6 +281,8 @@ bool frame_is_python(const struct frame *frame);
 // Whether it is a Python that multiprocessing, pytest-xdist or joblib has started, and sends its work to.
 bool frames_are_of_python_worker(const struct frames *frames);
 struct frame *frames_first_user(const struct frames *frames);
+// The same, past any helpers.
+struct frame *frames_first_to_blame(const struct frames *frames);
 // The innermost frame of one of these space-separated functions, among the first `limit`.
 const struct frame *frames_find(const struct frames *frames, size_t limit, const char *functions);
 // The innermost user frame at the same place, or NULL.

@@ -48,13 +48,23 @@ int store_folder_open(struct arena *arena, const char *path, struct error *error
     }
     int folder = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0) {
-        folder_create(path);
+        folder_create(path, 0700);
         folder = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
     }
     if (folder < 0)
         error_set(error, "%s: %s", path, strerror(errno));
     descriptor_defer_close(arena, folder);
     return folder;
+}
+
+void store_folder_share(struct arena *arena, const char *path)
+{
+    if (geteuid() != 0 || access(path, F_OK) == 0 || path_has_planted_link(arena, path, &(int){LINKS_MAX}))
+        return;
+    mode_t mask = umask(0);
+    folder_create(path_folder(arena, path), 0755);
+    mkdir(path, 01777);
+    umask(mask);
 }
 
 int64_t store_read_count(int descriptor)
@@ -208,7 +218,7 @@ const char *store_private_folder(struct arena *arena)
     for (size_t i = 0; i < COUNT_OF(choices); i++) {
         if (!choices[i] || path_has_planted_link(arena, choices[i], &(int){LINKS_MAX}))
             continue;
-        folder_create(choices[i]);
+        folder_create(choices[i], 0700);
         if (is_own_folder(choices[i], true))
             return choices[i];
     }

@@ -31,3 +31,6 @@ MUST_CHECK bool store_read_sighting(struct arena *arena, const char *path, struc
                                     struct error *error);
 // Whether store_save has made up this file name, so that no other report has it.
 bool store_name_is_unique(const char *name);
+// A service that starts as root may crash as another user. So a missing folder that root makes for one takes anyone's
+// files, as /tmp does. Each report can still be read only by its owner.
+void store_folder_share(struct arena *arena, const char *path);

@@ -8,6 +8,7 @@
 #include "core/render/text.h"
 #include "core/report/store.h"
 #include "core/reporter/conversation.h"
+#include "core/runtime/glibc/environment.h"
 #include "core/runtime/runtime.h"
 #include "core/runtime/shim/records.h"
 #include "core/supervise/run_folder.h"
@@ -68,11 +69,17 @@ static const char *report_deliver(const struct conversation *conversation, struc
     if (run_folder && report->expected && report->evidence.event == EVENT_ERROR)
         return "";
     bool is_saved_by_why = run_folder && getenv(RUN_WHY_VARIABLE);
-    if (settings->report_dir && !(run_folder && report->expected) && !is_saved_by_why &&
-        !(kept = store_save(report, settings->report_dir, settings->max_reports, &error)))
+    if (settings->report_dir && !run_folder)
+        store_folder_share(arena, settings->report_dir);
+    bool is_unsaved = settings->report_dir && !(run_folder && report->expected) && !is_saved_by_why &&
+                      !(kept = store_save(report, settings->report_dir, settings->max_reports, &error));
+    bool has_run = run_folder && access(run_folder, W_OK) == 0; // a daemon may outlive the run
+    bool is_saved_by_run = is_unsaved && has_run && text_equal(getenv(RUN_REPORT_DIR_VARIABLE), settings->report_dir);
+    if (is_unsaved && !is_saved_by_run)
         report_note(report, "The report could not be saved: %s.", error.message);
-    if (run_folder && access(run_folder, W_OK) == 0) // a daemon may outlive the run
-        for_run = store_save(report, run_folder, RUN_FOLDER_CAP, &error);
+    if (has_run)
+        for_run = store_save(report, is_saved_by_run ? path_join(arena, run_folder, RUN_UNSAVED_FOLDER) : run_folder,
+                             RUN_FOLDER_CAP, &error);
     if (run_folder && !for_run && report->evidence.event != EVENT_ERROR)
         run_folder_tell_lost(run_folder, report);
     if (!for_run && shim_tell(conversation->socket, WIRE_PRINT, 0, report_text(conversation, report)))
@@ -160,7 +167,10 @@ static bool finding_report(struct conversation *conversation, struct examination
     if (report->evidence.tool == TOOL_UBSAN && report_frames(report)->count <= 1 && report_frames(live)->count > 1)
         report->threads = live->threads;
     symbolizer_resolve(symbolizer_from(arena, settings), report, line_policy_from(settings));
-    passes_analyze(report, settings);
+    struct strings environment = examination->target->first_environment;
+    FOR_EACH (entry, glibc_environment(examination))
+        VECTOR_PUSH(arena, &environment, *entry);
+    passes_analyze(report, settings, &environment);
     worker_commit();
     report_deliver(conversation, report);
     return true;

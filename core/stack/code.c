@@ -55,14 +55,18 @@ static struct destination slot_destination(struct space *space, const struct ins
 }
 
 // A stub may build its slot's address and load the target first. Then `jump` is given as if it went through the slot.
-static bool stub_jump_find(struct space *space, uint64_t address, struct instruction *jump)
+// The code is read from `module` at the file's own address, if there is no `space`.
+static bool stub_jump_find(struct space *space, const struct module *module, uint64_t address, struct instruction *jump)
 {
     enum { STUB_INSTRUCTIONS_MAX = ADDRESSES_ARE_BUILT ? 6 : 3 };
     struct registers built = {0};
     struct operand slot = {0};
     int holder = REGISTER_NONE;
     *jump = (struct instruction){.address = address};
-    for (int i = 0; i < STUB_INSTRUCTIONS_MAX && code_instruction_at(space, jump->address + jump->size, jump); i++) {
+    for (int i = 0; i < STUB_INSTRUCTIONS_MAX; i++) {
+        uint64_t next = jump->address + jump->size;
+        if (space ? !code_instruction_at(space, next, jump) : !module_instruction_at(module, next, jump))
+            break;
         struct operand *to = &jump->operands[0], *from = &jump->operands[1];
         uint64_t at = 0;
         if (jump->operation == OPERATION_JUMP && to->type == OPERAND_REGISTER && to->base == holder)
@@ -89,7 +93,7 @@ static bool stub_jump_find(struct space *space, uint64_t address, struct instruc
 bool code_may_be_stub(struct space *space, uint64_t address)
 {
     struct instruction jump;
-    return stub_jump_find(space, address, &jump);
+    return stub_jump_find(space, NULL, address, &jump);
 }
 
 struct destination code_destination(struct space *space, const struct instruction *transfer)
@@ -104,9 +108,25 @@ struct destination code_destination(struct space *space, const struct instructio
     if (symbol && symbol->start == address - image->bias && !text_ends(symbol->name, "$plt"))
         return (struct destination){symbol->name, address};
     struct instruction jump;
-    if (stub_jump_find(space, address, &jump))
+    if (stub_jump_find(space, NULL, address, &jump))
         return slot_destination(space, &jump);
     return (struct destination){NULL, symbol ? 0 : address};
+}
+
+struct destination module_destination(struct module *module, const struct instruction *transfer)
+{
+    uint64_t address = transfer->operands[0].number;
+    struct instruction jump;
+    if (is_through_slot(transfer))
+        return (struct destination){module_import_at(module, address), 0};
+    if (transfer->operands[0].type != OPERAND_CONSTANT)
+        return (struct destination){0};
+    const struct symbol *symbol = module_function_at(module, address);
+    if (symbol && symbol->start == address && !text_ends(symbol->name, "$plt"))
+        return (struct destination){symbol->name, address};
+    if (stub_jump_find(NULL, module, address, &jump))
+        return (struct destination){module_import_at(module, jump.operands[0].number), 0};
+    return (struct destination){NULL, address};
 }
 
 static bool fixed_call_before(struct space *space, uint64_t return_address, struct instruction *call)

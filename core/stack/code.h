@@ -19,6 +19,8 @@ struct destination {
 };
 
 struct destination code_destination(struct space *space, const struct instruction *transfer);
+// The same by a file alone, and with its own addresses. An import has none.
+struct destination module_destination(struct module *module, const struct instruction *transfer);
 struct destination code_callee(struct space *space, uint64_t return_address);
 // The address in a direct call, which may be a stub's, or 0. It needs no symbols.
 uint64_t code_direct_callee(struct space *space, uint64_t return_address);

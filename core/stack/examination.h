@@ -1,6 +1,7 @@
 // One look at a target, which fills one report. What a pass cannot find is simply missing from it.
 #pragma once
 
+#include "core/privacy/secrets.h"
 #include "core/stack/resolve.h"
 #include "core/stack/stack.h"
 
@@ -12,11 +13,12 @@ struct examination {
     struct space *space;
     struct stepper *stepper;
     struct line_policy policy;
-    bool hides_names;                // scopes, contexts and names of origins are memory contents too
-    struct strings masked_arguments; // what has been left out of the command line
-    struct stack stack;              // of the thread that the report is about
-    struct table activations;        // by depth, plus one
-    struct python *python;           // NULL unless the target has a version that can be read
+    bool hides_names; // scopes, contexts and names of origins are memory contents too
+    struct secrets secrets;
+    struct strings *environment; // once read
+    struct stack stack;          // of the thread that the report is about
+    struct table activations;    // by depth, plus one
+    struct python *python;       // NULL unless the target has a version that can be read
     const struct image *python_image;
     struct watched_word word; // its size is 0 if there is none
     bool is_for_why;

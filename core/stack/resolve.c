@@ -64,6 +64,8 @@ void frames_resolve(struct report *report, struct frames *frames, struct module 
         frame.function_line = place->function_line;
         frame.function_offset = 0;
         frame.is_generated_destructor = place->is_generated_destructor;
+        frame.conduct = place->conduct;
+        frame.helper = false;
         if (place->is_line_guessed)
             guessed_line_settle(report, &frame, module, place, !frames->count);
         if (frame.inlined) {

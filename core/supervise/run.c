@@ -110,6 +110,10 @@ enum run_result tree_run(char **command, const struct settings *settings, const 
     if (*preload)
         setenv("LD_PRELOAD", preload, 1);
     setenv(RUN_FOLDER_VARIABLE, folder.path, 1);
+    if (settings->report_dir)
+        setenv(RUN_REPORT_DIR_VARIABLE, settings->report_dir, 1);
+    else
+        unsetenv(RUN_REPORT_DIR_VARIABLE);
     if (settings->start_directory)
         setenv(RUN_DIRECTORY_VARIABLE, settings->start_directory, 1);
     if (!sequel) // of an outer `faultline why`, whose folder this one replaces

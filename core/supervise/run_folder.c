@@ -5,7 +5,9 @@
 #include "core/base/path.h"
 #include "core/base/signals.h"
 #include "core/base/text.h"
+#include "core/render/output.h"
 #include "core/report/json.h"
+#include "core/report/store.h"
 #include "preload/wire/protocol.h"
 
 #include <errno.h>
@@ -40,8 +42,10 @@ static bool folder_create_below(struct arena *arena, const char *parent, struct 
     arena_defer(arena, folder_remove, outer);
     folder->path = arena_printf(arena, "%s/%s%s", outer, random_name(arena), random_name(arena));
     const char *pipe = path_join(arena, folder->path, RUN_LOST_PIPE);
+    const char *unsaved = path_join(arena, folder->path, RUN_UNSAVED_FOLDER);
     if (mkdir(folder->path, 0700) != 0 || mkfifo(pipe, 0600) != 0 || chmod(pipe, 0622) != 0 ||
-        chmod(folder->path, 01777) != 0 || chmod(outer, 0711) != 0)
+        mkdir(unsaved, 0700) != 0 || chmod(unsaved, 01777) != 0 || chmod(folder->path, 01777) != 0 ||
+        chmod(outer, 0711) != 0)
         return false;
     folder->lost_pipe = open(pipe, O_RDWR | O_NONBLOCK | O_CLOEXEC);
     if (folder->lost_pipe < 0)
@@ -119,9 +123,21 @@ static struct report *lost_report_read(struct arena *arena, const struct wire_lo
     return report;
 }
 
+static bool unsaved_save(const struct folder_entry *entry, void *settings, struct error *error)
+{
+    SCOPED_ARENA(arena);
+    const struct report *report = store_name_is_tally(entry->name) ? NULL : report_load(arena, entry->path, error);
+    if (report)
+        output_save(settings, report);
+    return true; // the gathering names a damaged file
+}
+
 void run_folder_gather(const struct run_folder *folder, struct gathering *gathering)
 {
     struct arena *arena = gathering->causes->arena;
+    const char *unsaved = path_join(arena, folder->path, RUN_UNSAVED_FOLDER);
+    if (access(unsaved, R_OK) == 0)
+        folder_walk(&(struct walk){0}, unsaved, unsaved_save, (void *)gathering->settings);
     gather_path(gathering, folder->path);
     struct wire_lost_crash lost;
     long room = fcntl(folder->lost_pipe, F_GETPIPE_SZ);

@@ -2,6 +2,7 @@
 #include "core/symbolize/lookup.h"
 
 #include "core/base/worker.h"
+#include "core/stack/conduct.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -42,7 +43,7 @@ static uint64_t number_take(struct message_reader *reader)
     return text ? strtoull(text, NULL, 10) : 0;
 }
 
-static void places_put(struct buffer *reply, const struct places *places)
+static void places_put(struct buffer *reply, struct module *module, uint64_t offset, const struct places *places)
 {
     FOR_EACH (place, places) {
         text_put(reply, place->function);
@@ -51,6 +52,7 @@ static void places_put(struct buffer *reply, const struct places *places)
         number_put(reply, (uint64_t)place->column);
         number_put(reply, (uint64_t)place->function_line);
         number_put(reply, place->is_line_guessed);
+        number_put(reply, place_conduct(module, place, place + 1 < places->items + places->count, offset));
     }
 }
 
@@ -62,6 +64,7 @@ static struct place place_take(struct message_reader *reader)
     place.column = (int)number_take(reader);
     place.function_line = (int)number_take(reader);
     place.is_line_guessed = number_take(reader);
+    place.conduct = (unsigned)number_take(reader);
     return place;
 }
 
@@ -81,7 +84,7 @@ static void request_answer(const struct buffer *request, struct buffer *reply, v
     } else {
         const struct places *places = module_places(module, number);
         text_put(reply, module->problem);
-        places_put(reply, places);
+        places_put(reply, module, number, places);
     }
     worker_step_end();
 }

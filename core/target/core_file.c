@@ -349,6 +349,6 @@ struct target *core_file_open(struct arena *arena, const struct core_request *re
     target->dump_time = file.st_mtime > 0 ? file.st_mtime : 1;
     mappings_build(target, core);
     target_settle_rewound_calls(target);
-    initial_stack_read_arguments(target, core->random_bytes, core->file_name);
+    initial_stack_read(target, core->random_bytes, core->file_name);
     return target;
 }

@@ -49,7 +49,7 @@ static uint64_t first_string_find(struct target *target, uint64_t random_bytes)
 
 // Programs reorder, drop and replace the arguments' pointers, so only the strings count. They end where the
 // environment's start. If there are not argc of them, the program has written into them or unset that variable.
-void initial_stack_read_arguments(struct target *target, uint64_t random_bytes, uint64_t file_name)
+static void arguments_read(struct target *target, uint64_t random_bytes, uint64_t file_name)
 {
     uint64_t auxiliary_vector = auxiliary_vector_find(target, random_bytes);
     uint64_t count_address = auxiliary_vector ? argument_count_find(target, auxiliary_vector) : 0;
@@ -68,5 +68,20 @@ void initial_stack_read_arguments(struct target *target, uint64_t random_bytes, 
     for (size_t at = 0; at < size; at++)
         string_count += !strings[at];
     if (string_count == count)
-        target_set_argv(target, strings, size);
+        target->argv = target_strings(target, strings, size);
+}
+
+// The arguments' strings come with them, but where those end is not certain, and they do no harm there.
+static void environment_read(struct target *target, uint64_t random_bytes, uint64_t file_name)
+{
+    uint64_t start = first_string_find(target, random_bytes), size = file_name - start;
+    char *strings = start && size < ENVIRONMENT_MAX ? arena_alloc(target->arena, size + 1) : NULL;
+    if (strings && target_read(target, start, strings, size))
+        target->first_environment = target_strings(target, strings, size);
+}
+
+void initial_stack_read(struct target *target, uint64_t random_bytes, uint64_t file_name)
+{
+    arguments_read(target, random_bytes, file_name);
+    environment_read(target, random_bytes, file_name);
 }

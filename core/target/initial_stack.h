@@ -3,6 +3,6 @@
 
 #include "core/target/target.h"
 
-// Sets the target's command line, given the values of AT_RANDOM and AT_EXECFN. Does nothing if that part of the stack
-// is lost, or if the program has rewritten its arguments.
-void initial_stack_read_arguments(struct target *target, uint64_t random_bytes, uint64_t file_name);
+// Sets the target's command line and first environment, given the values of AT_RANDOM and AT_EXECFN. Does nothing if
+// that part of the stack is lost. The command line stays as it is if the program has rewritten its arguments.
+void initial_stack_read(struct target *target, uint64_t random_bytes, uint64_t file_name);

@@ -278,7 +278,9 @@ struct target *process_attach(struct arena *arena, int pid, struct error *error)
     target_set_mappings(target, proc_read(arena, "/proc/%d/maps", tid).text);
     target_settle_rewound_calls(target);
     struct buffer arguments = proc_read(arena, "/proc/%d/cmdline", tid);
-    target_set_argv(target, arguments.text, arguments.length);
+    target->argv = target_strings(target, arguments.text, arguments.length);
+    struct buffer environment = proc_read(arena, "/proc/%d/environ", tid);
+    target->first_environment = target_strings(target, environment.text, environment.length);
     target->executable = process_executable(arena, tid);
     target->cwd = link_read(arena, arena_printf(arena, "/proc/%d/cwd", tid));
     // The kernel gives an undumpable process's files to root.

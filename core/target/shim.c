@@ -185,7 +185,18 @@ void target_read_process_record(struct target *target, uint64_t address)
     size_t size = process.arguments_size < COMMAND_LINE_MAX ? process.arguments_size : 0;
     char *arguments = arena_alloc(target->arena, size);
     if (size && target_read(target, process.arguments, arguments, size))
-        target_set_argv(target, arguments, size);
+        target->argv = target_strings(target, arguments, size);
+}
+
+static void first_environment_read(struct target *target)
+{
+    struct buffer entries = buffer_in(target->arena);
+    int descriptor = shim_open(target, WIRE_OPEN, 0, "/proc/self/environ");
+    if (descriptor < 0)
+        return;
+    if (descriptor_read(descriptor, ENVIRONMENT_MAX, &entries))
+        target->first_environment = target_strings(target, entries.text, entries.length);
+    close(descriptor);
 }
 
 static void held_threads_read(struct target *target, uint64_t address)
@@ -213,6 +224,7 @@ void shim_target_update(struct target *target, const struct wire_event *event)
     if (!target->process_record) {
         target->cwd = path_current_directory(arena); // inherited from the program
         target_read_process_record(target, event->process);
+        first_environment_read(target);
     }
     target->pid = event->pid;
     target->is_live = true;

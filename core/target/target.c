@@ -174,11 +174,12 @@ void target_set_mappings(struct target *target, char *maps)
     }
 }
 
-void target_set_argv(struct target *target, const char *arguments, size_t size)
+struct strings target_strings(struct target *target, const char *bytes, size_t size)
 {
-    target->argv.count = 0;
-    for (size_t at = 0; at < size; at += strnlen(arguments + at, size - at) + 1)
-        VECTOR_PUSH(target->arena, &target->argv, arena_strndup(target->arena, arguments + at, size - at));
+    struct strings strings = {0};
+    for (size_t at = 0; at < size; at += strnlen(bytes + at, size - at) + 1)
+        VECTOR_PUSH(target->arena, &strings, arena_strndup(target->arena, bytes + at, size - at));
+    return strings;
 }
 
 bool target_has_code_at(const struct target *target, uint64_t address)

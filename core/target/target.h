@@ -7,7 +7,7 @@
 #include <signal.h>
 #include <time.h>
 
-enum { COMMAND_LINE_MAX = 64 << 10 };
+enum { COMMAND_LINE_MAX = 64 << 10, ENVIRONMENT_MAX = 8 << 20 };
 
 struct mapping {
     uint64_t start, end, offset, inode;
@@ -41,10 +41,11 @@ struct target {
     int pid;
     const char *executable, *cwd, *start_directory;
     struct strings argv;
-    bool is_private;  // no memory contents may be reported
-    bool is_live;     // rather than a core file
-    bool is_emulated; // by qemu-user
-    time_t dump_time; // of a core file
+    struct strings first_environment; // as the kernel passed it, unless the program has written over that
+    bool is_private;                  // no memory contents may be reported
+    bool is_live;                     // rather than a core file
+    bool is_emulated;                 // by qemu-user
+    time_t dump_time;                 // of a core file
     uint64_t process_record;
     struct mappings VECTOR_OF(struct mapping) mappings;            // sorted
     struct target_threads VECTOR_OF(struct target_thread) threads; // the one that the event is about comes first
@@ -72,6 +73,7 @@ bool target_has_code_at(const struct target *target, uint64_t address);
 struct mapping *target_split_mapping(struct target *target, const struct mapping *mapping, uint64_t address);
 // Replaces the mappings with those in the text of a /proc/PID/maps.
 void target_set_mappings(struct target *target, char *maps);
-void target_set_argv(struct target *target, const char *arguments, size_t size);
+// Of strings that each end in a NUL, but perhaps the last.
+struct strings target_strings(struct target *target, const char *bytes, size_t size);
 // Drops the kernel's " (deleted)", and says whether it was there.
 bool path_strip_deleted(char *path);

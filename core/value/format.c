@@ -3,8 +3,9 @@
 #include "core/value/layout.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-enum { VALUES_MAX = 400, TRIMMED_ARRAY_MAX = 4096 };
+enum { TRIMMED_ARRAY_MAX = 4096 };
 
 bool formatter_has_room(const struct formatter *formatter)
 {
@@ -26,43 +27,6 @@ void formatter_add_part(struct formatter *formatter, const struct value *value, 
 {
     if (!formatter_add(formatter, value, depth))
         buffer_add(&formatter->out, value_is_optimized_out(value) ? "<optimized out>" : "<unreadable>");
-}
-
-bool formatter_add_string(struct formatter *formatter, const struct value *first, uint64_t count, enum string_end end)
-{
-    struct buffer quoted = buffer_in(formatter->out.arena);
-    if (!string_format(&quoted, formatter->target, first, count, end))
-        return false;
-    struct secrets *secrets = formatter->options->secrets;
-    if (formatter->is_concealing)
-        secret_remember(secrets, quoted.text);
-    buffer_add(&formatter->out, string_is_secret(secrets, quoted.text) ? MASK : quoted.text);
-    return true;
-}
-
-void value_conceal(struct space *space, const struct value *value, const struct format_options *options)
-{
-    SCOPED_ARENA(scratch);
-    struct formatter formatter = {buffer_in(scratch),  space, space->target, options, .is_concealing = true,
-                                  .budget = VALUES_MAX};
-    formatter_add(&formatter, value, 0);
-}
-
-void formatter_add_masked(struct formatter *formatter, const struct value *value)
-{
-    if (formatter->is_concealing)
-        formatter_add(formatter, value, DEPTH_MAX);
-    else
-        value_conceal(formatter->space, value, formatter->options);
-    buffer_add(&formatter->out, MASK);
-}
-
-void formatter_add_keyed(struct formatter *formatter, const char *key, const struct value *value, int depth)
-{
-    if (text_contains(key, "\"") && value_is_secret(formatter->target, key, value, formatter->options->secrets))
-        formatter_add_masked(formatter, value);
-    else
-        formatter_add_part(formatter, value, depth);
 }
 
 static bool pointee_is_worth_showing(const struct value *pointee)
@@ -101,11 +65,17 @@ bool pointer_format(struct formatter *formatter, const struct value *pointer, in
     return true;
 }
 
-// A plain char array holds a C string, and stale bytes after it. One of unsigned bytes counts to its last nonzero one.
-static bool characters_format(struct formatter *formatter, const struct value *first, uint64_t length)
+bool type_is_text_unit(const struct type *type)
 {
-    bool is_bytes =
-        text_equal(type_name(first->type), "unsigned char") || text_equal(type_name(first->type), "signed char");
+    return type_sort(type) == TYPE_CHARACTER ||
+           (type_sort(type) == TYPE_ENUM && text_equal(type_name(type), "byte") && type_size(type) == 1);
+}
+
+// A plain char array holds a C string, and stale bytes after it. One of unsigned bytes counts to its last nonzero one.
+bool characters_format(struct formatter *formatter, const struct value *first, uint64_t length)
+{
+    const char *name = type_name(first->type);
+    bool is_bytes = text_equal(name, "unsigned char") || text_equal(name, "signed char") || text_equal(name, "byte");
     if (!is_bytes)
         return formatter_add_string(formatter, first, length, ENDS_AT_NUL);
     for (; length && length <= TRIMMED_ARRAY_MAX; length--) {
@@ -125,7 +95,7 @@ static bool array_format(struct formatter *formatter, const struct value *array,
         buffer_add(&formatter->out, "{...}");
         return true;
     }
-    if (type_sort(first.type) == TYPE_CHARACTER)
+    if (type_is_text_unit(first.type))
         return characters_format(formatter, &first, length);
     struct listing listing = {0};
     buffer_add(&formatter->out, "{");
@@ -164,17 +134,26 @@ bool formatter_add(struct formatter *formatter, const struct value *value, int d
     }
 }
 
+// As in 0x5581c0 <masked>, where the mask stands for all that there is to see.
+static bool is_all_masked(const char *text)
+{
+    return text_ends(text, MASK) && !strchr(text, '{');
+}
+
 const char *value_format(struct arena *arena, struct space *space, const struct value *value,
                          const struct format_options *options)
 {
     SCOPED_ARENA(scratch);
     struct formatter formatter = {buffer_in(scratch), space, space->target, options, .budget = VALUES_MAX};
+    if (formatter_conceal(&formatter, options->name, value))
+        return MASK;
     if (!value->type || !formatter_add(&formatter, value, 0))
         return NULL;
     if (formatter.has_cut_used) {
-        formatter = (struct formatter){buffer_in(scratch),  space, space->target, options, .puts_used_first = true,
-                                       .budget = VALUES_MAX};
+        formatter = (struct formatter){
+            buffer_in(scratch),  space, space->target, options, .puts_used_first = true, .secrecy = formatter.secrecy,
+            .budget = VALUES_MAX};
         formatter_add(&formatter, value, 0);
     }
-    return arena_strdup(arena, formatter.out.text);
+    return is_all_masked(formatter.out.text) ? MASK : arena_strdup(arena, formatter.out.text);
 }

@@ -1,4 +1,5 @@
 // What the printers have found in the standard library's classes.
+#include "core/base/text.h"
 #include "core/value/formatter.h"
 #include "core/value/layout.h"
 #include "core/value/scalars.h"
@@ -34,6 +35,27 @@ static void entry_format(struct formatter *formatter, const struct value *key, i
     formatter_add_keyed(formatter, key_text, key + 1, depth);
 }
 
+// Characters and bytes are written as a string, so that what is done about secrets in strings covers them too.
+static bool text_elements_format(struct formatter *formatter, const struct contents *contents)
+{
+    const struct value *first = contents->children.items;
+    if (contents->shape != SHAPE_SEQUENCE || !contents->children.count || !type_is_text_unit(first->type))
+        return false;
+    if (text_equal(contents->label, "array"))
+        return characters_format(formatter, first, contents->count);
+    if (text_among(contents->label, "vector span initializer_list"))
+        return formatter_add_string(formatter, first, contents->count, ENDS_AT_COUNT);
+    uint8_t gathered[LOCATION_BYTES_MAX];
+    size_t size = 0, unit = type_size(first->type);
+    FOR_EACH (child, &contents->children) {
+        if (size + unit > sizeof gathered || !value_read(formatter->target, child, gathered + size, unit))
+            return false;
+        size += unit;
+    }
+    struct value joined = {location_of_bytes(gathered, size), first->type};
+    return formatter_add_string(formatter, &joined, contents->count, ENDS_AT_COUNT);
+}
+
 static void container_format(struct formatter *formatter, const struct contents *contents, int depth)
 {
     bool is_corrupt = contents->verdict == CONTENTS_CORRUPT;
@@ -44,7 +66,10 @@ static void container_format(struct formatter *formatter, const struct contents 
     else
         buffer_printf(&formatter->out, "%s of %s%" PRIu64, contents->label, contents->has_more ? "over " : "",
                       contents->count);
-    buffer_add(&formatter->out, " {");
+    buffer_add(&formatter->out, " ");
+    if (text_elements_format(formatter, contents))
+        return;
+    buffer_add(&formatter->out, "{");
     for (; (shown + 1) * step <= contents->children.count; shown++) {
         const struct value *child = &contents->children.items[shown * step];
         if (!listing_next(formatter, &listing, depth < DEPTH_MAX && formatter_has_room(formatter)))
@@ -109,12 +134,25 @@ static bool smart_pointer_format(struct formatter *formatter, const struct conte
                                      : formatter_add(formatter, pointer, depth);
 }
 
-bool contents_format(struct formatter *formatter, const struct contents *contents, int depth)
+// gcc leaves out the stores to those fields of a local object that nothing goes on to read.
+static bool may_lack_stores(const struct format_options *options, const struct value *value)
+{
+    if (value->location.type != LOCATION_MEMORY)
+        return false;
+    return options->is_in_optimised_frame && options->is_in_optimised_frame(options->context, value->location.address);
+}
+
+bool contents_format(struct formatter *formatter, const struct value *value, const struct contents *contents, int depth)
 {
     bool is_container = contents->shape == SHAPE_SEQUENCE || contents->shape == SHAPE_MAPPING;
     if (contents->verdict == CONTENTS_UNAVAILABLE)
         return false;
-    if (contents->verdict == CONTENTS_CORRUPT && !(is_container && contents->children.count)) {
+    if (contents->verdict == CONTENTS_CORRUPT && may_lack_stores(formatter->options, value)) {
+        buffer_printf(&formatter->out, "<%s, perhaps partly optimized out>", contents->label);
+        return true;
+    }
+    bool has_elements = is_container && contents->children.count && !type_is_text_unit(contents->children.items->type);
+    if (contents->verdict == CONTENTS_CORRUPT && !has_elements) {
         corruption_mark(formatter, contents);
         return true;
     }

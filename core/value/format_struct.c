@@ -94,10 +94,9 @@ static void field_format(struct formatter *formatter, const struct field *field,
     bool is_used = member_is_used(formatter, member);
     if (member->name)
         buffer_printf(&formatter->out, "%s = ", member->name);
-    if (member->name && value_is_secret(formatter->target, member->name, &value, formatter->options->secrets)) {
-        formatter_add_masked(formatter, &value);
+    enum secrecy outer_secrecy = formatter->secrecy;
+    if (member->name && formatter_conceal(formatter, member->name, &value))
         return;
-    }
     // The same member may lead on for ever, as in a list, so it is followed once.
     bool is_followed = is_used && depth + 1 < USED_DEPTH_MAX && member != formatter->followed;
     const struct member *outer = formatter->followed;
@@ -105,6 +104,7 @@ static void field_format(struct formatter *formatter, const struct field *field,
     if (!is_followed || !used_pointer_format(formatter, &value, depth + 1))
         formatter_add_part(formatter, &value, depth + 1);
     formatter->followed = outer;
+    formatter->secrecy = outer_secrecy;
 }
 
 static void members_format(struct formatter *formatter, const struct value *value, int depth, bool has_others)
@@ -168,7 +168,7 @@ bool struct_format(struct formatter *formatter, const struct value *value, int d
         return false;
     if (printer_read(arena, formatter->target, value, ELEMENTS_MAX, &contents) &&
         contents.verdict != CONTENTS_UNKNOWN_LAYOUT)
-        return contents_format(formatter, &contents, depth);
+        return contents_format(formatter, value, &contents, depth);
     if (pair_format(formatter, value, depth))
         return true;
     // A base that is listed by itself would turn out to be the whole object again.

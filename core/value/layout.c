@@ -34,6 +34,14 @@ bool type_is_standard(const struct type *type, const char *names)
     return text_among(plain, names);
 }
 
+bool type_is_text(const struct type *type)
+{
+    if (type_sort(type) == TYPE_POINTER)
+        return text_equal(type_name(type_target(type)), "char");
+    return type_is_standard(type_sort(type) == TYPE_REFERENCE ? type_target(type) : type,
+                            "std::basic_string std::basic_string_view");
+}
+
 // clang describes std::string by its name alone, because the library holds its code.
 static uint64_t declared_string_size(const struct type *type)
 {
@@ -116,6 +124,14 @@ static bool member_find(struct member_search *search, const struct type *type, s
     FOR_EACH (member, members) {
         if (--search->budget >= 0 && text_among(member->name, search->names)) {
             *found = *member;
+            return true;
+        }
+    }
+    // The members of an anonymous struct are the type's own, and so come before those of any named member.
+    FOR_EACH (member, members) {
+        if (search->enters_named_members && !member->name && !member->is_base &&
+            layout_member(member->type, search->names, found)) {
+            found->offset += member->offset;
             return true;
         }
     }

@@ -9,6 +9,8 @@ enum standard_library { LIBRARY_NONE, LIBRARY_GNU, LIBRARY_LLVM };
 enum standard_library type_library(const struct type *type);
 // Whether it is one of the space-separated classes of either library, named without inline namespaces.
 bool type_is_standard(const struct type *type, const char *names);
+// A C string, or one of C++'s, also by reference.
+bool type_is_text(const struct type *type);
 
 // Both are 0 if unknown.
 uint64_t layout_size(const struct type *type);

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { STRING_MAX = 60, WIDE_SIZE = 16 };
+enum { WIDE_SIZE = 16 };
 
 const char *text_quoted(struct arena *arena, const char *text, bool is_cut)
 {
@@ -48,7 +48,7 @@ static void character_add(struct buffer *out, uint32_t code, bool is_byte)
 }
 
 bool string_format(struct buffer *out, struct target *target, const struct value *first, uint64_t count,
-                   enum string_end end)
+                   enum string_end end, uint64_t limit)
 {
     uint32_t code;
     if (count && !character_read(target, first, 0, &code))
@@ -59,7 +59,7 @@ bool string_format(struct buffer *out, struct target *target, const struct value
         bool is_readable = character_read(target, first, i, &code);
         if (is_readable && !code && end == ENDS_AT_NUL)
             break;
-        is_cut = !is_readable || i >= STRING_MAX;
+        is_cut = !is_readable || i >= limit;
         if (is_cut)
             break;
         if (i + 1 < count)

@@ -9,8 +9,8 @@ bool number_format(struct buffer *out, struct target *target, const struct value
 
 enum string_end { ENDS_AT_COUNT, ENDS_AT_NUL };
 
-// At most `count` characters from `first` on, in double quotes. A long string is cut.
+// At most `count` characters from `first` on, in double quotes. It is cut after `limit` of them.
 bool string_format(struct buffer *out, struct target *target, const struct value *first, uint64_t count,
-                   enum string_end end);
+                   enum string_end end, uint64_t limit);
 // In double quotes, with C's escapes for quotes and backslashes.
 const char *text_quoted(struct arena *arena, const char *text, bool is_cut);

@@ -27,15 +27,19 @@ static void descriptors_close_from(int first)
             SYS(close, descriptor);
 }
 
+// libc sets limits with this call too, so filters such as systemd's allow it, where they kill for setrlimit.
+static void limit_set(int resource, struct rlimit limit)
+{
+    SYS(prlimit64, 0, resource, &limit, NULL);
+}
+
 static void limits_raise(void)
 {
     static const int resources[] = {RLIMIT_NOFILE, RLIMIT_AS, RLIMIT_DATA, RLIMIT_FSIZE, RLIMIT_NPROC};
     for (size_t i = 0; i < sizeof resources / sizeof *resources; i++) {
         struct rlimit limit = {0};
-        if (SYS(getrlimit, resources[i], &limit) == 0 && limit.rlim_cur != limit.rlim_max) {
-            limit.rlim_cur = limit.rlim_max;
-            SYS(setrlimit, resources[i], &limit);
-        }
+        if (SYS(getrlimit, resources[i], &limit) == 0 && limit.rlim_cur != limit.rlim_max)
+            limit_set(resources[i], (struct rlimit){limit.rlim_max, limit.rlim_max});
     }
 }
 
@@ -60,11 +64,11 @@ static void reporter_exec(void *argument)
     for (int descriptor = 0; descriptor <= STDERR_FILENO; descriptor++)
         SYS_DUP2(launch->socket, descriptor);
     descriptors_close_from(STDERR_FILENO + 1);
-    SYS(setrlimit, RLIMIT_CORE, &(struct rlimit){0});
+    limit_set(RLIMIT_CORE, (struct rlimit){0});
     struct rlimit stack = {0};
     if (SYS(getrlimit, RLIMIT_STACK, &stack) == 0 && stack.rlim_cur < 8 << 20) {
         stack.rlim_cur = stack.rlim_max < 8 << 20 ? stack.rlim_max : 8 << 20;
-        SYS(setrlimit, RLIMIT_STACK, &stack);
+        limit_set(RLIMIT_STACK, stack);
     }
 
     char path[PATH_MAX];

@@ -67,8 +67,13 @@ void signal_on_default(int number, siginfo_t *info, ucontext_t *context)
         signal_defer(info, context);
         return;
     }
-    if (was_sent && SYS(getpid) == 1) // process 1 ignores what is sent to it
+    // Process 1 ignores what is sent to it, so its abort() ends in a fault. From 2.41 that comes with all signals
+    // blocked, and this is the last chance for a report.
+    if (was_sent && SYS(getpid) == 1) {
+        if (startup.enabled && is_inside_abort(number, context) && !abort_unblocks_first())
+            fatal_report(info, context);
         return;
+    }
     if (startup.enabled && (CRASH_SIGNALS & SIGNAL_BIT(number)))
         fatal_report(info, context);
     fatal_arrange_death(info, context);

@@ -11,6 +11,9 @@
 // Set by `faultline run`: where reports go instead of standard error.
 #define RUN_FOLDER_VARIABLE "FAULTLINE_RUN_FOLDER"
 #define RUN_DIRECTORY_VARIABLE "FAULTLINE_RUN_DIRECTORY" // where `run` was started
+// The report-dir of `run`, which saves there for a process that may not. Its reports go into this part of the folder.
+#define RUN_REPORT_DIR_VARIABLE "FAULTLINE_RUN_REPORT_DIR"
+#define RUN_UNSAVED_FOLDER "unsaved"
 // A named pipe in that folder, which works on a full disk too. It takes a wire_lost_crash for each unsaved report.
 #define RUN_LOST_PIPE "lost"
 // Set by `faultline why`, which then saves the reports itself, and needs the word that each crash is about.

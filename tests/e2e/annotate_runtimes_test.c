@@ -9,6 +9,9 @@ SUITE(annotate_runtimes);
 
 #define LLDB "PYTHONPATH=$(echo /usr/lib/llvm-*/lib/python3*/*-packages | tr ' ' :) lldb -x -b "
 
+// Each is a job of one rank, with no launcher and no socket.
+#define ALONE "export OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_btl=self OMPI_MCA_pml=ob1; "
+
 static void build(const char *command)
 {
     must("cp $PROGRAMS/logs/*.* . && %s", command);
@@ -87,6 +90,8 @@ Test(annotate_runtimes, abseil)
     assert_at(only_report("--binary app")->culprit, "logging.cpp", "read");
     assert_edits_change_nothing("--binary app");
     must("cat plain plain >log");
+    cr_assert_eq(annotated("").count, 2, "%s", read_file("out"));
+    must("grep -hv '^    @' plain plain >log"); // as where it cannot unwind
     cr_assert_eq(annotated("").count, 2, "%s", read_file("out"));
 }
 
@@ -285,10 +290,8 @@ Test(annotate_runtimes, systemds_offsets_give_lines)
 
 Test(annotate_runtimes, mpi_ranks_are_told_apart)
 {
-    // Alone, each is a job of one rank, with no launcher and no socket.
     build("gcc -g -DRANKS plugin.c -o app -l:libmpi.so.40");
-    sh("export OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_btl=self OMPI_MCA_pml=ob1; ./app 2>one; ./app x 2>other; "
-       "paste -d '\\n' one other >log");
+    sh(ALONE "export UCX_ERROR_SIGNALS=; ./app 2>one; ./app x 2>other; paste -d '\\n' one other >log");
     cr_assert_eq(annotated("").count, 2, "%s", read_file("out"));
     assert_says(read_file("out"),
                 format("plugin.c:%d:19: in order_total: access at 0x4", line_of("plugin.c", "mark: read")));
@@ -305,6 +308,40 @@ Test(annotate_runtimes, mpi_ranks_are_told_apart)
     cr_assert_eq(reports.count, 2);
     FOR_EACH (report, &reports)
         cr_assert(report_frames(*report)->count >= 5 && text_equal((*report)->host, "node1"), "%s", read_file("out"));
+}
+
+Test(annotate_runtimes, ucx_s_ranks_are_told_apart_without_a_prefix)
+{
+    tool_require("UCX", "gcc -print-file-name=libucs.so.0 | grep -q /");
+    build("gcc -g -DRANKS plugin.c -o app -Wl,--no-as-needed -l:libucs.so.0 -l:libmpi.so.40");
+    sh(ALONE "./app 2>one; ./app x 2>other; ./app 2>third; for f in one other third; do sed -i '/^=======/q' $f; done; "
+             "cp one log");
+    assert_at(only_report("")->culprit, "plugin.c", "read");
+    assert_says(read_file("out"), "access at 0x4");
+    assert_edits_change_nothing("");
+    for (uint64_t round = 1; round <= 20; round++) {
+        uint64_t seed = round;
+        const char *rests[] = {read_file("one"), read_file("other"), read_file("third")};
+        struct buffer log = buffer_in(test_arena());
+        while (*rests[0] || *rests[1] || *rests[2]) {
+            const char **rest = &rests[random_below(&seed, COUNT_OF(rests))], *end = strchr(*rest, '\n');
+            buffer_add_bytes(&log, *rest, end ? (size_t)(end + 1 - *rest) : 0);
+            *rest = end ? end + 1 : *rest;
+        }
+        write_file("log", log.text);
+        struct reports reports = annotated("");
+        size_t reads = 0;
+        cr_assert_eq(reports.count, 3, "%s", read_file("out"));
+        FOR_EACH (report, &reports) {
+            bool is_read = text_equal((*report)->culprit->function, "order_total");
+            assert_at((*report)->culprit, "plugin.c", is_read ? "read" : "strlen");
+            cr_assert(!(*report)->signal->address || text_equal((*report)->signal->address, is_read ? "0x4" : "0x0"));
+            reads += is_read;
+        }
+        cr_assert_eq(reads, 2, "%s", read_file("out"));
+    }
+    must("sed '0,/app(/{/app(/d}' one >log");
+    cr_assert_eq(annotated("").count, 0, "its innermost frame is lost");
 }
 
 Test(annotate_runtimes, any_trace_is_told_apart_by_its_launchers_prefix)

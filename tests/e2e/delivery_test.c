@@ -108,3 +108,43 @@ Test(delivery, secure_execution_ignores_the_variables)
     assert_never_says(outcome.err, "// FAULT");
     cr_assert_neq(access("out", F_OK), 0);
 }
+
+Test(delivery, a_worker_that_has_dropped_root_saves_its_report)
+{
+    if (geteuid() != 0)
+        cr_skip_test("only root can change its user");
+    write_file("worker.c", "#include <unistd.h>\nint main(void) { return setuid(65534) || *(volatile char *)0; }\n");
+    must("gcc -g worker.c -o worker && chmod 755 . && mkdir -m 700 closed && cp -r $BUILD/bin $BUILD/lib . && chmod -R "
+         "a+rX bin lib");
+    const char *ways[] = {"FAULTLINE_REPORT_DIR=made/for/it bin/faultline-exec",
+                          "bin/faultline run --report-dir closed/inner"};
+    const char *folders[] = {"made/for/it", "closed/inner"};
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        assert_never_says(sh("%s ./worker", ways[i]).err, "could not be saved");
+        cr_assert_eq(reports_in(folders[i]).count, 1, "%s", ways[i]);
+        cr_assert_str_eq(must("stat -c %%a %s/*.json", folders[i]), "600\n");
+    }
+    cr_assert_str_eq(must("stat -c %%a closed/inner"), "700\n");
+}
+
+Test(delivery, process_1_gets_a_report_of_its_abort_and_the_same_ending)
+{
+    tool_require("PID namespaces", "unshare -rpf true");
+    write_file("app.c", "#include <assert.h>\n#include <pthread.h>\n#include <signal.h>\n#include <unistd.h>\n"
+                        "void *idle(void *none) { for (;;) pause(); }\nint main(int count, char **words) {\n"
+                        "pthread_create(&(pthread_t){0}, 0, idle, 0);\nraise(SIGABRT);\nassert(count > 1); }\n");
+    must("gcc -g -pthread app.c -o app");
+    struct outcome outcome = sh("FAULTLINE_REPORT_DIR=r unshare -rpf faultline-exec ./app; echo $?");
+    cr_assert_str_eq(outcome.out, sh("unshare -rpf ./app; echo $?").out);
+    assert_says(outcome.err, "\napp.c:9:1: in main: assertion failed: count > 1\n");
+    cr_assert_eq(reports_in("r").count, 1);
+    cr_assert_str_eq(must("unshare -rpf faultline-exec ./app lives 2>&1"), "", "it ignores what it raises");
+}
+
+Test(delivery, systemd_s_filter_of_resources_and_privileges_lets_a_report_be_saved)
+{
+    crashes_build();
+    must("gcc $PROGRAMS/shim/hardened.c -o hardened -lseccomp");
+    cr_assert_eq(sh("FAULTLINE_REPORT_DIR=r exec ./hardened faultline-exec ./crashes fault").status, -SIGSEGV);
+    cr_assert_eq(reports_in("r").count, 1);
+}

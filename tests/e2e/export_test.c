@@ -5,7 +5,8 @@
 
 SUITE(export);
 
-#define SENTRY_CLI "$ROOT/.deps/sentry/node_modules/.bin/sentry-cli"
+#define SENTRY_BIN "$ROOT/.deps/sentry/node_modules/.bin"
+#define RECIPE "PATH=$PATH:" SENTRY_BIN " python3 $PROGRAMS/export/recipe.py $ROOT/docs/export.md"
 #define OTLP_PYTHON "$ROOT/.deps/otlp/bin/python"
 
 static const struct report *till_crash(void)
@@ -32,13 +33,70 @@ static void assert_query(const char *file, const char *query, const char *wanted
                      must("jq -c '%s' %s", query, file));
 }
 
+static void sentry_require(void)
+{
+    tool_require("Sentry's CLI, which needs npm", "test -e " SENTRY_BIN "/sentry");
+}
+
+static void trouble_check(const char *service, const char *trouble)
+{
+    till_crash();
+    sh("FAULTLINE_REPORT_DIR=reports faultline-exec ./till; echo '{' >reports/0-cut.json");
+    struct outcome outcome = sh(RECIPE " %s %s >arrived", service, trouble);
+    cr_assert_eq(outcome.status, 1, "the unit must not look healthy: %s", outcome.err);
+    cr_assert_str_eq(must("wc -l <arrived"), "1\n", "%s", outcome.err);
+    // With only the unreadable report left, the file that is waiting still goes.
+    cr_assert_str_eq(
+        must("find reports -type f ! -name 0-cut.json -delete; " RECIPE " %s | wc -l; " RECIPE " %s", service, service),
+        "1\n");
+}
+
+Test(export, the_sentry_recipe_gets_past_a_refusal)
+{
+    sentry_require();
+    trouble_check("sentry", "refuse");
+}
+
+Test(export, the_sentry_recipe_gets_past_a_stall)
+{
+    sentry_require();
+    trouble_check("sentry", "stall");
+}
+
+Test(export, the_collector_s_recipe_gets_past_a_refusal)
+{
+    trouble_check("otlp", "refuse");
+}
+
+Test(export, the_collector_s_recipe_gets_past_a_stall)
+{
+    trouble_check("otlp", "stall");
+}
+
+Test(export, sentrys_scrubber_leaves_the_printed_report)
+{
+    write_file("auth.c", "int *volatile token;\nint main(void) { return *token; }\n");
+    must("gcc -g auth.c -o app; faultline run --report-dir r ./app; faultline export --format sentry --output out r");
+    // Of the default rules, this one erases a whole string. It applies everywhere but in the message.
+    must("tail -n 1 out/* | jq '.logentry as $kept | walk(if type == \"string\" and test(\"auth|token\"; \"i\") then "
+         "\"[Filtered]\" else . end) | .logentry = $kept' >event");
+    assert_says(must("jq -r .logentry.formatted event"), "auth.c:2:25: in main: token is NULL\n");
+    assert_says(must("jq -r '.extra.report[]' event"), "Your code, innermost first:\n");
+}
+
+Test(export, two_otlp_files_differ_in_their_first_thousand_bytes)
+{
+    till_crash();
+    must("jq -c '.tags.long = \"x\" * 2000' reports/*.json >a.json; cp a.json b.json");
+    must("faultline export --format otlp --output out a.json b.json");
+    cr_assert_eq(sh("cmp -n 1000 out/*").status, 1);
+}
+
 Test(export, sentrys_client_parses_and_posts_the_envelopes)
 {
-    tool_require("sentry-cli, which needs npm", "test -e " SENTRY_CLI);
+    sentry_require();
     const struct report *report = till_crash();
-    must(
-        "faultline export --format sentry --output out reports && python3 $PROGRAMS/export/sentry_server.py " SENTRY_CLI
-        " out/* >event");
+    must(RECIPE " sentry >event");
     assert_query("event", "[.fingerprint[], .level, .release, .environment, .server_name, .tags.region] | join(\" \")",
                  format("%s fatal till@1.2 staging %s eu", report->fingerprint, report->host));
     assert_query("event", ".exception.values[] | [.type, .value, .mechanism.handled, .mechanism.meta.signal.number]",
@@ -55,9 +113,7 @@ Test(export, sentrys_client_parses_and_posts_the_envelopes)
     assert_never_says(read_file("event"), "hunter2");
 
     others_add("others");
-    must(
-        "faultline export --format sentry --output more others && python3 $PROGRAMS/export/sentry_server.py " SENTRY_CLI
-        " more/* >events");
+    must("cp others/* reports && " RECIPE " sentry >events");
     cr_assert_str_eq(must("jq -r '.fingerprint[0]' events | sort"), must("jq -r .fingerprint others/*.json | sort"));
     cr_assert_str_eq(must("jq -r .event_id events | sort -u | grep -c '^.\\{12\\}4...[89ab]'"),
                      must("ls others/*.json | wc -l"));
@@ -68,7 +124,7 @@ Test(export, opentelemetrys_definitions_parse_the_records)
 {
     tool_require("opentelemetry-proto, which needs micromamba", "test -e " OTLP_PYTHON);
     const struct report *report = till_crash();
-    must("faultline export --format otlp --output out reports && " OTLP_PYTHON
+    must("faultline export --format otlp --program-text --output out reports && " OTLP_PYTHON
          " $PROGRAMS/export/otlp_parse.py out/* >record");
     assert_query("record",
                  "[.[\"service.name\", \"service.version\", \"deployment.environment.name\", \"host.name\", "
@@ -143,8 +199,7 @@ Test(export, a_report_that_was_saved_unmasked_is_masked)
 {
     till_crash();
     must("jq '.process.argv[2] = \"hunter2\" | del(.process.argv_masked)' reports/*.json >old.json");
-    must("faultline export --format sentry --output out old.json && faultline export --format otlp --output out "
-         "old.json");
+    must("for f in sentry otlp; do faultline export --format $f --program-text --output out old.json; done");
     assert_never_says(must("cat out/*"), "hunter2");
 }
 
@@ -153,8 +208,7 @@ Test(export, a_large_report_is_cut_to_the_services_limit_and_keeps_its_culprit)
     till_crash();
     must("jq -c '.threads += [limit(3000; repeat(.threads[0] | .crashed = false))] | .process.argv += [\"x\" * "
          "2000000]' reports/*.json >large.json");
-    must("faultline export --format sentry --output out large.json && faultline export --format otlp --output out "
-         "large.json");
+    must("for f in sentry otlp; do faultline export --format $f --program-text --output out large.json; done");
     cr_assert_str_eq(
         must("find out -type f -size -900k | xargs grep -l 'were left out' | xargs grep -l 'mark: read' | wc -l"),
         "2\n");

@@ -91,7 +91,7 @@ Test(identity, a_copy_goes_though_it_is_escaped_or_cut)
     must("gcc -g app.c -o app");
     for (size_t i = 0; i < COUNT_OF(passwords); i++) {
         const char *text = shimmed("./app --password '%s'", passwords[i]).outcome.err;
-        assert_says(text, "line = <masked>");
+        assert_says(text, "line = \"connecting to the primary database with <masked>\"");
         assert_never_says(text, "s3c");
     }
 }

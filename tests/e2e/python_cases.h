@@ -1,4 +1,5 @@
-// Runs a check under the distribution's Python, and under each that PYTHONS names.
+// Runs a check under the distribution's Python, the newest one if `make deps` has fetched it, and each that PYTHONS
+// names.
 #pragma once
 
 #include "tests/support/harness.h"
@@ -12,6 +13,8 @@ static inline void under_each_python(void (*check)(void))
 {
     struct strings pythons =
         strings_split(test_arena(), format(SYSTEM_PYTHON " %s", getenv("PYTHONS") ? getenv("PYTHONS") : ""), ' ');
+    if (sh("$ROOT/.deps/python/bin/python3 -V").status == 0)
+        VECTOR_PUSH(test_arena(), &pythons, format("%s/.deps/python/bin/python3", getenv("ROOT")));
     FOR_EACH (python, &pythons) {
         if (!**python)
             continue;

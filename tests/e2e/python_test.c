@@ -1,6 +1,6 @@
 // Python frames in live processes and cores. PYTHON_NESTS=N compares N nests with faulthandler in place of 12.
 #include "core/report/json.h"
-#include "core/runtime/python/layout.h"
+#include "core/runtime/python/versions.h"
 #include "tests/e2e/python_cases.h"
 
 #include <stdio.h>
@@ -26,20 +26,12 @@ static const char *value_text(const struct report *report, const char *name)
     return "absent";
 }
 
-PYTHON_TEST(python, the_layout_is_that_of_the_headers)
+PYTHON_TEST(python, its_row_is_what_the_headers_give)
 {
-#define FIELD_TEXT(name) #name,
-    static const char *const names[] = {PYTHON_FIELDS(FIELD_TEXT)};
-    const char *printed = format("\n%s", must("gcc -w -I$HEADERS $PROGRAMS/python/layout.c -o layout && ./layout"));
-    const int16_t *layout = python_layout(python_minor());
-    for (size_t field = 0; field < PYTHON_FIELD_COUNT; field++) {
-        const char *opening = format("\n%s ", names[field]), *found = text_after(strstr(printed, opening), opening);
-        cr_expect_eq(layout[field], found ? strtol(found, NULL, 10) : 0, "%s: %s", getenv("PYTHON"), names[field]);
-    }
-    const char *calls =
-        must("$PYTHON -c 'import dis; names = getattr(dis, \"_all_opmap\", {}); print(*sorted(code for name, code "
-             "in names.items() if \"CALL\" in name and \"INTRINSIC\" not in name and code < 256), end=\"\")'");
-    cr_assert_str_eq(python_call_opcodes(python_minor()), calls);
+    const char *table = must("cat $ROOT/core/runtime/python/versions.c");
+    assert_says(table, must("$ROOT/tests/support/python-row $PYTHON"));
+    if (python_minor() >= 14) // one row serves both builds
+        assert_says(table, must("$ROOT/tests/support/python-row $PYTHON -DPy_GIL_DISABLED"));
 }
 
 PYTHON_TEST(python, random_nests_agree_with_faulthandler)
@@ -232,7 +224,7 @@ PYTHON_TEST(python, a_script_that_has_changed_is_said_to_have)
 
 PYTHON_TEST(python, a_cycle_of_frames_ends_the_walk)
 {
-    const int16_t *layout = python_layout(python_minor());
+    const int16_t *layout = python_version(python_minor())->layout;
     // From 3.11 a frame object points at the real frame, just after its own f_back.
     const char *address = python_minor() < 11 ? "id(frame)" : "word(id(frame) + object.__basicsize__ + 8).value";
     const char *source = format("import ctypes, sys\nword = ctypes.c_size_t.from_address\ndef tie():\n"

@@ -1,10 +1,12 @@
-// What users made with a release keeps working. The files in schema-1 were written by commit 7dd70d9, and never change.
+// What users made with a release keeps working. The files in schema-1 were written by commit 7dd70d9, those in
+// exports-1 by ffae165, and none of them ever changes.
 #include "tests/support/harness.h"
 
 #include <jansson.h>
 
 #define RELEASED "$PROGRAMS/released"
 #define STORED RELEASED "/schema-1"
+#define EXPORTS RELEASED "/exports-1"
 
 SUITE(released);
 
@@ -44,8 +46,8 @@ static void assert_output_holds(const char *output, const char *stored_path)
 Test(released, reports_open_whole)
 {
     struct strings paths =
-        strings_split(test_arena(), text_trim(test_arena(), must("ls " STORED "/reports/*.json")), '\n');
-    cr_assert_eq(paths.count, 6);
+        strings_split(test_arena(), text_trim(test_arena(), must("ls " RELEASED "/*/reports/*.json")), '\n');
+    cr_assert_eq(paths.count, 9);
     FOR_EACH (path, &paths)
         assert_output_holds(must("faultline show --format json %s", *path), *path);
 }
@@ -54,6 +56,33 @@ Test(released, triage_groups_them_as_it_did)
 {
     assert_output_holds(sh("faultline triage --format json " STORED "/reports").out, STORED "/triage.json");
     cr_assert_eq(sh("faultline triage --known " STORED "/known.txt " STORED "/reports").status, 0);
+    assert_output_holds(sh("faultline triage --format json --known " EXPORTS "/known.txt " EXPORTS "/reports").out,
+                        EXPORTS "/triage.json");
+    cr_assert_eq(sh("faultline triage --known " EXPORTS "/known.txt " EXPORTS "/reports").status, 0);
+}
+
+Test(released, an_export_folder_still_says_what_was_sent)
+{
+    assert_says(
+        must("cp -r " EXPORTS "/outbox . && faultline export --format sentry --output outbox " EXPORTS "/reports"),
+        "0 reports exported, 3 there already");
+    must("diff -r outbox " EXPORTS "/outbox");
+}
+
+// They have a URL's password, and its first bytes as numbers, in many variables.
+Test(released, an_export_of_their_reports_has_neither_text_nor_secret)
+{
+    assert_says(must("cat " EXPORTS "/reports/*.json"), "app:hunter2");
+    const char *plain = must("faultline export --format otlp --output a " EXPORTS "/reports; cat a/*");
+    const char *with_text =
+        must("faultline export --format otlp --program-text --output b " EXPORTS "/reports; cat b/*");
+    assert_says(with_text, "pg://app:<masked>@lisbon");
+    assert_never_says(with_text, "hunter2");
+    assert_says(plain, "cannot use pg://app:<masked>@lisbon");
+    assert_says(plain, "attempts = 4711");
+    assert_never_says(text_replace(test_arena(), plain, "cannot use pg://app:<masked>@lisbon", ""), "lisbon");
+    assert_never_says(plain, "112 'p', 103");
+    assert_never_says(plain, "112, 103");
 }
 
 Test(released, a_known_list_knows_the_same_failures_today)
@@ -76,7 +105,8 @@ Test(released, config_files_mean_what_they_did)
         const struct report *report = shimmed("FAULTLINE_CONFIG=%s ./shop null", paths[i]).report;
         cr_assert(strings_contain(&report->hints, "Give the order its prices first."), "%s", paths[i]);
         cr_assert_eq(report->source->lines.count, 3);
-        cr_assert_eq(report->notes.count, 0, "%s", report->notes.items[0].text);
+        FOR_EACH (note, &report->notes) // a mistake in the file would be one
+            assert_says(note->text, "To see what is masked");
     }
 }
 

@@ -45,12 +45,23 @@ static void comments_check(const char *compiler, const char *name)
 
 Test(values, the_standard_library_is_shown_as_it_is)
 {
-    const char *cases[] = {"lookalikes", "owners", "iterators", "corrupt", "layouts", "copied_secrets"};
+    const char *cases[] = {"lookalikes", "owners",         "iterators",       "corrupt",
+                           "layouts",    "copied_secrets", "hashed_and_bytes"};
     for (size_t i = 0; i < COUNT_OF(CXX_COMPILERS); i++) {
         cases_build(CXX_COMPILERS[i], "library_values.cpp");
         for (size_t j = 0; j < COUNT_OF(cases); j++)
             comments_check(CXX_COMPILERS[i], cases[j]);
     }
+}
+
+Test(values, so_is_the_newest_libcxx)
+{
+    const char *compiler = "$ROOT/.deps/llvm/bin/clang++ -std=c++20 -stdlib=libc++ -Wl,-rpath,$ROOT/.deps/llvm/lib";
+    tool_require("libc++ 22, which needs micromamba", "test -e $ROOT/.deps/llvm/bin/clang++");
+    cases_build(compiler, "library_values.cpp");
+    const char *cases[] = {"lookalikes", "owners", "iterators", "corrupt", "layouts", "hashed_and_bytes"};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        comments_check(compiler, cases[i]);
 }
 
 Test(values, a_coroutine_has_its_variables)

@@ -2,7 +2,8 @@
 
 #include "core/base/file.h"
 #include "core/base/worker.h"
-#include "core/inspect/arguments.h"
+#include "core/privacy/mask.h"
+#include "core/privacy/program_text.h"
 #include "core/render/causes.h"
 #include "core/render/export/exporter.h"
 #include "core/report/json.h"
@@ -43,7 +44,8 @@ int fuzz_file(const void *data, size_t size)
 void fuzz_export(struct report *report)
 {
     const struct exporter *exporters[] = {&sentry_exporter, &otlp_exporter};
-    arguments_mask(report, &fuzz_settings()->secrets);
+    report_mask(report, &(struct secrets){report->arena, &fuzz_settings()->secrets});
+    report_drop_program_text(report);
     for (size_t i = 0; i < COUNT_OF(exporters); i++) {
         struct buffer out = buffer_in(report->arena);
         export_render(exporters[i], &(struct export_item){report, "0123456789ab4def8123456789abcdef", 0}, &out);

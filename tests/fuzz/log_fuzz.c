@@ -10,7 +10,7 @@ static void report_finish(struct report *report, bool includes_line, void *symbo
 {
     (void)includes_line;
     symbolizer_resolve(symbolizer, report, line_policy_from(fuzz_settings()));
-    passes_analyze(report, fuzz_settings());
+    passes_analyze(report, fuzz_settings(), &(struct strings){0});
     fuzz_render(report);
 }
 

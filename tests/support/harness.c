@@ -172,7 +172,7 @@ const char *must(const char *pattern, ...)
 
 void write_file(const char *path, const char *text)
 {
-    folder_create(path_folder(test_arena(), path));
+    folder_create(path_folder(test_arena(), path), 0700);
     FILE *file = fopen(path, "w");
     cr_assert(file && fputs(text, file) >= 0 && fclose(file) == 0, "cannot write %s", path);
 }

@@ -53,6 +53,7 @@ const struct architecture architecture = {
     .elf_machine = EM_X86_64,
     .library_folder = "/usr/lib/x86_64-linux-gnu",
     .argument_registers = {5, 4, 1, 2, 8, 9},
+    .variadic_area_member = "reg_save_area",
     .relocation_is_import = relocation_is_import,
     .address_is_valid = address_is_valid,
     .return_address_strip = return_address_strip,

@@ -4,9 +4,9 @@
 #include "core/base/text.h"
 #include "core/flow/fault_chain.h"
 #include "core/flow/naming.h"
+#include "core/privacy/names.h"
 #include "core/value/layout.h"
 #include "core/value/printer.h"
-#include "core/value/secret.h"
 
 struct search {
     const struct statement *statement;
@@ -87,7 +87,7 @@ static struct name path_search(const struct search *search, const struct path *p
                 element->step == STEP_INDEX && element->index && element->index->count ? element->name : NULL;
             search->bad->is_index_secret =
                 search->bad->index_name &&
-                name_is_secret(search->bad->index_name, &search->bad->index, search->secret_words);
+                number_is_secret(search->bad->index, name_secrecy(search->bad->index_name, search->secret_words));
             struct name name = path_name_choose(search, container, is_element ? element : container);
             if (name.text)
                 return name;

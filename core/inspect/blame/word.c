@@ -4,12 +4,12 @@
 #include "core/base/text.h"
 #include "core/flow/lift.h"
 #include "core/inspect/fault.h"
+#include "core/privacy/names.h"
 #include "core/render/causes.h"
 #include "core/render/rerun.h"
 #include "core/runtime/glibc/chunks.h"
 #include "core/runtime/shim/records.h"
 #include "core/value/printer.h"
-#include "core/value/secret.h"
 #include "preload/wire/protocol.h"
 
 #include <stdlib.h>
@@ -222,20 +222,22 @@ static const char *why_command(struct examination *examination)
 {
     struct report *report = examination->report;
     struct strings command = rerun_command(report->arena, report), words = {0};
-    bool is_shown = !report->evidence.hides_values && !report->process.argv_masked;
+    bool is_shown = !report->evidence.hides_values;
     FOR_EACH (word, &command) {
         is_shown &= word == command.items ||
-                    (!name_is_secret(*word, NULL, &examination->settings->secrets) && !text_contains(*word, "@"));
+                    (!name_secrecy(*word, &examination->settings->secrets) && !text_contains(*word, "@"));
         VECTOR_PUSH(report->arena, &words, shell_quote(report->arena, *word));
     }
     const char *text = strings_join(report->arena, &words, " ");
     is_shown &= strlen(text) <= COMMAND_BYTES_MAX;
+    if (!words.count || !is_shown)
+        return words.count ? WHY_WITHOUT_COMMAND : NULL;
     // Only under `faultline run` is it known where the command will be pasted.
     const char *start = report->process.start_directory, *typed_in = getenv(RUN_DIRECTORY_VARIABLE);
-    const char *move = is_shown && start && typed_in && !text_equal(start, typed_in)
+    const char *move = start && typed_in && !text_equal(start, typed_in)
                            ? arena_printf(report->arena, "cd %s && ", shell_quote(report->arena, start))
                            : "";
-    return words.count ? arena_printf(report->arena, "%sfaultline why -- %s", move, is_shown ? text : "COMMAND") : NULL;
+    return arena_printf(report->arena, "%sfaultline why -- %s", move, text);
 }
 
 void examine_word(struct examination *examination)

@@ -126,22 +126,23 @@ static json_t *record_to_json(const struct export_item *item)
     const char *text = report_plain_text(report);
     bool is_fatal = report_is_fatal(report);
     time_t seconds = time_parse(report->time);
-    json_t *record = json_pack("{so si ss ss s{so} so}", "observedTimeUnixNano",
-                               json_sprintf("%" PRId64, item->saved_ns > 0 ? item->saved_ns : 0), "severityNumber",
-                               is_fatal ? SEVERITY_FATAL : SEVERITY_ERROR, "severityText", is_fatal ? "FATAL" : "ERROR",
-                               "eventName", "exception", "body", "stringValue", json_text(report->arena, text),
-                               "attributes", record_attributes(item, text));
+    json_t *record =
+        json_pack("{so so si ss ss s{so}}", "attributes", record_attributes(item, text), "observedTimeUnixNano",
+                  json_sprintf("%" PRId64, item->saved_ns > 0 ? item->saved_ns : 0), "severityNumber",
+                  is_fatal ? SEVERITY_FATAL : SEVERITY_ERROR, "severityText", is_fatal ? "FATAL" : "ERROR", "eventName",
+                  "exception", "body", "stringValue", json_text(report->arena, text));
     if (seconds && seconds < INT64_MAX / NS_PER_SECOND)
         json_object_set_new(record, "timeUnixNano", json_sprintf("%lld", seconds * NS_PER_SECOND));
     return record;
 }
 
+// The record's id comes first: the collector tells files apart by their first 1,000 bytes.
 static void request_render(const struct export_item *item, struct buffer *out)
 {
     json_t *scope_logs = json_pack("{s{ss ss} s[o]}", "scope", "name", "faultline", "version", FAULTLINE_VERSION,
                                    "logRecords", record_to_json(item));
-    json_finish(json_pack("{s[{s{so} s[o]}]}", "resourceLogs", "resource", "attributes",
-                          resource_attributes(item->report), "scopeLogs", scope_logs),
+    json_finish(json_pack("{s[{s[o] s{so}}]}", "resourceLogs", "scopeLogs", scope_logs, "resource", "attributes",
+                          resource_attributes(item->report)),
                 JSON_COMPACT, out);
 }
 

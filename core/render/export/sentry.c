@@ -150,7 +150,11 @@ static json_t *event_to_json(const struct export_item *item)
     json_set_unless_empty(event, "exception", exception_to_json(report));
     json_set_unless_empty(event, "threads", threads_to_json(report));
     json_set_unless_empty(event, "contexts", contexts_to_json(report));
-    json_set_unless_empty(event, "extra", json_pack("{so}", "report", json_text(arena, report_plain_text(report))));
+    // Sentry's default scrubber erases any string that has a word such as "token" in it, except the message.
+    const char *printed = text_trim(arena, report_plain_text(report));
+    struct strings lines = strings_split(arena, printed, '\n');
+    json_set_unless_empty(event, "logentry", json_pack("{so}", "formatted", json_text(arena, printed)));
+    json_set_unless_empty(event, "extra", json_pack("{so}", "report", json_texts(arena, &lines)));
     json_set_unless_empty(debug_meta, "images", sentry_images(report));
     json_set_unless_empty(event, "debug_meta", debug_meta);
     return event;

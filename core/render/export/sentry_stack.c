@@ -61,7 +61,7 @@ static void address_add(json_t *json, const struct report *report, const struct 
 static json_t *frame_to_sentry(const struct report *report, const struct frame *frame, bool is_culprit)
 {
     struct arena *arena = report->arena;
-    json_t *json = json_pack("{sb}", "in_app", frame->user);
+    json_t *json = json_pack("{sb}", "in_app", frame->user && !frame->helper);
     json_set_unless_empty(json, "function", json_text(arena, frame->function));
     json_set_unless_empty(json, "package", json_text(arena, frame->module));
     if (frame->file) {

@@ -3,6 +3,8 @@
 #include "core/base/text.h"
 #include "core/runtime/python/objects.h"
 
+#include <string.h>
+
 enum { FRAMES_MAX = 1 << 20, SITES_MAX = 1 << 14, NAMES_SEARCHED = 16, ADDRESS_BITS = 48 };
 // From this `owner` up, a frame runs no code. It lies on the C stack, and marks an entry into the interpreter.
 enum { OWNER_OF_MARKS = 3 };
@@ -113,7 +115,6 @@ const char *python_frame_module(const struct python *python, uint64_t frame)
 bool python_frame_is_calling(const struct python *python, uint64_t frame)
 {
     uint8_t opcode;
-    return python->minor >= 11 &&
-           target_read(python->target, python_word(python, frame, FRAME_INSTRUCTION), &opcode, sizeof opcode) &&
-           text_among(arena_printf(python->arena, "%d", opcode), python_call_opcodes(python->minor));
+    return target_read(python->target, python_word(python, frame, FRAME_INSTRUCTION), &opcode, sizeof opcode) &&
+           opcode && memchr(python_version(python->minor)->call_opcodes, opcode, PYTHON_CALL_OPCODES_MAX);
 }

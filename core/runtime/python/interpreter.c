@@ -48,7 +48,9 @@ static bool offsets_find(struct python *python, const int16_t *layout)
         if (python->offsets[field] > OFFSET_MAX)
             return false;
     }
-    return true;
+    // These follow all the entries that we use, so they are elsewhere in a build that has moved any, as a beta may.
+    return python->minor < 13 || (python->offsets[OBJECT_HEAD_SIZE] == python->head_size &&
+                                  python->offsets[OBJECT_TYPE] == python->head_size - WORD_SIZE);
 }
 
 static uint64_t gil_holder_read(const struct python *python, uint64_t interpreter)
@@ -85,7 +87,7 @@ static void threads_find(struct python *python)
 struct python *python_open(struct arena *arena, struct target *target, uint64_t runtime, int minor)
 {
     struct python python = {.arena = arena, .target = target, .runtime = runtime, .minor = minor};
-    if (!python_layout(minor) || !offsets_find(&python, python_layout(minor)))
+    if (!python_version(minor) || !offsets_find(&python, python_version(minor)->layout))
         return NULL;
     python.names_by_object = ARENA_NEW(arena, struct table);
     python.names_by_type = ARENA_NEW(arena, struct table);

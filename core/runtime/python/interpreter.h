@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/table.h"
-#include "core/runtime/python/layout.h"
+#include "core/runtime/python/versions.h"
 #include "core/target/target.h"
 
 struct python_thread {

@@ -1,6 +1,7 @@
 #include "core/runtime/python/locals.h"
 
 #include "core/base/text.h"
+#include "core/privacy/names.h"
 #include "core/runtime/python/calls.h"
 #include "core/runtime/python/objects.h"
 #include "core/runtime/python/repr.h"
@@ -79,8 +80,8 @@ static void globals_add(const struct python *python, uint64_t frame, const char 
         return;
     for (size_t i = 0; i + 1 < items.count; i += 2) {
         const char *name = python_name(python, items.items[i]);
-        if (name)
-            python_secret_note(python, name, items.items[i + 1], secrets);
+        if (name && name_secrecy(name, secrets->words)) // a local may hold a copy
+            python_repr(python, frame, name, items.items[i + 1], secrets);
         if (name && line_names(line, name) && !local_named(locals, name) &&
             python_sort(python, items.items[i + 1]) != PYTHON_DEFINITION)
             VECTOR_PUSH(python->arena, locals, {name, items.items[i + 1], false});
@@ -96,15 +97,14 @@ static bool has_only_plain_scopes(const struct python *python, uint64_t frame)
            python_word(python, frame + distance, FRAME_GLOBALS) == python_word(python, frame, FRAME_GLOBALS);
 }
 
-static struct report_value local_describe(const struct python *python, const struct local *local,
+static struct report_value local_describe(const struct python *python, uint64_t frame, const struct local *local,
                                           struct secrets *secrets)
 {
-    struct report_value value = {.name = local->name, .state = STATE_MASKED, .argument = local->is_argument};
-    if (python_secret_note(python, local->name, local->object, secrets))
-        return value;
-    value.text = python_repr(python, local->object, secrets);
-    value.state = value.text ? STATE_KNOWN : STATE_UNREADABLE;
-    return value;
+    const char *text = python_repr(python, frame, local->name, local->object, secrets);
+    if (text_equal(text, MASK))
+        return (struct report_value){local->name, .state = STATE_MASKED, .argument = local->is_argument};
+    return (struct report_value){local->name, text, text ? STATE_KNOWN : STATE_UNREADABLE,
+                                 .argument = local->is_argument};
 }
 
 static bool is_listed(const struct python *python, const struct local *local)
@@ -129,6 +129,6 @@ struct report_values python_frame_values(const struct python *python, uint64_t f
         FOR_EACH (local, &locals)
             if (is_listed(python, local) && values.count < limit &&
                 (line && line_names(line, local->name)) == is_on_line)
-                VECTOR_PUSH(python->arena, &values, local_describe(python, local, secrets));
+                VECTOR_PUSH(python->arena, &values, local_describe(python, frame, local, secrets));
     return values;
 }

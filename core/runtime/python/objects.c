@@ -87,6 +87,11 @@ bool python_text_read(const struct python *python, uint64_t object, size_t limit
     return width && text->length < COUNT_MAX;
 }
 
+bool python_is_interned(const struct python *python, uint64_t object)
+{
+    return python_sort(python, object) == PYTHON_STR && python_body_word(python, object, STR_STATE) & 3;
+}
+
 static char *name_read(const struct python *python, uint64_t object)
 {
     struct python_text text;

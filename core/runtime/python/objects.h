@@ -38,6 +38,8 @@ struct python_text {
 };
 
 MUST_CHECK bool python_text_read(const struct python *python, uint64_t object, size_t limit, struct python_text *text);
+// Whether it is a str that CPython keeps only once, as it does names and the constants that look like them.
+bool python_is_interned(const struct python *python, uint64_t object);
 // A name or a path, as the file system spells it. NULL unless the object is a str of a sane length.
 const char *python_name(const struct python *python, uint64_t object);
 // All of a bytes object, or NULL.

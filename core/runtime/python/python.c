@@ -62,7 +62,7 @@ void examine_python(struct examination *examination)
     else
         report_note(examination->report,
                     "No Python frames are shown: Faultline reads CPython 3.%d to 3.%d, and this is another.",
-                    PYTHON_OLDEST_MINOR, PYTHON_NEWEST_MINOR);
+                    python_oldest_minor(), python_newest_minor());
 }
 
 bool python_runs_in(struct examination *examination, const struct target_thread *thread)

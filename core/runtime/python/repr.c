@@ -1,8 +1,10 @@
 #include "core/runtime/python/repr.h"
 
 #include "core/base/text.h"
+#include "core/privacy/names.h"
+#include "core/privacy/quoted.h"
+#include "core/runtime/python/literals.h"
 #include "core/runtime/python/objects.h"
-#include "core/value/scalars.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -16,8 +18,9 @@ enum { ARRAY_RANK = 1, ARRAY_SHAPE = 2, ARRAY_DTYPE = 5, RANK_MAX = 64 }; // wor
 struct printing {
     const struct python *python;
     struct secrets *secrets;
+    uint64_t frame;
     struct buffer out;
-    bool is_concealing; // only to remember the strings
+    enum secrecy secrecy; // of the strings in what is being written
     int concealed;
 };
 
@@ -102,38 +105,47 @@ static const char *text_encoded(struct arena *arena, const struct python_text *t
 {
     struct buffer encoded = buffer_in(arena);
     FOR_EACH (character, &text->characters) {
-        if (is_bytes && *character)
-            buffer_repeat(&encoded, (char)*character, 1);
-        else if (*character)
+        if (is_bytes || !*character)
+            buffer_repeat(&encoded, (char)(*character ? *character : NUL_STAND_IN), 1);
+        else
             text_add_character(&encoded, *character);
     }
     return encoded.text;
 }
 
+// Tells the privacy pass of a secret, or of those that only show to be such past the cut.
+static bool text_conceal(struct printing *printing, uint64_t object, bool is_bytes, bool is_cut)
+{
+    const struct python *python = printing->python;
+    struct python_text text;
+    if ((!printing->secrecy && !is_cut) || !python_text_read(python, object, CHARACTERS_CONCEALED, &text) ||
+        !text.length)
+        return false;
+    bool is_masked = printing->secrecy &&
+                     !(printing->secrecy == SECRET_IF_INPUT && python_is_literal(python, printing->frame, object));
+    (is_masked ? secrets_add : secrets_add_from_text)(printing->secrets, text_encoded(python->arena, &text, is_bytes));
+    return is_masked;
+}
+
 static bool text_print(struct printing *printing, uint64_t object, bool is_bytes)
 {
     struct python_text text;
-    if (!python_text_read(printing->python, object, printing->is_concealing ? CHARACTERS_CONCEALED : CHARACTERS_SHOWN,
-                          &text))
+    if (!python_text_read(printing->python, object, CHARACTERS_SHOWN, &text))
         return false;
-    bool has_single = false, has_double = false;
+    bool is_cut = text.length > CHARACTERS_SHOWN, has_single = false, has_double = false;
+    if (text_conceal(printing, object, is_bytes, is_cut)) {
+        buffer_add(&printing->out, MASK);
+        return true;
+    }
     FOR_EACH (character, &text.characters) {
         has_single |= *character == '\'';
         has_double |= *character == '"';
     }
     char quote = has_single && !has_double ? '"' : '\'';
-    struct buffer inside = buffer_in(printing->out.arena);
+    buffer_printf(&printing->out, "%s%c", is_bytes ? "b" : "", quote);
     FOR_EACH (character, &text.characters)
-        character_print(&inside, *character, quote, is_bytes);
-    const char *as_in_c = text_quoted(printing->out.arena, text_encoded(printing->out.arena, &text, is_bytes),
-                                      text.length > CHARACTERS_SHOWN);
-    if (printing->is_concealing)
-        secret_remember(printing->secrets, as_in_c);
-    else if (string_is_secret(printing->secrets, as_in_c))
-        buffer_add(&printing->out, "<masked>");
-    else
-        buffer_printf(&printing->out, "%s%c%s%c%s", is_bytes ? "b" : "", quote, inside.text, quote,
-                      text.length > CHARACTERS_SHOWN ? "..." : "");
+        character_print(&printing->out, *character, quote, is_bytes);
+    buffer_printf(&printing->out, "%c%s", quote, is_cut ? "..." : "");
     return true;
 }
 
@@ -157,36 +169,69 @@ static bool array_print(struct printing *printing, uint64_t array)
 
 static bool object_print(struct printing *printing, uint64_t object, int depth);
 
-static bool is_under_secret_key(struct printing *printing, uint64_t key, uint64_t item)
+static enum secrecy key_secrecy(const struct printing *printing, uint64_t key)
 {
     const struct python *python = printing->python;
     struct python_text text;
-    return !printing->is_concealing && python_text_read(python, key, CHARACTERS_SHOWN, &text) &&
-           python_secret_note(python, text_encoded(python->arena, &text, python_sort(python, key) == PYTHON_BYTES),
-                              item, printing->secrets);
+    if (!key || !python_text_read(python, key, CHARACTERS_SHOWN, &text))
+        return NOT_SECRET;
+    return name_secrecy(text_encoded(python->arena, &text, python_sort(python, key) == PYTHON_BYTES),
+                        printing->secrets->words);
 }
 
-// What is not shown of a container may still have copies that are.
-static void hidden_items_conceal(struct printing *printing, uint64_t object, enum python_sort sort, int depth)
+static bool is_wholly_secret(const struct python *python, uint64_t object, enum secrecy secrecy)
+{
+    struct integer integer;
+    enum python_sort sort = secrecy ? python_sort(python, object) : PYTHON_NONE;
+    if (sort == PYTHON_INT && integer_read(python, object, &integer))
+        return number_is_secret(integer.digit_count <= 1 ? (int64_t)integer.magnitude : INT64_MAX, secrecy);
+    return sort != PYTHON_NONE && sort != PYTHON_BOOL && secrecy >= SECRET_UNLESS_SMALL;
+}
+
+// Writes it where nobody sees it, so that the privacy pass learns of its secret strings.
+static void object_conceal(struct printing *printing, uint64_t object, enum secrecy secrecy, int depth)
+{
+    struct printing unseen = *printing;
+    unseen.out = buffer_in(printing->out.arena);
+    unseen.secrecy = secrecy >= SECRET_UNLESS_SMALL ? SECRET_ALWAYS : secrecy;
+    if (unseen.concealed++ < CONCEALED_OBJECTS_MAX)
+        object_print(&unseen, object, depth);
+    printing->concealed = unseen.concealed;
+}
+
+// `own` is the secrecy of the name or key that it stands under.
+static bool named_print(struct printing *printing, enum secrecy own, uint64_t object, int depth)
+{
+    if (is_wholly_secret(printing->python, object, own)) {
+        object_conceal(printing, object, own, printing->secrecy == SECRET_ALWAYS ? depth : 0);
+        buffer_add(&printing->out, MASK);
+        return true;
+    }
+    enum secrecy outer = printing->secrecy;
+    printing->secrecy = own > outer ? own : outer;
+    bool is_printed = object_print(printing, object, depth);
+    printing->secrecy = outer;
+    return is_printed;
+}
+
+// What is not shown of a container may still have copies that are. `shown` counts keys too.
+static void hidden_items_conceal(struct printing *printing, uint64_t object, enum python_sort sort, size_t shown,
+                                 int depth)
 {
     struct python_objects items;
     uint64_t count;
     if (depth >= DEPTH_MAX || !python_items(printing->python, object, ITEMS_CONCEALED, &items, &count))
         return;
-    for (size_t i = 0; i < items.count && printing->concealed++ < CONCEALED_OBJECTS_MAX; i++) {
-        uint64_t key = sort == PYTHON_DICT ? items.items[i++] : 0;
-        if (printing->is_concealing)
-            object_print(printing, items.items[i], depth + 1);
-        else if (key)
-            is_under_secret_key(printing, key, items.items[i]);
+    for (size_t i = shown; i < items.count; i++) {
+        enum secrecy own = sort == PYTHON_DICT ? key_secrecy(printing, items.items[i++]) : NOT_SECRET;
+        if (own || printing->secrecy)
+            object_conceal(printing, items.items[i], own > printing->secrecy ? own : printing->secrecy, depth + 1);
     }
 }
 
 static void item_print(struct printing *printing, uint64_t key, uint64_t item, int depth)
 {
-    if (is_under_secret_key(printing, key, item))
-        buffer_add(&printing->out, "<masked>");
-    else if (!object_print(printing, item, depth))
+    if (!named_print(printing, key_secrecy(printing, key), item, depth))
         buffer_add(&printing->out, item ? "<unreadable>" : "<unset>");
 }
 
@@ -198,20 +243,19 @@ static bool container_print(struct printing *printing, uint64_t object, enum pyt
     uint64_t count, shown = 0;
     if (!python_items(printing->python, object, depth < DEPTH_MAX ? ITEMS_SHOWN : 0, &items, &count))
         return false;
-    hidden_items_conceal(printing, object, sort, depth);
-    if (printing->is_concealing)
-        return true;
     buffer_repeat(out, brackets[0], 1);
     for (size_t i = 0; i < items.count && out->length < TEXT_MAX; i++, shown++) {
         buffer_add(out, shown ? ", " : "");
         uint64_t key = sort == PYTHON_DICT ? items.items[i++] : 0;
-        if (key) {
+        if (key && printing->secrecy != SECRET_ALWAYS) { // a secret dict's keys are only names, such as "user"
             item_print(printing, 0, key, depth + 1);
             buffer_add(out, ": ");
         }
         bool is_second_of_pair = sort == PYTHON_TUPLE && count == 2 && i == 1; // such as an HTTP header
         item_print(printing, is_second_of_pair ? items.items[0] : key, items.items[i], depth + 1);
     }
+    if (shown < count)
+        hidden_items_conceal(printing, object, sort, shown * (sort == PYTHON_DICT ? 2 : 1), depth);
     if (shown < count && shown)
         buffer_printf(out, ", ... %s", text_count(out->arena, count - shown, "more item"));
     else if (shown < count)
@@ -260,20 +304,9 @@ static bool object_print(struct printing *printing, uint64_t object, int depth)
     return true;
 }
 
-const char *python_repr(const struct python *python, uint64_t object, struct secrets *secrets)
+const char *python_repr(const struct python *python, uint64_t frame, const char *name, uint64_t object,
+                        struct secrets *secrets)
 {
-    struct printing printing = {python, secrets, buffer_in(python->arena), false, 0};
-    return object_print(&printing, object, 0) ? printing.out.text : NULL;
-}
-
-bool python_secret_note(const struct python *python, const char *name, uint64_t object, struct secrets *secrets)
-{
-    struct integer integer;
-    bool is_integer =
-        python_sort(python, object) == PYTHON_INT && integer_read(python, object, &integer) && integer.digit_count <= 1;
-    int64_t number = is_integer ? (int64_t)integer.magnitude : 0;
-    if (!name_is_secret(name, is_integer ? &number : NULL, secrets->words))
-        return false;
-    object_print(&(struct printing){python, secrets, buffer_in(python->arena), true, 0}, object, 0);
-    return true;
+    struct printing printing = {python, secrets, frame, buffer_in(python->arena), NOT_SECRET, 0};
+    return named_print(&printing, name_secrecy(name, secrets->words), object, 0) ? printing.out.text : NULL;
 }

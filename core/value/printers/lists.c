@@ -106,7 +106,7 @@ static void chain_iterator_add(struct reading *reading, const struct type *eleme
 static const struct type *chain_element_type(struct reading *reading)
 {
     const struct type *argument = type_argument(reading->value->type, 0).type;
-    return reading->is_llvm ? type_argument(type_target(argument), 0).type : argument;
+    return reading->is_llvm ? reading_node_element(reading, type_argument(type_target(argument), 0).type) : argument;
 }
 
 static void forward_iterator_read(struct reading *reading)

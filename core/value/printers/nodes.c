@@ -80,6 +80,18 @@ static uint64_t entry_offset(struct reading *reading, const struct type *key, co
     return element.offset;
 }
 
+// From libc++ 21 a map's argument is only a tag, and the node holds a plain pair.
+const struct type *reading_node_element(struct reading *reading, const struct type *argument)
+{
+    struct member element = {.type = type_complete(argument)};
+    if (type_is_declaration(element.type) && type_is_standard(argument, PAIRS))
+        layout_member(node_type_find(&(struct node_search){.budget = SEARCHED_TYPES_MAX}, reading->value->type, 0),
+                      "__value_", &element);
+    if (!layout_size(element.type))
+        reading_judge(reading, CONTENTS_UNKNOWN_LAYOUT);
+    return type_complete(element.type);
+}
+
 uint64_t reading_node_offset(struct reading *reading, const struct type *element, uint64_t header_size)
 {
     return entry_offset(reading, element, NULL, header_size);

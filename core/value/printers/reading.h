@@ -45,6 +45,8 @@ MUST_CHECK bool reading_fetch(struct reading *reading, uint64_t address, void *b
 uint64_t reading_link(struct reading *reading, uint64_t address);
 // A template argument, whose size is known.
 const struct type *reading_element_type(struct reading *reading, size_t index);
+// What an iterator leads to, given its template argument.
+const struct type *reading_node_element(struct reading *reading, const struct type *argument);
 // Where an element lies in a node whose links take `header_size` bytes.
 uint64_t reading_node_offset(struct reading *reading, const struct type *element, uint64_t header_size);
 

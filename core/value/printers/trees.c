@@ -80,7 +80,9 @@ static enum node_role llvm_node_role(struct target *target, uint64_t node)
 
 static void iterator_read(struct reading *reading)
 {
-    const struct type *element = reading_element_type(reading, 0);
+    const struct type *element = reading->is_llvm
+                                     ? reading_node_element(reading, type_argument(reading->value->type, 0).type)
+                                     : reading_element_type(reading, 0);
     uint64_t offset =
         reading_node_offset(reading, element, reading->is_llvm ? llvm_node.header_size : gnu_node.header_size);
     uint64_t node = reading_word_at(reading, 0);

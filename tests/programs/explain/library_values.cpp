@@ -11,6 +11,7 @@
 #include <span>
 #include <stack>
 #include <string>
+#include <unordered_map>
 #include <unordered_set>
 #include <variant>
 #include <vector>
@@ -56,7 +57,7 @@ CASE(lookalikes)
     std::vector<bool> flags{true, false, true};    // flags = vector of 3 {true, false, true}
     std::list<Wide> aligned{{5}};                  // aligned = list of 1 {{value = 5}}
     std::map<char, long double> mixed{{'a', 1.5}}; // mixed = map of 1 {[97 'a'] = 1.5}
-    std::span<const char> bytes(binary.data(), 1); // bytes = span of 1 {97 'a'}
+    std::span<const char> bytes(binary.data(), 1); // bytes = span of 1 "a"
     std::stack<int> pile({7});                     // pile = deque of 1 {7}
     std::optional<int> nothing;                    // nothing = optional {}
     std::variant<int, std::optional<double>> nested(std::optional<double>(2.5)); // nested = variant {optional {2.5}}
@@ -148,13 +149,24 @@ CASE(layouts)
     *nowhere = miscast->held + static_cast<int>(head.size());
 }
 
+CASE(hashed_and_bytes)
+{
+    std::unordered_map<int, int> ports = {{1, 80}}; // ports = unordered_map of 1 {[1] = 80}
+    auto port = ports.begin();                      // port = iterator 0x* -> {first = 1, second = 80}
+    std::map<int, int> sizes = {{2, 9}};
+    auto size = sizes.cbegin();             // size = iterator 0x* -> {first = 2, second = 9}
+    std::vector<char> letters = {'h', 'i'}; // letters = vector of 2 "hi"
+    std::list<char> linked = {'h', 'o'};    // linked = list of 2 "ho"
+    *nowhere = port->second + size->second;
+}
+
 CASE(copied_secrets)
 {
     struct {
         std::string user, password;
     } login{"bob", "hunter2-hunter2"};              // login = {user = "bob", password = <masked>}
-    std::string header = "Basic " + login.password; // header = <masked>
-    std::optional<std::string> token = "t0p-t0ken";
+    std::string header = "Basic " + login.password; // header = "Basic <masked>"
+    std::optional<std::string> token = login.user + "-t0ken";
     const char *bytes = token->c_str(); // bytes = 0x* <masked>
     *nowhere = 1;
 }

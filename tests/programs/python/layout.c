@@ -1,4 +1,4 @@
-// Prints, from one CPython's own headers, the numbers that core/runtime/python/layout.c holds for its version.
+// Prints, from one CPython's own headers, the numbers that core/runtime/python/versions.c holds for its version.
 #define Py_BUILD_CORE 1
 #include <Python.h>
 
@@ -20,6 +20,7 @@
 
 static void objects_print(void)
 {
+    IN_OBJECT(CODE_CONSTANTS, offsetof(PyCodeObject, co_consts));
     IN_OBJECT(CODE_FLAGS, offsetof(PyCodeObject, co_flags));
     IN_OBJECT(CODE_ARGUMENT_COUNT, offsetof(PyCodeObject, co_argcount));
     IN_OBJECT(CODE_KEYWORD_COUNT, offsetof(PyCodeObject, co_kwonlyargcount));
@@ -32,6 +33,8 @@ static void objects_print(void)
 static void frames_print(void)
 {
     DESCRIBED(RUNTIME_INTERPRETERS, runtime_state.interpreters_head);
+    DESCRIBED(OBJECT_HEAD_SIZE, pyobject.size);
+    DESCRIBED(OBJECT_TYPE, pyobject.ob_type);
     DESCRIBED(INTERPRETER_NEXT, interpreter_state.next);
     DESCRIBED(INTERPRETER_THREADS, interpreter_state.threads_head);
     DESCRIBED(GIL_HOLDER, interpreter_state.gil_runtime_state_holder);

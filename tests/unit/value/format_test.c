@@ -1,6 +1,6 @@
 // Formats this file's own variables, through the test program's DWARF.
+#include "core/privacy/names.h"
 #include "core/value/format.h"
-#include "core/value/secret.h"
 #include "tests/unit/own_process.h"
 
 #include <complex.h>
@@ -57,7 +57,7 @@ static __attribute__((noinline)) const char *shown_on(const char *line, const ch
     struct strings secrets = strings_split(test_arena(), "key token password", ' ');
     return value_format(
         test_arena(), space, &value,
-        &(struct format_options){.secrets = &(struct secrets){&secrets, test_arena(), {0}}, .line = line});
+        &(struct format_options){.secrets = &(struct secrets){test_arena(), &secrets}, .name = variable, .line = line});
 }
 
 static const char *shown(const char *variable)
@@ -109,7 +109,7 @@ Test(format, what_the_line_names_is_never_cut_off)
 static bool is_secret_name(const char *variable)
 {
     struct strings words = strings_split(test_arena(), "key secret", ' ');
-    return value_is_secret(NULL, variable, &VALUE_UNKNOWN, &(struct secrets){.words = &words});
+    return name_secrecy(variable, &words);
 }
 
 Test(format, secrets_are_masked_but_a_small_key_is_none)
@@ -117,16 +117,4 @@ Test(format, secrets_are_masked_but_a_small_key_is_none)
     cr_expect_str_eq(shown("login"), "{key = 2, pin_token = <masked>, password = <masked>}");
     cr_expect(is_secret_name("apiKey") && is_secret_name("old_keys") && is_secret_name("topsecret"));
     cr_expect(!is_secret_name("monkey") && !is_secret_name("keyboard"));
-}
-
-Test(format, a_copy_of_a_secret_is_one_too)
-{
-    struct secrets secrets = {.arena = test_arena()};
-    const char *remembered[] = {"\"abc\"", "\"1234\"", "\"sk-ABCDEFGH\""};
-    for (size_t i = 0; i < COUNT_OF(remembered); i++)
-        secret_remember(&secrets, remembered[i]);
-    cr_expect(string_is_secret(&secrets, "\"1234\"") && string_is_secret(&secrets, "\"Bearer sk-ABCDEFGH\"...") &&
-              string_is_secret(&secrets, "\"ABCDEFGH\""));
-    cr_expect(!string_is_secret(&secrets, "\"abc\"") && !string_is_secret(&secrets, "\"port 12345\"") &&
-              !string_is_secret(&secrets, "\"ABCD\"") && !string_is_secret(&secrets, "\"\""));
 }
