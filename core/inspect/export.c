@@ -51,8 +51,8 @@ static bool report_export(struct export_run *run, const struct export_item *item
     struct buffer text = buffer_in(report->arena);
     if (run->symbolizer)
         saved_resolve(report, run->symbolizer, run->settings);
-    report_mask(report,
-                &(struct secrets){report->arena, &run->settings->secrets}); // it may have been saved without that
+    report_mask(report, &(struct secrets){.arena = report->arena,
+                                          .words = &run->settings->secrets}); // it may have been saved without that
     if (!run->settings->program_text)
         report_drop_program_text(report);
     export_render(exporter_of(run), item, &text);

@@ -51,7 +51,7 @@ struct examination examination_start(const struct inspection *inspection, struct
         .space = inspection->space,
         .stepper = inspection->stepper,
         .policy = line_policy_from(inspection->settings),
-        .secrets = {report->arena, &inspection->settings->secrets, inspection->target->cwd},
+        .secrets = {report->arena, &inspection->settings->secrets, .folder = inspection->target->cwd},
         .hides_names = inspection->target->is_private,
     };
 }

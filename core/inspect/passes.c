@@ -131,8 +131,10 @@ void passes_complete(struct examination *examination)
 
 void passes_analyze(struct report *report, const struct settings *settings, const struct strings *environment)
 {
-    struct examination examination = {
-        .arena = report->arena, .report = report, .settings = settings, .secrets = {report->arena, &settings->secrets}};
+    struct examination examination = {.arena = report->arena,
+                                      .report = report,
+                                      .settings = settings,
+                                      .secrets = {report->arena, .words = &settings->secrets}};
     secrets_add_from_environment(&examination.secrets, environment);
     passes_find_culprit(&examination);
     passes_complete(&examination);

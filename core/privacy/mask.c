@@ -20,7 +20,7 @@ struct masking {
 
 static struct shape_search search_start(const struct masking *masking)
 {
-    return (struct shape_search){masking->scratch, masking->secrets->words};
+    return (struct shape_search){masking->scratch, .words = masking->secrets->words};
 }
 
 // A secret such as "mask" must not be found in the masks of an earlier run.

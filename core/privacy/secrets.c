@@ -59,7 +59,7 @@ void secrets_add_spans(struct secrets *secrets, const struct spans *spans)
 void secrets_add_from_text(struct secrets *secrets, const char *text)
 {
     struct spans found = {0};
-    shapes_find(&(struct shape_search){secrets->arena, secrets->words}, text, false, &found);
+    shapes_find(&(struct shape_search){secrets->arena, .words = secrets->words}, text, false, &found);
     secrets_add_spans(secrets, &found);
 }
 

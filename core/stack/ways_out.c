@@ -164,7 +164,7 @@ struct ways_out ways_out_find(struct module *module, const struct code_ranges *p
                               bool ends_at_stop)
 {
     SCOPED_ARENA(arena);
-    struct walk walk = {arena, module, parts, is_inlined, ends_at_stop};
+    struct walk walk = {arena, module, parts, is_inlined, .ends_at_stop = ends_at_stop};
     struct instruction at;
     if (!instruction_holding(&walk, stop, &at))
         return (struct ways_out){.may_return = true};

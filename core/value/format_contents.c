@@ -52,7 +52,7 @@ static bool text_elements_format(struct formatter *formatter, const struct conte
             return false;
         size += unit;
     }
-    struct value joined = {location_of_bytes(gathered, size), first->type};
+    struct value joined = {location_of_bytes(gathered, size), .type = first->type};
     return formatter_add_string(formatter, &joined, contents->count, ENDS_AT_COUNT);
 }
 

@@ -44,7 +44,7 @@ int fuzz_file(const void *data, size_t size)
 void fuzz_export(struct report *report)
 {
     const struct exporter *exporters[] = {&sentry_exporter, &otlp_exporter};
-    report_mask(report, &(struct secrets){report->arena, &fuzz_settings()->secrets});
+    report_mask(report, &(struct secrets){.arena = report->arena, .words = &fuzz_settings()->secrets});
     report_drop_program_text(report);
     for (size_t i = 0; i < COUNT_OF(exporters); i++) {
         struct buffer out = buffer_in(report->arena);
