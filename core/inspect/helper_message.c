@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/flow/initialisation.h"
 #include "core/flow/term.h"
+#include "core/inspect/printed_text.h"
 #include "core/privacy/names.h"
 #include "core/runtime/glibc/formats.h"
 #include "core/value/layout.h"
@@ -75,26 +76,67 @@ static bool names_caller(const char *text, const struct frame *culprit)
            (text_ends(culprit->function, text) && text_word(culprit->function, text));
 }
 
-// The program's own literal is a message in any case. Other text may be mere data, unless the helper prints.
-static const char *message_read(const struct site *site, bool prints)
+struct given_text {
+    const char *text;
+    uint64_t address;
+    bool is_literal;
+};
+
+struct given_texts VECTOR_OF(struct given_text);
+
+static struct given_texts given_texts_read(const struct site *site)
 {
-    const struct report *report = site->examination->report;
-    bool shows_data = prints && !report->evidence.hides_values;
-    struct strings parts = {0};
-    const char *last = NULL;
+    struct examination *examination = site->examination;
+    struct given_texts texts = {0};
     FOR_EACH (variable, place_variables(site->place)) {
         if (!variable->is_argument || !type_is_text(variable_declared_type(variable)))
             continue;
         struct value value = value_of_variable(&site->machine, variable), first;
-        last = text_read(site, &value, &first);
-        bool is_message =
-            last && *last && !names_caller(last, report->culprit) &&
-            !name_secrecy(variable->name, site->examination->secrets.words) &&
-            (shows_data || string_is_literal(site->machine.space, site->machine.image->module, &first, last));
-        last = is_message ? *VECTOR_PUSH(report->arena, &parts, last) : NULL;
+        const char *text = text_read(site, &value, &first);
+        if (!text || !*text || names_caller(text, examination->report->culprit) ||
+            name_secrecy(variable->name, examination->secrets.words))
+            continue;
+        // A C++ string can only be a copy of a literal.
+        bool is_literal = value_is_pointer(&value)
+                              ? address_is_among_constants(examination->target, first.location.address)
+                              : string_is_literal(site->machine.space, site->machine.image->module, &first, text);
+        VECTOR_PUSH(examination->arena, &texts, {text, first.location.address, is_literal});
     }
-    if (last && shows_data)
-        parts.items[parts.count - 1] = format_fill(site, last);
+    return texts;
+}
+
+// What the helper has made of its texts, if it has printed them all.
+static const char *printed_message(const struct site *site, const struct given_texts *texts)
+{
+    struct printed_text printed = printed_text_find(site);
+    FOR_EACH (given, texts) {
+        bool is_printed = false;
+        FOR_EACH (pointer, &printed.pointers)
+            is_printed |= *pointer == given->address;
+        if (!is_printed)
+            return NULL;
+    }
+    return printed.text;
+}
+
+// The program's own literal is a message in any case. Other text may be mere data, unless the helper has printed it.
+static const char *message_read(const struct site *site)
+{
+    const struct report *report = site->examination->report;
+    struct given_texts texts = given_texts_read(site);
+    bool shows_data = !report->evidence.hides_values;
+    bool takes_format = shows_data && (site->frame->conduct & CONDUCT_HELPS_ANY_CALLER);
+    bool is_composed = texts.count > 1 || (texts.count && !texts.items->is_literal);
+    const char *printed = shows_data && is_composed && !takes_format ? printed_message(site, &texts) : NULL;
+    if (printed)
+        return printed;
+    struct strings parts = {0};
+    FOR_EACH (given, &texts) {
+        if (takes_format && given == &texts.items[texts.count - 1])
+            VECTOR_PUSH(report->arena, &parts, format_fill(site, given->text));
+        else if (given->is_literal)
+            VECTOR_PUSH(report->arena, &parts, given->text);
+    }
     return parts.count ? strings_join(report->arena, &parts, ": ") : NULL;
 }
 
@@ -131,30 +173,16 @@ static const char *passed_message(struct examination *examination, int index)
     return text && is_described && !examination->report->evidence.hides_values ? format_fill(&site, text) : text;
 }
 
-// Once the helper is inlined, its message goes straight to its last call that prints.
-static const char *printed_message(struct examination *examination, int index)
+// Once the helper is inlined, its message goes straight to its calls that print.
+static const char *inlined_message(struct examination *examination, int index)
 {
     struct site site;
-    if (!site_open(examination, index, &site) || !activation_is_traceable(site.activation))
-        return NULL;
-    struct activation *activation = site.activation;
-    size_t node = activation->node;
-    do
-        node = activation->graph->nodes[node].dominator;
-    while (node != activation->graph->root && activation_instruction(activation, node)->operation != OPERATION_CALL);
-    if (node == activation->graph->root || !place_in_call(activation, node, site.place))
-        return NULL;
-    const char *symbol = code_destination(examination->space, activation_instruction(activation, node)).symbol;
-    if (text_among(symbol, "fputs puts fwrite"))
-        return literal_words(examination, constant_argument(activation, node, 0));
-    if (!text_equal(symbol, "fprintf"))
-        return NULL;
-    const char *format =
-        target_string(examination->target, examination->arena, constant_argument(activation, node, 1), MESSAGE_MAX);
-    const char *conversion = format ? strchr(format, '%') : NULL;
-    return text_starts(conversion, "%s") && !strchr(conversion + 1, '%')
-               ? literal_words(examination, constant_argument(activation, node, 2))
-               : NULL;
+    struct printed_text printed =
+        site_open(examination, index, &site) ? printed_text_find(&site) : (struct printed_text){0};
+    FOR_EACH (pointer, &printed.pointers)
+        if (!address_is_among_constants(examination->target, *pointer))
+            return NULL;
+    return printed.pointers.count && !text_contains(printed.text, "%") ? printed.text : NULL;
 }
 
 void examine_helper_message(struct examination *examination)
@@ -163,15 +191,12 @@ void examine_helper_message(struct examination *examination)
     const struct frame *helper = report_helper(report), *frames = report_frames(report)->items;
     if (!helper || report->culprit_index < 0 || examination->target->is_private)
         return;
-    bool prints = false;
-    for (const struct frame *inner = frames; inner <= helper; inner++)
-        prints |= inner->helper && (inner->conduct & CONDUCT_PRINTS);
     // The outermost has what the culprit passed, unless that is optimised out.
     const char *message = NULL;
     struct site site;
     for (int index = (int)(helper - frames); index >= 0 && frames[index].helper && !message; index--)
-        message = site_open(examination, index, &site) ? message_read(&site, prints) : NULL;
+        message = site_open(examination, index, &site) ? message_read(&site) : NULL;
     if (!message && helper + 1 == report->culprit)
-        message = (helper->inlined ? printed_message : passed_message)(examination, (int)(helper - frames));
+        message = (helper->inlined ? inlined_message : passed_message)(examination, (int)(helper - frames));
     report->evidence.helper_message = message ? text_trim(report->arena, message) : NULL;
 }

@@ -35,7 +35,7 @@ static struct span url_secret(const struct scan *scan, struct span scheme)
     const char *authority = scheme.end + strlen("://"), *colon = authority + strcspn(authority, URL_ENDS ":/?#");
     bool is_web = span_among(scheme, "http https ws wss");
     size_t digits = *colon == ':' ? strspn(colon + 1, "0123456789") : 0;
-    bool is_port = digits && strchr(is_web ? "/?#" : "?#", colon[1 + digits]);
+    bool is_port = digits && strchr(is_web ? "/?#" : "?", colon[1 + digits]);
     const char *end = colon;
     while (end - colon < PASSWORD_BYTES_MAX && !strchr(URL_ENDS, *end))
         end++;

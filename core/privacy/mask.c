@@ -67,6 +67,19 @@ static const char *spans_mask(struct masking *masking, const char *text, const s
     return out.text;
 }
 
+// A password may well be "read". In the summary, a lone word that the program's message lacks is our own.
+static void own_words_drop(const struct masking *masking, const char *summary, struct spans *found)
+{
+    size_t kept = 0;
+    FOR_EACH (span, found) {
+        bool stands_alone = (span->start == summary || span->start[-1] == ' ') && strchr(" ", *span->end);
+        if (!stands_alone || !span_is_plain_word(*span) || memchr(summary, '"', (size_t)(span->start - summary)) ||
+            text_contains(masking->report->message, span_text(masking->scratch, *span)))
+            found->items[kept++] = *span;
+    }
+    found->count = kept;
+}
+
 // A test's password may well be "password". The name that the summary opens with is the source's, and no copy.
 static void prose_mask(struct masking *masking, const char **text)
 {
@@ -75,6 +88,8 @@ static void prose_mask(struct masking *masking, const char **text)
         text == &report->summary && report->expression ? text_after(*text, report->expression) : NULL;
     struct shape_search search = search_start(masking);
     struct spans found = secrets_in(masking, &search, text_starts(past_name, " ") ? past_name : *text, false);
+    if (text == &report->summary && !report->exception_type)
+        own_words_drop(masking, *text, &found);
     *text = spans_mask(masking, *text, &found);
 }
 

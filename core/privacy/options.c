@@ -48,10 +48,27 @@ struct span awaited_secret(const struct scan *scan)
     return operand_secret(scan, scan->search->awaited, (struct span){scan->text, strchr(scan->text, '\0')});
 }
 
+// curl's may end a cluster of letters, as in "-sSu".
+static bool is_client_option(const struct client *client, struct span name)
+{
+    bool is_short_option = span_length(name) >= 2 && name.start[0] == '-' && name.start[1] != '-';
+    return is_short_option && name.end[-1] == client->option[1] &&
+           (span_length(name) == 2 || client->takes == TAKES_LOGIN);
+}
+
+// "--token requires an argument".
+static bool goes_on_as_sentence(const char *next)
+{
+    struct span word = name_at(next);
+    return *word.end == ' ' &&
+           span_among(word, "and are argument can cannot does expects flag for has in is may must needs not option or "
+                            "requires should takes to value was will with without");
+}
+
 static enum operand_sort option_takes(const struct scan *scan, struct span name)
 {
     const struct client *client = scan->search->client;
-    if (client && !client->must_be_attached && span_length(name) == 2 && text_starts(name.start, client->option))
+    if (client && !client->must_be_attached && is_client_option(client, name))
         return client->takes;
     if (span_among(name, "-u --user --proxy-user"))
         return TAKES_LOGIN;
@@ -91,5 +108,7 @@ struct span option_secret(const struct scan *scan, struct span name)
     // A list of words, as Python prints one.
     const char *gap = name.end + (text_starts(name.end, "', ") || text_starts(name.end, "\", ") ? 2 : 0);
     const char *next = gap + strspn(gap, SPACES);
-    return next > gap && takes ? operand_secret(scan, takes, attached_word(scan, name, next)) : NO_SPAN;
+    if (next == gap || !takes || goes_on_as_sentence(next))
+        return NO_SPAN;
+    return operand_secret(scan, takes, attached_word(scan, name, next));
 }

@@ -24,7 +24,7 @@ static size_t character_count(const char *bytes)
 {
     size_t count = 0;
     for (const char *at = bytes; *at; at++)
-        count += (*at & 0xc0) != 0x80 || at == bytes || !(at[-1] & 0x80);
+        count += (*at & 0xc0) != 0x80;
     return count;
 }
 
@@ -34,7 +34,7 @@ static const char *length_remark(struct arena *arena, const struct quoted *strin
         return LEFT_OUT;
     if (!*string->bytes && !string->is_cut)
         return span_text(arena, string->whole);
-    bool is_bytes = *string->whole.start == 'b';
+    bool is_bytes = *string->whole.start == 'b' || !text_equal(text_valid(arena, string->bytes), string->bytes);
     size_t count = is_bytes ? strlen(string->bytes) : character_count(string->bytes);
     return arena_printf(arena, "<%s%s>", string->is_cut ? "at least " : "",
                         text_count(arena, count, is_bytes ? "byte" : "character"));

@@ -8,6 +8,7 @@ struct scan {
     struct shape_search *search;
     const char *text;
     bool is_cut;
+    bool has_lines;   // more than one, as a file of settings has
     bool is_in_query; // of a URL
 };
 

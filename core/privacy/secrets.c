@@ -9,6 +9,7 @@
 // Shorter texts are alike by chance too often. A secret is found by its first START bytes, and a part of one by its
 // windows: every WINDOW bytes in a row.
 enum { START = 4, WINDOW = 8, LONG_PART = 16 };
+enum { SETTING_DIGITS_MAX = 5 };
 
 static uint64_t bytes_key(const char *bytes, size_t size)
 {
@@ -69,6 +70,17 @@ static bool only_points_at_secret(const char *name)
     return text_among(strrchr(name, '_'), "_FILE _PATH _DIR _SOCK") || text_starts(name, "FAULTLINE_");
 }
 
+// Such as AUTH_MODE=basic or TOKEN_TTL=3600: the name's last word tells what the value is, and that is everyday text.
+static bool only_describes_secret(const struct secrets *secrets, const char *name, const char *value)
+{
+    const char *last_word = strrchr(name, '_');
+    if (!last_word || name_secrecy(last_word, secrets->words) || strcasestr(name, "pass") || strcasestr(name, "secret"))
+        return false;
+    size_t digits = strspn(value, "0123456789");
+    return digits ? !value[digits] && digits <= SETTING_DIGITS_MAX
+                  : span_is_plain_name((struct span){value, strchr(value, '\0')});
+}
+
 void secrets_add_from_environment(struct secrets *secrets, const struct strings *entries)
 {
     FOR_EACH (entry, entries) {
@@ -76,7 +88,8 @@ void secrets_add_from_environment(struct secrets *secrets, const struct strings 
         const char *name = sign ? span_text(secrets->arena, (struct span){*entry, sign}) : NULL;
         if (!name || text_equal(name, "LS_COLORS")) // long, and has "*.key=01;35"
             continue;
-        if (name_secrecy(name, secrets->words) && !only_points_at_secret(name))
+        if (name_secrecy(name, secrets->words) && !only_points_at_secret(name) &&
+            !only_describes_secret(secrets, name, sign + 1))
             secrets_add(secrets, sign + 1);
         secrets_add_from_text(secrets, sign + 1);
     }

@@ -81,7 +81,8 @@ static struct span secret_at(const struct scan *scan, struct span name)
 
 void shapes_find(struct shape_search *search, const char *text, bool is_cut, struct spans *found)
 {
-    struct scan scan = {search, text, is_cut, false};
+    const char *line_end = strchr(text, '\n');
+    struct scan scan = {search, text, is_cut, .has_lines = line_end && line_end[1]};
     found_add(&scan, awaited_secret(&scan), found);
     search->awaited = TAKES_NOTHING;
     private_keys_find(&scan, found);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PLAIN_WORD_MAX = 15, LISTED_WORD_MAX = 32 };
+enum { PLAIN_WORD_MAX = 15, HUMPS_MAX = 2, LISTED_WORD_MAX = 32 };
 
 char *span_text(struct arena *arena, struct span span)
 {
@@ -26,12 +26,25 @@ bool span_among(struct span span, const char *words)
 bool span_is_plain_word(struct span span)
 {
     const char *at = span.start;
-    while (at < span.end && isalpha((unsigned char)*at))
-        at++;
-    bool is_short = at - span.start <= PLAIN_WORD_MAX;
+    int humps = 0;
+    for (; at < span.end && isalpha((unsigned char)*at); at++)
+        humps += at > span.start && isupper((unsigned char)*at) && islower((unsigned char)at[-1]);
+    bool is_word = at - span.start <= PLAIN_WORD_MAX && humps <= HUMPS_MAX;
     while (at < span.end && ispunct((unsigned char)*at))
         at++;
-    return is_short && at == span.end;
+    return is_word && at == span.end;
+}
+
+bool span_is_plain_name(struct span span)
+{
+    for (const char *at = span.start; at < span.end; at++) {
+        if (!strchr("_.-", *at))
+            continue;
+        if (!span_is_plain_word((struct span){span.start, at}))
+            return false;
+        span.start = at + 1;
+    }
+    return span_is_plain_word(span);
 }
 
 bool span_is_placeholder(struct span span)

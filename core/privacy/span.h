@@ -24,6 +24,8 @@ char *span_text(struct arena *arena, struct span span);
 bool span_among(struct span span, const char *words);
 // Whether it is short and has only letters, as prose has and a generated secret has not. Punctuation may follow.
 bool span_is_plain_word(struct span span);
+// Whether it is made of such words, as db_host is.
+bool span_is_plain_name(struct span span);
 // Whether it stands where a secret would, but says that there is none: "none", "%s", "***", a mask.
 bool span_is_placeholder(struct span span);
 // Letters, digits and "_.-", which is what the names of options, settings and headers are made of. May be empty.

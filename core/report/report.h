@@ -57,12 +57,11 @@ struct report_values VECTOR_OF(struct report_value);
 // failure for its caller.
 enum conduct {
     CONDUCT_HELPS_DIRECT_CALLER = 1,
-    CONDUCT_HELPS_ANY_CALLER = 2, // also through a pointer
+    CONDUCT_HELPS_ANY_CALLER = 2, // also through a pointer, since it takes a format
     CONDUCT_HELPS_LIBRARY = 4,    // as its callback for errors
     CONDUCT_NEVER_RETURNS = 8,    // even if the call that it is in does
     CONDUCT_MAY_END_HERE = 16,    // it is at a trap, or in a call that ends a program
-    CONDUCT_PRINTS = 32,
-    CONDUCT_CALLS_DIRECTLY = 64, // of the call that it is in, whatever the function
+    CONDUCT_CALLS_DIRECTLY = 32,  // of the call that it is in, whatever the function
 };
 
 // One call. An inlined call shares its module, address and offset with the frame after it.

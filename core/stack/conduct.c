@@ -35,6 +35,8 @@ static bool may_be_failing_branch(struct module *module, const struct place *pla
     const struct symbol *symbol = is_inlined ? NULL : module_function_at(module, address);
     if (symbol && text_contains(symbol->name, ".part."))
         return true;
+    if (text_contains(place->function, "::~")) // that of LOG(FATAL)'s temporary
+        return false;
     bool is_specialised = is_inlined || (symbol && text_contains(symbol->name, ".constprop."));
     FOR_EACH (variable, place_variables(place))
         if (variable->is_argument && !type_is_text(variable_declared_type(variable)) &&
@@ -51,22 +53,24 @@ static bool calls_any(const struct ways_out *ways, enum call_sort sort)
 // `before` is the code up to the frame's instruction, and `whole` goes on past that.
 static unsigned reporting_judge(struct signature signature, const struct ways_out *before, const struct ways_out *whole)
 {
-    bool is_straight = !before->has_loop && !before->has_other_ending;
     bool has_output = calls_any(whole, CALL_OUTPUT) || before->stop_sort == CALL_OUTPUT;
     bool only_reports = !calls_any(whole, CALL_UNKNOWN);
     if (calls_any(whole, CALL_WORK) || whole->may_exit_with_success)
         return 0;
     if (signature.takes_format)
-        return CONDUCT_HELPS_ANY_CALLER | CONDUCT_HELPS_DIRECT_CALLER | CONDUCT_HELPS_LIBRARY | CONDUCT_PRINTS;
+        return CONDUCT_HELPS_ANY_CALLER | CONDUCT_HELPS_DIRECT_CALLER | CONDUCT_HELPS_LIBRARY;
     // A function that is yet to be written throws at once, too.
     if (before->stop_throws && !signature.is_declared_noreturn)
         return 0;
-    unsigned prints = has_output ? CONDUCT_PRINTS : 0;
+    // Its own checks and failures would all be its caller's one cause.
+    if (before->has_loop || whole->has_like_ending || (before->stop_asserts && before->has_other_ending))
+        return 0;
     if (signature.takes_text && has_output && only_reports)
-        return prints | CONDUCT_HELPS_DIRECT_CALLER | CONDUCT_HELPS_LIBRARY;
+        return CONDUCT_HELPS_DIRECT_CALLER | CONDUCT_HELPS_LIBRARY;
     // It may hand the text to the project's own logger, or put it into an exception.
     bool may_report = signature.takes_text ? before->calls || !before->stop_is_bare : has_output && only_reports;
-    return is_straight && (may_report || signature.is_declared_noreturn) ? prints | CONDUCT_HELPS_DIRECT_CALLER : 0;
+    return !before->has_other_ending && (may_report || signature.is_declared_noreturn) ? CONDUCT_HELPS_DIRECT_CALLER
+                                                                                       : 0;
 }
 
 static unsigned function_conduct(struct module *module, const struct code_ranges *parts, bool is_inlined,
@@ -106,9 +110,12 @@ unsigned place_conduct(struct module *module, const struct place *place, bool is
 {
     SCOPED_ARENA(arena);
     unsigned conduct = call_conduct(module, address);
-    if (!place->scopes || place_result_type(place))
+    if (!place->scopes)
         return conduct;
     struct signature signature = signature_of(place);
+    // "return fatal(...)" is an idiom, but most functions with a result are meant to give one.
+    if (place_result_type(place) && !signature.is_declared_noreturn && !signature.takes_format)
+        return conduct;
     struct code_ranges parts = place_ranges(arena, place, 0);
     unsigned own = function_conduct(module, &parts, is_inlined, address, signature);
     bool is_doubtful = own && !signature.is_declared_noreturn && !signature.takes_format &&

@@ -12,7 +12,8 @@ struct walk {
     struct module *module;
     const struct code_ranges *parts;
     bool is_inlined, ends_at_stop;
-    uint64_t stop, stop_callee;
+    uint64_t stop;
+    const char *stop_callee;
     struct table marks; // by address: the walk while it is on the present path, and then the module
     struct ways_out found;
 };
@@ -26,7 +27,8 @@ static enum call_sort sort_by_name(const char *name)
         [CALL_OUTPUT] = "printf fprintf dprintf vprintf vfprintf vdprintf puts fputs putchar fputc putc fwrite write "
                         "writev perror warn warnx vwarn vwarnx syslog vsyslog backtrace_symbols_fd",
         [CALL_WORK] = "execl execlp execle execv execvp execve execvpe fork system read recv recvfrom recvmsg accept "
-                      "accept4 poll select epoll_wait fgets fread getline getchar scanf fscanf wait waitpid",
+                      "accept4 poll select epoll_wait fgets fread getline getdelim __getdelim getchar getc fgetc "
+                      "__uflow scanf fscanf wait waitpid",
         [CALL_MAY_END] = "raise kill pthread_kill error error_at_line",
         [CALL_ENDS] = "abort exit _exit _Exit quick_exit err errx verr verrx __assert_fail __cxa_throw std::terminate",
         [CALL_SAFEGUARD] = "__stack_chk_fail __chk_fail _Unwind_Resume"};
@@ -72,11 +74,28 @@ static bool is_inside(const struct walk *walk, uint64_t address)
     return false;
 }
 
+static bool share_source_line(struct module *module, uint64_t one, uint64_t other)
+{
+    const struct places *left = module_places(module, one), *right = module_places(module, other);
+    for (size_t i = 0; i < left->count && left->count == right->count; i++)
+        if (left->items[i].line != right->items[i].line)
+            return false;
+    return one == other || (left->count && left->count == right->count);
+}
+
+static bool is_exit(const char *name)
+{
+    return text_among(name, "exit _exit _Exit quick_exit err errx verr verrx");
+}
+
 static void ending_note(struct walk *walk, const struct instruction *at, bool has_zero_argument)
 {
     const char *name = module_destination(walk->module, at).symbol;
-    walk->found.may_exit_with_success |= has_zero_argument && text_among(name, "exit _exit _Exit quick_exit");
-    walk->found.has_other_ending |= at->address != walk->stop && at->operands[0].number != walk->stop_callee;
+    walk->found.may_exit_with_success |= has_zero_argument && is_exit(name);
+    if (text_equal(name, walk->stop_callee) && share_source_line(walk->module, at->address, walk->stop))
+        return;
+    walk->found.has_other_ending = true;
+    walk->found.has_like_ending |= text_equal(name, walk->stop_callee) || (is_exit(name) && is_exit(walk->stop_callee));
 }
 
 // Returns whether the code after it runs.
@@ -87,9 +106,10 @@ static bool call_visit(struct walk *walk, const struct instruction *call, bool h
         !walk->is_inlined && call->operation == OPERATION_CALL && !is_inside(walk, call->address + call->size);
     bool is_stop = call->address == walk->stop;
     if (is_stop) {
-        const char *name = module_destination(walk->module, call).symbol;
+        const char *name = walk->stop_callee;
         walk->found.stop_sort = is_last && sort == CALL_UNKNOWN ? CALL_ENDS : sort;
         walk->found.stop_throws = text_equal(name, "__cxa_throw");
+        walk->found.stop_asserts = text_equal(name, "__assert_fail");
         walk->found.stop_is_bare = text_among(name, "abort exit _exit _Exit quick_exit raise __assert_fail");
     }
     if (sort == CALL_SAFEGUARD)
@@ -169,9 +189,10 @@ struct ways_out ways_out_find(struct module *module, const struct code_ranges *p
     if (!instruction_holding(&walk, stop, &at))
         return (struct ways_out){.may_return = true};
     walk.stop = at.address;
-    walk.stop_callee = at.operands[0].number;
+    walk.stop_callee = at.operation == OPERATION_CALL ? module_destination(module, &at).symbol : NULL;
     // Nothing says where an inlined call is entered.
     for (size_t i = 0; i < (is_inlined ? parts->count : 1); i++)
-        instruction_visit(&walk, parts->items[i].start, 0, false);
+        if (parts->items[i].start < parts->items[i].end)
+            instruction_visit(&walk, parts->items[i].start, 0, false);
     return walk.found;
 }

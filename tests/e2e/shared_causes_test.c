@@ -8,7 +8,7 @@ SUITE(shared_causes);
 
 static const struct report *way_run(const char *way)
 {
-    const char *errors = text_equal(way, "error") ? ":$BUILD/lib/libfaultline-errors.so" : "";
+    const char *errors = text_starts(way, "error") ? ":$BUILD/lib/libfaultline-errors.so" : "";
     struct shimmed_run run = shimmed("LD_PRELOAD=$SHIM%s ./app %s", errors, way);
     cr_assert(run.report && run.report->culprit, "%s: %s", way, run.outcome.err);
     return run.report;

@@ -8,13 +8,13 @@
 static const char *pytest_current(struct examination *examination)
 {
     FOR_EACH (entry, glibc_environment(examination)) {
-        char *name = text_after(*entry, "PYTEST_CURRENT_TEST=")
-                         ? arena_strndup(examination->arena, strchr(*entry, '=') + 1, NAME_MAX_BYTES)
-                         : NULL;
+        const char *value = text_after(*entry, "PYTEST_CURRENT_TEST=");
+        if (!value)
+            continue;
+        char *name = arena_strndup(examination->arena, value, NAME_MAX_BYTES);
         if (text_ends(name, " (call)"))
             name[strlen(name) - strlen(" (call)")] = '\0';
-        if (name)
-            return name;
+        return name;
     }
     return NULL;
 }

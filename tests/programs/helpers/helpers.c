@@ -1,5 +1,6 @@
 // Ways to fail through a helper, and functions that only look like one. The first argument picks a way, and a comment
 // "way: NAME" marks the line to blame. What follows it in that comment starts the summary.
+#include <assert.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -129,6 +130,77 @@ APART void through_error(void)
     zero = 0;
 }
 
+APART int fail_with(const char *pattern, ...)
+{
+    va_list arguments;
+    va_start(arguments, pattern);
+    vfprintf(stderr, pattern, arguments); // NOLINT(clang-analyzer-valist.*): it has been started
+    va_end(arguments);
+    abort();
+}
+
+APART void through_result(void)
+{
+    if (one)
+        zero = fail_with("no slot %d", 7); // way: result: no slot 7 (through fail_with)
+}
+
+APART void cannot(const char *verb, const char *what)
+{
+    fprintf(stderr, "cannot %s '%s'\n", verb, what);
+    abort();
+}
+
+APART void reject(const char *record)
+{
+    fprintf(stderr, "bad record of %zu bytes\n", strlen(record));
+    abort();
+}
+
+APART void die_with_part(const char *bytes)
+{
+    fwrite(bytes, 1, 4, stderr);
+    abort();
+}
+
+// The helper's text is the program's data here.
+APART void through_data(const char *way)
+{
+    if (strcmp(way, "composed") == 0)
+        cannot("open", way); // way: composed: cannot open 'composed' (through cannot)
+    if (strcmp(way, "unprinted") == 0)
+        reject(way); // way: unprinted: the program aborted (through reject)
+    if (strcmp(way, "partly") == 0)
+        die_with_part(way); // way: partly: part (through die_with_part)
+    zero = 0;
+}
+
+APART void keep_checking(const char *name)
+{
+    for (;;) {
+        puts(name);
+        assert(zero); // way: checks: assertion failed: zero
+    }
+}
+
+APART void dispatch(const char *name)
+{
+    if (zero) {
+        fputs(name, stderr);
+        _exit(3);
+    }
+    perror(name);
+    exit(4); // way: error_of_several: error_of_several
+}
+
+APART _Noreturn void ask_and_die(const char *message)
+{
+    fputs(message, stderr);
+    if (zero)
+        zero = getchar();
+    abort(); // way: input: abort was called
+}
+
 static void check(int is_fine, const char *what)
 {
     if (!is_fine) {
@@ -199,12 +271,20 @@ int main(int count, char **words)
     } ways[] = {{"plain", through_plain},     {"words_of_libc", through_words_of_libc},
                 {"two", through_two},         {"logger", through_logger},
                 {"trap", through_trap},       {"no_text", through_no_text},
-                {"inlined", through_inlined}, {"error", through_error}};
+                {"inlined", through_inlined}, {"error", through_error},
+                {"result", through_result}};
     for (size_t i = 0; i < sizeof ways / sizeof *ways; i++)
         if (strcmp(way, ways[i].name) == 0)
             ways[i].call();
     if (strcmp(way, "format") == 0)
         through_format("orders");
+    through_data(way);
+    if (strcmp(way, "checks") == 0)
+        keep_checking(way);
+    if (strcmp(way, "error_of_several") == 0)
+        dispatch(way);
+    if (strcmp(way, "input") == 0)
+        ask_and_die("asked");
     check(strcmp(way, "check"), "checked");
     if (strcmp(way, "known_argument") == 0)
         check_known(-1, "negative");

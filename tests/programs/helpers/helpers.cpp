@@ -45,6 +45,29 @@ APART void through_stream(const std::string &message)
     zero = 0;
 }
 
+APART void through_composed(const std::string &message)
+{
+    if (one)
+        fatal(message); // way: composed: fatal: no way composed (through fatal)
+    zero = 0;
+}
+
+struct FatalLine {
+    ~FatalLine()
+    {
+        std::cerr << '\n';
+        std::abort();
+    }
+    std::ostream &stream = std::cerr;
+};
+
+APART void through_destructor()
+{
+    if (one)
+        FatalLine().stream << "no quorum"; // way: destructor: the program aborted (through FatalLine::~FatalLine)
+    zero = 0;
+}
+
 APART void last_step(const char *name, const std::vector<int> &sizes)
 {
     std::cout << name;
@@ -61,5 +84,9 @@ int main(int count, char **words) // NOLINT(bugprone-exception-escape)
         through_rethrow();
     if (way == "stream")
         through_stream("index is full");
+    if (way == "composed")
+        through_composed("no way " + way);
+    if (way == "destructor")
+        through_destructor();
     last_step(words[0], std::vector<int>(static_cast<size_t>(count)));
 }
