@@ -82,8 +82,10 @@ static const char *piece_of(struct activation *activation, size_t call, struct p
         return formatted_piece(activation, call, 1 + flag_count, printed);
     if (text_among(name, "puts fputs perror"))
         return plain_piece(activation, call, 0, 0, printed);
-    if (text_equal(name, "fwrite"))
-        return plain_piece(activation, call, 0, 2, printed);
+    if (text_equal(name, "fwrite")) { // its size or its count is 1
+        struct format_arguments sizes = arguments_of(activation, call, 1);
+        return plain_piece(activation, call, 0, sizes.count && sizes.items[0] > 1 ? 1 : 2, printed);
+    }
     if (text_equal(name, "write") || text_contains(symbol, "__ostream_insertIc"))
         return plain_piece(activation, call, 1, 2, printed);
     if (!text_starts(symbol, "_ZStls")) // operator<<

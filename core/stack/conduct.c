@@ -63,7 +63,7 @@ static unsigned reporting_judge(struct signature signature, const struct ways_ou
     if (before->stop_throws && !signature.is_declared_noreturn)
         return 0;
     // Its own checks and failures would all be its caller's one cause.
-    if (before->has_loop || whole->has_like_ending || (before->stop_asserts && before->has_other_ending))
+    if (before->has_loop || whole->has_like_failure || (before->stop_asserts && before->has_other_ending))
         return 0;
     if (signature.takes_text && has_output && only_reports)
         return CONDUCT_HELPS_DIRECT_CALLER | CONDUCT_HELPS_LIBRARY;

@@ -12,7 +12,7 @@ struct walk {
     struct module *module;
     const struct code_ranges *parts;
     bool is_inlined, ends_at_stop;
-    uint64_t stop;
+    uint64_t stop, last_exit;
     const char *stop_callee;
     struct table marks; // by address: the walk while it is on the present path, and then the module
     struct ways_out found;
@@ -92,10 +92,11 @@ static void ending_note(struct walk *walk, const struct instruction *at, bool ha
 {
     const char *name = module_destination(walk->module, at).symbol;
     walk->found.may_exit_with_success |= has_zero_argument && is_exit(name);
-    if (text_equal(name, walk->stop_callee) && share_source_line(walk->module, at->address, walk->stop))
-        return;
-    walk->found.has_other_ending = true;
-    walk->found.has_like_ending |= text_equal(name, walk->stop_callee) || (is_exit(name) && is_exit(walk->stop_callee));
+    walk->found.has_other_ending |=
+        !text_equal(name, walk->stop_callee) || !share_source_line(walk->module, at->address, walk->stop);
+    if (is_exit(name) && walk->last_exit)
+        walk->found.has_like_failure |= !share_source_line(walk->module, at->address, walk->last_exit);
+    walk->last_exit = is_exit(name) ? at->address : walk->last_exit;
 }
 
 // Returns whether the code after it runs.
@@ -105,8 +106,10 @@ static bool call_visit(struct walk *walk, const struct instruction *call, bool h
     bool is_last =
         !walk->is_inlined && call->operation == OPERATION_CALL && !is_inside(walk, call->address + call->size);
     bool is_stop = call->address == walk->stop;
+    const char *name = module_destination(walk->module, call).symbol;
+    walk->found.has_like_failure |=
+        name && text_equal(name, walk->stop_callee) && !share_source_line(walk->module, call->address, walk->stop);
     if (is_stop) {
-        const char *name = walk->stop_callee;
         walk->found.stop_sort = is_last && sort == CALL_UNKNOWN ? CALL_ENDS : sort;
         walk->found.stop_throws = text_equal(name, "__cxa_throw");
         walk->found.stop_asserts = text_equal(name, "__assert_fail");
@@ -189,7 +192,9 @@ struct ways_out ways_out_find(struct module *module, const struct code_ranges *p
     if (!instruction_holding(&walk, stop, &at))
         return (struct ways_out){.may_return = true};
     walk.stop = at.address;
-    walk.stop_callee = at.operation == OPERATION_CALL ? module_destination(module, &at).symbol : NULL;
+    walk.stop_callee = at.operation == OPERATION_CALL || at.operation == OPERATION_JUMP
+                           ? module_destination(module, &at).symbol
+                           : NULL;
     // Nothing says where an inlined call is entered.
     for (size_t i = 0; i < (is_inlined ? parts->count : 1); i++)
         if (parts->items[i].start < parts->items[i].end)

@@ -18,7 +18,7 @@ struct ways_out {
     bool may_return; // also if the code could not be followed
     bool has_loop, may_exit_with_success;
     bool has_other_ending; // than `stop`, or a copy that an optimiser has made of it
-    bool has_like_ending;  // another that gives the same kind of report, unlike an abort beside an exit
+    bool has_like_failure; // two lines call what `stop` calls, or exit; an abort beside an exit is no such pair
     bool stop_throws, stop_asserts;
     bool stop_is_bare;        // it ends the program, and can be told no message
     unsigned calls;           // a bit for each call_sort on the way
