@@ -189,8 +189,8 @@ APART void dispatch(const char *name)
         fputs(name, stderr);
         _exit(3);
     }
-    perror(name);
-    exit(4); // way: error_of_several: error_of_several
+    perror(name); // way: error_of_several: error_of_several
+    exit(4);
 }
 
 APART _Noreturn void ask_and_die(const char *message)
