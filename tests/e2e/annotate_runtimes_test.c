@@ -432,7 +432,7 @@ Test(annotate_runtimes, debuggers_keep_a_handlers_frames_unless_it_only_ended_th
     must("gdb -q -nx -batch -ex run -ex continue -ex bt --args ./app fault >log");
     assert_is(only_report(""), KIND_ABORT, "main");
     assert_says(read_file("out"), "a signal arrived here, and its handler aborted");
-    must("sed -i 's/abort()/free(\\&number + 1)/' app.c && gcc -w -g app.c -o app");
+    must("sed -i 's/abort()/free(calloc(1, 64) + 16)/' app.c && gcc -w -g app.c -o app");
     must("gdb -q -nx -batch -ex run -ex continue -ex bt --args ./app fault >log");
     assert_is(only_report(""), KIND_HEAP_CORRUPTION, "on_signal");
 }
