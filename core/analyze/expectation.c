@@ -8,15 +8,27 @@ static bool name_matches(const char *pattern, const char *name)
     return name && fnmatch(pattern, name, 0) == 0;
 }
 
+// Shells, make and timeout end by the signal that ended their child.
+static bool passes_signal_on(const struct report *report)
+{
+    const struct evidence *evidence = &report->evidence;
+    const struct frames *frames = report_frames(report);
+    if (evidence->event != EVENT_SIGNAL || evidence->is_from_outside)
+        return false;
+    if (evidence->knows_children)
+        return evidence->code <= 0 && evidence->signal == evidence->child_signal &&
+               !frames_find(frames, frames->count, "abort");
+    return evidence->has_stand_in && text_among(frames_callee(frames, (size_t)report->culprit_index), "kill raise");
+}
+
 void analyze_expectation(struct report *report, const struct settings *settings)
 {
     if (report->evidence.event == EVENT_ERROR && (report->evidence.has_stand_in || !report->culprit) &&
         !text_equal(report->evidence.error_function, "faultline_error"))
         report->expected = "an error of a system program";
-    // Shells, make and timeout end by the signal that ended their child.
-    if (report->evidence.has_stand_in && report->evidence.event == EVENT_SIGNAL && !report->evidence.is_from_outside &&
-        text_among(frames_callee(report_frames(report), (size_t)report->culprit_index), "kill raise"))
-        report->expected = "a system program passing on a signal";
+    if (passes_signal_on(report))
+        report->expected = report->evidence.knows_children ? "a parent passing on its child's signal"
+                                                           : "a system program passing on a signal";
     FOR_EACH (pattern, &settings->expectations)
         if (name_matches(*pattern, report->test) || name_matches(*pattern, report_program_name(report)) ||
             name_matches(*pattern, report_executable_name(report)) ||

@@ -64,6 +64,12 @@ struct architecture {
     // restarts the call instead, and returns whether it has.
     bool (*user_regs_restart_call)(uint64_t words[USER_REGS_WORDS], const struct waiting_call *before_stop);
 
+    // The call that a stopped thread is just returning from. Its number is -1 if there is none. Both are NULL
+    // where the result takes the place of an argument.
+    struct waiting_call (*user_regs_finished_call)(const uint64_t words[USER_REGS_WORDS], int64_t *result);
+    // For such a thread: has it make this call at the same instruction; or, with NULL, return `result` from the first.
+    void (*user_regs_redo_call)(uint64_t words[USER_REGS_WORDS], const struct waiting_call *call, int64_t result);
+
     // For a thread that ptrace has stopped. Fails with errno set.
     bool (*watchpoints_set)(int tid, const struct watchpoint points[WATCHPOINT_COUNT]);
     // A bit for each of those that are set and has caused the thread's present SIGTRAP. With WATCHPOINTS_TRAP_FIRST

@@ -215,7 +215,7 @@ const char *name_without_arguments(struct arena *arena, const char *name)
 
 const char *text_count(struct arena *arena, unsigned long long count, const char *noun)
 {
-    const char *rest = arena_printf(arena, " %s%s", noun, count == 1 ? "" : "s");
+    const char *rest = arena_printf(arena, " %s%s", noun, count == 1 ? "" : text_ends(noun, "sh") ? "es" : "s");
     for (; count >= 1000; count /= 1000)
         rest = arena_printf(arena, ",%03llu%s", count % 1000, rest);
     return arena_printf(arena, "%llu%s", count, rest);

@@ -6,7 +6,7 @@
 #include "core/cli/commands.h"
 #include "core/report/store.h"
 #include "core/supervise/preload.h"
-#include "preload/wire/protocol.h"
+#include "preload/wire/notices.h"
 
 #include <stdio.h>
 #include <stdlib.h>

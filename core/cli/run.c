@@ -1,6 +1,8 @@
 // faultline run, and faultline why
 #include "core/supervise/run.h"
 #include "core/cli/commands.h"
+#include "core/supervise/descendants.h"
+#include "core/supervise/inheritance.h"
 #include "core/supervise/why/why.h"
 
 enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
@@ -15,14 +17,23 @@ static int run_end(enum run_result result, const struct ending *ending)
     return ending->status || ending->timed_out ? ending_repeat(ending) : statuses[result];
 }
 
+// Before anything is opened or started.
+static void process_prepare(const struct settings *settings)
+{
+    standard_streams_reserve();
+    tree_adopt_orphans(settings->arena);
+}
+
 int command_run(struct invocation *invocation)
 {
+    process_prepare(invocation->settings);
     struct ending ending = {0};
     return run_end(tree_run(invocation->operands, invocation->settings, NULL, &ending), &ending);
 }
 
 int command_why(struct invocation *invocation)
 {
+    process_prepare(invocation->settings);
     struct ending ending = {0};
     return run_end(why_run(invocation->operands, invocation->settings, &ending), &ending);
 }

@@ -7,6 +7,7 @@
 #include "core/debuginfo/elf_file.h"
 
 #include <gelf.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -56,10 +57,41 @@ static bool dynamic_is_pie(Elf *elf, const GElf_Phdr *segment)
     return false;
 }
 
-bool program_is_loadable(struct arena *arena, const char *path)
+bool program_is_32_bit(struct arena *arena, const char *path)
 {
     const char *head = head_read(arena, path);
-    if (text_starts(head, ELFMAG) && head[EI_CLASS] == ELFCLASS32)
+    return text_starts(head, ELFMAG) && head[EI_CLASS] == ELFCLASS32;
+}
+
+bool program_is_go(struct arena *arena, const char *path)
+{
+    Elf *elf = elf_open_path(arena, path);
+    return elf && elf_section_named(elf, ".go.buildinfo");
+}
+
+// `section` holds strings that each end in NUL.
+static bool section_has_string(Elf *elf, const char *section, const char *start)
+{
+    Elf_Scn *found = elf ? elf_section_named(elf, section) : NULL;
+    Elf_Data *data = found ? elf_getdata(found, NULL) : NULL;
+    char wanted[32] = "";
+    snprintf(wanted + 1, sizeof wanted - 1, "%s", start);
+    return data && data->d_buf && memmem(data->d_buf, data->d_size, wanted, strlen(start) + 1);
+}
+
+bool program_uses_ptrace(struct arena *arena, const char *path)
+{
+    static const char *const signs[] = {"ptrace", "__asan_init", "__lsan_", "__hwasan_init", "liblsan.", "libasan."};
+    Elf *elf = elf_open_path(arena, path);
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (section_has_string(elf, ".dynstr", signs[i]))
+            return true;
+    return section_has_string(elf, ".strtab", "__lsan_") || text_starts(path_name(path), "lldb");
+}
+
+bool program_is_loadable(struct arena *arena, const char *path)
+{
+    if (program_is_32_bit(arena, path))
         return true;
     Elf *elf = elf_open_path(arena, path);
     GElf_Ehdr header;

@@ -10,6 +10,11 @@ const char *program_find(struct arena *arena, const char *name);
 // Whether it is an ELF program or library, with all that it loads.
 bool program_is_loadable(struct arena *arena, const char *path);
 
+bool program_is_32_bit(struct arena *arena, const char *path);
+bool program_is_go(struct arena *arena, const char *path);
+// Whether it needs ptrace for itself, as a debugger and LeakSanitizer do.
+bool program_uses_ptrace(struct arena *arena, const char *path);
+
 struct obstacle {
     const char *why; // such as "it is statically linked"; NULL if there is none
     const char *remedy;

@@ -27,25 +27,16 @@ static struct report *head_parse(struct arena *arena, const struct buffer *conte
     return report_parse(arena, head.text, head.length, &(struct error){0});
 }
 
-static struct report *report_keep(struct arena *arena, const struct report *report)
-{
-    struct buffer text = buffer_in(report->arena);
-    json_finish(report_to_json(report), JSON_COMPACT, &text);
-    return report_parse(arena, text.text, text.length, &(struct error){0});
-}
-
-void gather_report(struct gathering *gathering, struct report *report, int64_t time_ns)
+struct cause *gather_report(struct gathering *gathering, struct report *report, int64_t time_ns)
 {
     struct causes *causes = gathering->causes;
-    bool is_error = report->kind == KIND_ERROR;
-    gathering->has_watched_crash |= report->process.pid == gathering->watched_pid && !is_error;
     analyze_expectation(report, gathering->settings);
-    if (report->expected || (is_error && gathering->leaves_out_errors))
-        return;
-    if (!causes_find(causes, report->fingerprint))
-        report = report_keep(causes->arena, report);
-    if (report)
-        causes_add(causes, report, time_ns);
+    if (!report->expected && !causes_find(causes, report->fingerprint))
+        report = report_copy(causes->arena, report);
+    if (!report || report->expected)
+        return NULL;
+    causes_add(causes, report, time_ns);
+    return causes_find(causes, report->fingerprint);
 }
 
 static bool file_gather(struct gathering *gathering, const char *path, int64_t time_ns, struct error *error)
@@ -135,7 +126,6 @@ void gather_finish(struct gathering *gathering)
         struct cause *cause = cause_of_saved(gathering, *fingerprint);
         int64_t count =
             cause ? (intptr_t)*table_text_slot(causes->arena, &gathering->counts_by_fingerprint, *fingerprint) : 0;
-        causes->failures += count;
         if (cause)
             cause->count += count;
     }

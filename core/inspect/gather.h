@@ -17,9 +17,6 @@ struct gathering {
     struct causes *causes;
     struct symbolizer *symbolizer;
     struct walk walk;
-    bool leaves_out_errors; // the command succeeded, so its exits and messages were no failures
-    int watched_pid;
-    bool has_watched_crash; // that process left a report of its death
     struct table counts_by_fingerprint, resolved_fingerprints;
     struct strings counted_fingerprints;
     struct VECTOR_OF(struct counted_sighting) sightings;
@@ -27,6 +24,7 @@ struct gathering {
 
 // Takes a report file, or a folder with all below it. Unusable files are named and skipped.
 bool gather_path(struct gathering *gathering, const char *path);
-void gather_report(struct gathering *gathering, struct report *report, int64_t time_ns);
+// Keeps a copy, if it is the first of its cause. NULL if it is expected.
+struct cause *gather_report(struct gathering *gathering, struct report *report, int64_t time_ns);
 // Adds the reports that were only counted.
 void gather_finish(struct gathering *gathering);

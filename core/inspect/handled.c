@@ -93,7 +93,8 @@ static bool raised_signal_recover(struct examination *examination, const struct 
         *raised =
             (siginfo_t){.si_signo = (int)values[REGISTER_THIRD_ARGUMENT], .si_code = SI_TKILL, .si_pid = target->pid};
     return (raised->si_code == SI_TKILL || raised->si_code == SI_USER) && raised->si_pid == target->pid &&
-           (raised->si_signo == SIGABRT || raised->si_signo == target->signal.si_signo);
+           (raised->si_signo == SIGABRT || raised->si_signo == target->signal.si_signo ||
+            (!target->signal.si_signo && signal_is_crash(raised->si_signo)));
 }
 
 static void handler_note(struct examination *examination, size_t handler_frames)
@@ -137,10 +138,10 @@ bool handled_trap_replay(struct examination *examination)
     return fault.si_signo;
 }
 
-bool handled_signal_find(struct examination *examination)
+size_t handled_signal_take(struct examination *examination)
 {
     struct target *target = examination->target;
-    struct stack_frames *frames = &examination->stack.frames;
+    const struct stack_frames *frames = &examination->stack.frames;
     struct interruption at;
     siginfo_t first;
     for (size_t i = frames->count < HANDLER_FRAMES_MAX ? frames->count : HANDLER_FRAMES_MAX; i-- > 1;) {
@@ -148,15 +149,28 @@ bool handled_signal_find(struct examination *examination)
         if (!interruption_read(target, &frames->items[i], &at) ||
             (!raised_signal_recover(examination, &at, &first) && !fault_recover(examination, &at, &first)))
             continue;
-        handler_note(examination, i);
+        if (target->signal.si_signo)
+            handler_note(examination, i);
         target->signal = first;
         target->page_fault = at.page_fault;
-        *frames = (struct stack_frames){frames->items + i, frames->count - i, 0};
+        return i;
+    }
+    return 0;
+}
+
+bool handled_signal_find(struct examination *examination)
+{
+    struct target *target = examination->target;
+    struct stack_frames *frames = &examination->stack.frames;
+    size_t interrupted = handled_signal_take(examination);
+    if (interrupted) {
+        *frames = (struct stack_frames){frames->items + interrupted, frames->count - interrupted, 0};
         frames->items[0].signal_frame = 0;
         return true;
     }
     // A handler that raises its own signal again has it delivered as it returns, back at the faulting instruction.
-    at = (struct interruption){&frames->items[0].registers, {0}, target->last_trap, target->page_fault, NULL};
+    siginfo_t first;
+    struct interruption at = {&frames->items[0].registers, {0}, target->last_trap, target->page_fault, NULL};
     if (target->signal.si_code <= 0 && target->signal.si_pid == target->pid &&
         fault_recover(examination, &at, &first)) {
         handler_note(examination, 0);

@@ -84,6 +84,14 @@ static struct report *stopped_process_inspect(void *argument, struct error *erro
 bool live_process_print(int pid, const struct settings *settings, struct printed_report *printed, struct error *error)
 {
     SCOPED_ARENA(arena);
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &before); // a thread that we leave halfway through a transfer would go wrong
     struct inspection wanted = {.settings = settings, .target = process_attach(arena, pid, error)};
-    return wanted.target && isolated_print(stopped_process_inspect, &wanted, settings, printed, error);
+    bool has_looked = wanted.target && isolated_print(stopped_process_inspect, &wanted, settings, printed, error);
+    if (wanted.target)
+        process_release(wanted.target);
+    process_release_all(true);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return has_looked;
 }

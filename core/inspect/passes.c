@@ -43,6 +43,14 @@ static void secrets_mask(struct examination *examination)
     report_mask(examination->report, &examination->secrets);
 }
 
+static void busy_loop_values_examine(struct examination *examination)
+{
+    if (examination->report->evidence.system_call)
+        return;
+    analyze_frame_sources(examination->report, examination->settings);
+    examine_values(examination);
+}
+
 // clang-format off
 static const struct pass passes[] = {
     {FIND_CULPRIT, CRASH | ERROR | HANG, .examine = examine_python, .subject = "Python"},
@@ -57,6 +65,7 @@ static const struct pass passes[] = {
     {FIND_CULPRIT, ANY,                  .analyze = analyze_frames},
     {FIND_CULPRIT, CRASH | ERROR,        .examine = examine_conduct, .subject = "functions that only report"},
     {FIND_CULPRIT, HANG,                 .conclude = analyze_waits},
+    {FIND_CULPRIT, HANG,                 .examine = examine_focus_thread},
     {FIND_CULPRIT, ANY,                  .analyze = analyze_culprit},
     {FIND_CULPRIT, CRASH | ERROR,        .conclude = analyze_diagnosis},
     {FIND_CULPRIT, CRASH,                .examine = secrets_mask},
@@ -64,6 +73,7 @@ static const struct pass passes[] = {
     {COMPLETE,     CRASH,                .examine = examine_bad_value, .subject = "the faulting expression"},
     {COMPLETE,     CRASH,                .analyze = analyze_frame_sources, .subject = "the callers' source"},
     {COMPLETE,     CRASH,                .examine = examine_values, .subject = "values"},
+    {COMPLETE,     HANG,                 .examine = busy_loop_values_examine, .subject = "values"},
     {COMPLETE,     CRASH,                .examine = examine_trail_arguments},
     {COMPLETE,     CRASH | ERROR,        .examine = examine_helper_message, .subject = "a helper's message"},
     {COMPLETE,     CRASH | ERROR,        .examine = examine_heap_history, .subject = "the heap history"},

@@ -1,6 +1,7 @@
 #include "core/inspect/threads.h"
 
 #include "core/base/buffer.h"
+#include "core/flow/frame_pointer.h"
 #include "core/inspect/go_signal.h"
 #include "core/inspect/handled.h"
 #include "core/inspect/past_end.h"
@@ -19,7 +20,10 @@ enum { THREADS_MAX = 1 << 14, PYTHON_FOLD_FROM = 1024 };
 static struct stack thread_unwind(struct examination *examination, struct arena *arena,
                                   const struct target_thread *thread, bool is_exact)
 {
-    return stack_unwind_folding(arena, examination->stepper, &thread->registers, is_exact,
+    struct registers registers = thread->registers;
+    if (!register_is_known(&registers, REGISTER_FP))
+        frame_pointer_recover(examination->stepper, &registers);
+    return stack_unwind_folding(arena, examination->stepper, &registers, is_exact,
                                 examination->python ? PYTHON_FOLD_FROM : STACK_FOLD_FROM);
 }
 
@@ -104,4 +108,21 @@ void examine_other_threads(struct examination *examination)
                                                .frames = *(struct frames *)*known});
         python_frames_weave(examination, thread, &stack, reported);
     }
+}
+
+void examine_focus_thread(struct examination *examination)
+{
+    struct thread *focus = report_thread(examination->report);
+    struct target_thread *threads = examination->target->threads.items, first = threads[0];
+    size_t index = (size_t)(focus - examination->report->threads.items);
+    if (!index || focus->system_call)
+        return;
+    threads[0] = threads[index];
+    threads[index] = first;
+    examination->stack = thread_unwind(examination, examination->arena, threads, true);
+    examination->activations = (struct table){0};
+    // It may share these with other threads, whose values differ.
+    focus->frames.items =
+        arena_copy(examination->arena, focus->frames.items, focus->frames.count * sizeof(struct frame));
+    focus->frames.capacity = focus->frames.count;
 }

@@ -30,7 +30,7 @@ static void rerun_print(struct writer *writer, const char *folder)
     const struct report *report = writer->report;
     const struct report_process *process = &report->process;
     struct strings command = rerun_command(arena, report);
-    if (!command.count)
+    if (!command.count || report->kind == KIND_UNREPORTED) // it would only go unreported again
         return;
     struct strings words = {0};
     if (process->cwd && process->start_directory && !text_equal(process->start_directory, folder))
@@ -89,6 +89,17 @@ void render_causes_text(const struct causes *causes, struct text_style style, st
     SCOPED_ARENA(arena);
     struct writer writer = {NULL, style, arena, out, NULL};
     const char *here = path_current_directory(arena);
+    // A summary would only repeat its headline.
+    if (causes_are_one_crash(causes) && !causes->shows_sightings) {
+        const char *test = causes->list.items[0]->example->test;
+        cause_print(causes->list.items[0], here, style, out);
+        if (test) {
+            print(&writer, DIM, "Test: ");
+            print(&writer, PLAIN, "%s", test);
+            print_end_line(&writer);
+        }
+        return;
+    }
     for (size_t i = 0; i < causes->list.count && i < FULL_REPORTS_MAX && !causes->list.items[i]->known; i++) {
         cause_print(causes->list.items[i], here, style, out);
         print_gap(&writer);

@@ -223,7 +223,7 @@ static void advice_print(struct writer *writer)
         print_end_line(writer);
     }
     if (report->why) {
-        print(writer, CYAN, "To catch the store: ");
+        print(writer, CYAN, "%s", report->kind == KIND_UNREPORTED ? "For its report: " : "To catch the store: ");
         print(writer, PLAIN, "%s", report->why);
         print_end_line(writer);
     }

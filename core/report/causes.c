@@ -56,7 +56,6 @@ void causes_add(struct causes *causes, struct report *report, int64_t time_ns)
                              arena_copy(causes->arena, &(struct cause){.example = report}, sizeof(struct cause)));
     struct cause *cause = *slot;
     cause->count++;
-    causes->failures++;
     test_add(causes->arena, cause, report, time_ns);
     producer_count(causes->arena, cause, report);
     sightings_add(causes->arena, &cause->sightings, sighting_of(report));
@@ -65,11 +64,40 @@ void causes_add(struct causes *causes, struct report *report, int64_t time_ns)
         VECTOR_PUSH(causes->arena, &cause->exits, arena_strdup(causes->arena, report->title));
 }
 
+void causes_drop(struct causes *causes, const struct cause *cause)
+{
+    size_t kept = 0;
+    *table_text_slot(causes->arena, &causes->by_fingerprint, cause->example->fingerprint) = NULL;
+    FOR_EACH (other, &causes->list)
+        if (*other != cause)
+            causes->list.items[kept++] = *other;
+    causes->list.count = kept;
+}
+
+void causes_drop_kind(struct causes *causes, enum kind kind)
+{
+    for (size_t i = causes->list.count; i-- > 0;)
+        if (causes->list.items[i]->example->kind == kind)
+            causes_drop(causes, causes->list.items[i]);
+}
+
+// A time limit also ends the sleeps, pipes and workers that only wait for the one that is stuck.
+static int bystander_rank(const struct report *report)
+{
+    if (report->kind != KIND_HANG)
+        return 0;
+    return report->culprit && report->culprit->file && report->source ? 0 : 1;
+}
+
 static int cause_compare(const void *left_item, const void *right_item)
 {
     const struct cause *left = *(struct cause *const *)left_item, *right = *(struct cause *const *)right_item;
     const struct frame *a = left->example->culprit, *b = right->example->culprit;
-    int order = left->known != right->known ? COMPARE(left->known, right->known) : COMPARE(right->count, left->count);
+    int order = COMPARE(left->known, right->known);
+    if (!order)
+        order = COMPARE(bystander_rank(left->example), bystander_rank(right->example));
+    if (!order)
+        order = COMPARE(right->count, left->count);
     if (!order)
         order = strcmp(a && a->file ? a->file : "", b && b->file ? b->file : "");
     if (!order)
@@ -208,11 +236,44 @@ const char *cause_producer_line(const struct causes *causes, const struct cause 
                         producer->function ? producer->function : "");
 }
 
+enum sort_of_event { CRASH, FINDING, KILL, HANG, ERROR, SORT_COUNT };
+
+static enum sort_of_event sort_of(enum kind kind)
+{
+    switch (kind) {
+    case KIND_SANITIZER:
+        return FINDING;
+    case KIND_KILLED:
+        return KILL;
+    case KIND_HANG:
+    case KIND_DEADLOCK:
+        return HANG;
+    case KIND_ERROR:
+        return ERROR;
+    default:
+        return CRASH;
+    }
+}
+
 const char *causes_tally(const struct causes *causes)
 {
+    static const char *const nouns[SORT_COUNT] = {"crash", "sanitizer finding", "kill", "hang", "error"};
     struct arena *arena = causes->arena;
+    uint64_t counts[SORT_COUNT] = {0};
+    FOR_EACH (cause, &causes->list)
+        counts[sort_of((*cause)->example->kind)] += (uint64_t)(*cause)->count;
+    struct strings parts = {0};
+    for (size_t sort = 0; sort < SORT_COUNT; sort++)
+        if (counts[sort] || (sort == CRASH && !causes->list.count))
+            VECTOR_PUSH(arena, &parts, text_count(arena, counts[sort], nouns[sort]));
+    VECTOR_PUSH(arena, &parts, text_count(arena, causes->list.count, "cause"));
     size_t known = causes->list.count - causes_count_new(causes);
-    return arena_printf(arena, "%s, %s%s", text_count(arena, (uint64_t)causes->failures, "failure"),
-                        text_count(arena, causes->list.count, "cause"),
+    return arena_printf(arena, "%s%s", strings_join(arena, &parts, ", "),
                         known ? arena_printf(arena, " (%zu known)", known) : "");
+}
+
+bool causes_are_one_crash(const struct causes *causes)
+{
+    const struct cause *first = causes->list.count == 1 ? causes->list.items[0] : NULL;
+    return first && first->count == 1 && !first->known && sort_of(first->example->kind) < HANG;
 }

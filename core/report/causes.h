@@ -33,7 +33,6 @@ struct causes {
     struct arena *arena;
     struct cause_list VECTOR_OF(struct cause *) list;
     struct table by_fingerprint;
-    int64_t failures;
     bool has_unread;          // some reports could not be read
     const char *silent_death; // why the command died with no report, or NULL
     bool shows_sightings;     // the reports are from more than this one run
@@ -44,7 +43,10 @@ struct causes {
 struct cause *causes_find(struct causes *causes, const char *fingerprint);
 // Counts a report. If it is the first of its cause it is kept, and must last as long as the causes.
 void causes_add(struct causes *causes, struct report *report, int64_t time_ns);
-// New causes first, then by count.
+// Forgets those of a kind.
+void causes_drop_kind(struct causes *causes, enum kind kind);
+void causes_drop(struct causes *causes, const struct cause *cause);
+// New causes first, then those with a line of the user's, then by count.
 void causes_sort(struct causes *causes);
 // Sorts the causes, and their tests by time. Call it once, after the last causes_add.
 void causes_finish(struct causes *causes);
@@ -64,5 +66,7 @@ const char *cause_test_list(struct arena *arena, const struct cause *cause, size
 // "3x from shop.cpp:25, in total"
 const char *cause_producer_line(const struct causes *causes, const struct cause *cause,
                                 const struct producer_count *producer);
-// "7 failures, 4 causes"
+// "5 crashes, 1 hang, 1 error, 4 causes"
 const char *causes_tally(const struct causes *causes);
+// One new cause that was seen once, and is no hang or error.
+bool causes_are_one_crash(const struct causes *causes);

@@ -22,7 +22,9 @@ void json_finish(json_t *json, size_t flags, struct buffer *out);
 
 // Unknown fields are ignored. NULL on failure.
 struct report *report_parse(struct arena *arena, const char *text, size_t size, struct error *error);
-// The same for what has been read from `path`, which an error names.
+// With all that is saved of it, in another arena.
+struct report *report_copy(struct arena *arena, const struct report *report);
+// Parses what has been read from `path`, which an error names.
 struct report *report_parse_file(struct arena *arena, const char *path, const struct buffer *content,
                                  struct error *error);
 struct report *report_load(struct arena *arena, const char *path, struct error *error);

@@ -180,3 +180,10 @@ struct report *report_load(struct arena *arena, const char *path, struct error *
     struct buffer content = buffer_in(arena);
     return file_read(path, REPORT_FILE_MAX, &content, error) ? report_parse_file(arena, path, &content, error) : NULL;
 }
+
+struct report *report_copy(struct arena *arena, const struct report *report)
+{
+    struct buffer text = buffer_in(report->arena);
+    json_finish(report_to_json(report), JSON_COMPACT, &text);
+    return report_parse(arena, text.text, text.length, &(struct error){0});
+}

@@ -14,6 +14,7 @@ struct conversation {
 
 // Each returns whether it did what the event asked.
 bool serve_report(struct conversation *conversation);
+bool serve_disabled(const struct conversation *conversation);
 bool serve_recount(struct conversation *conversation);
 bool serve_query(struct conversation *conversation);
 // Gives the reporter the whole deadline again, from now.

@@ -32,10 +32,10 @@ static void modules_refresh(struct conversation *conversation, bool has_fresh_ma
 
 static bool event_answer(struct conversation *conversation)
 {
-    if (conversation->event.type >= WIRE_EVENT_EXPAND)
+    if (conversation->event.type >= WIRE_EVENT_EXPAND && conversation->event.type <= WIRE_EVENT_EXPORT)
         return serve_query(conversation);
     if (conversation->inspection.settings->disable)
-        return true;
+        return serve_disabled(conversation);
     return conversation->event.type == WIRE_EVENT_RECOUNT ? serve_recount(conversation) : serve_report(conversation);
 }
 

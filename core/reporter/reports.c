@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/base/worker.h"
 #include "core/inspect/identity.h"
+#include "core/inspect/leaving_handler.h"
 #include "core/inspect/threads.h"
 #include "core/logparse/log.h"
 #include "core/render/text.h"
@@ -11,22 +12,17 @@
 #include "core/runtime/glibc/environment.h"
 #include "core/runtime/runtime.h"
 #include "core/runtime/shim/records.h"
+#include "core/supervise/post.h"
 #include "core/supervise/run_folder.h"
 #include "core/symbolize/symbolizer.h"
 
 #include <inttypes.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-enum {
-    MESSAGE_MAX = 16 << 10,
-    FINDING_MAX = 1 << 20,
-    RUN_FOLDER_CAP = 1000,
-    KNOWN_CAUSES_MAX = 1024,
-    RECEIPT_MAX = 3 * PATH_MAX
-};
+enum { MESSAGE_MAX = 16 << 10, FINDING_MAX = 1 << 20, KNOWN_CAUSES_MAX = 1024, RECEIPT_MAX = 3 * PATH_MAX };
 
 static const char *report_text(const struct conversation *conversation, const struct report *report)
 {
@@ -59,35 +55,66 @@ static void error_describe(struct target *target, struct wire_error error, struc
         evidence->failed_path ? target_string(target, report->arena, error.failed_call, WIRE_NAME_MAX) : NULL;
 }
 
-// Returns the receipt for a later recount: where it was printed about, or nothing, then the files, a line each.
+static struct wire_notice notice_of(const struct conversation *conversation, enum notice_type type)
+{
+    return (struct wire_notice){.type = type,
+                                .pid = conversation->event.pid,
+                                .parent = conversation->event.parent,
+                                .status = conversation->inspection.target->signal.si_signo};
+}
+
+// The process's death, if that follows, is to be no cause.
+static bool death_explain(const struct conversation *conversation)
+{
+    struct wire_notice notice = notice_of(conversation, NOTICE_EXPLAINED);
+    return post_notice(getenv(RUN_FOLDER_VARIABLE), &notice);
+}
+
+bool serve_disabled(const struct conversation *conversation)
+{
+    if (conversation->event.type == WIRE_EVENT_CRASH)
+        death_explain(conversation);
+    return true;
+}
+
+// Returns whether `run` has it. A daemon may outlive the run.
+static bool report_hand_over(const struct conversation *conversation, const struct report *report, bool is_unsaved)
+{
+    if (report->expected)
+        return death_explain(conversation);
+    struct wire_notice notice = notice_of(conversation, NOTICE_REPORT);
+    notice.flags = is_unsaved ? NOTICE_IS_UNSAVED : 0;
+    return post_report(getenv(RUN_FOLDER_VARIABLE), &notice, report);
+}
+
+// Returns the receipt for a later recount, in three lines that may be empty: where it was printed about, its file, and
+// its fingerprint if `run` has it.
 static const char *report_deliver(const struct conversation *conversation, struct report *report)
 {
     const struct settings *settings = conversation->inspection.settings;
     struct arena *arena = conversation->arena;
-    const char *run_folder = getenv(RUN_FOLDER_VARIABLE), *kept = NULL, *for_run = NULL, *place = "";
+    const char *kept = NULL, *place = "";
+    bool is_under_run = getenv(RUN_FOLDER_VARIABLE), is_saved_by_why = is_under_run && getenv(RUN_WHY_VARIABLE);
     struct error error;
-    if (run_folder && report->expected && report->evidence.event == EVENT_ERROR)
+    if (is_under_run && report->expected && report->evidence.event == EVENT_ERROR)
         return "";
-    bool is_saved_by_why = run_folder && getenv(RUN_WHY_VARIABLE);
-    if (settings->report_dir && !run_folder)
+    if (settings->report_dir && !is_under_run)
         store_folder_share(arena, settings->report_dir);
-    bool is_unsaved = settings->report_dir && !(run_folder && report->expected) && !is_saved_by_why &&
+    bool is_unsaved = settings->report_dir && !(is_under_run && report->expected) && !is_saved_by_why &&
                       !(kept = store_save(report, settings->report_dir, settings->max_reports, &error));
-    bool has_run = run_folder && access(run_folder, W_OK) == 0; // a daemon may outlive the run
-    bool is_saved_by_run = is_unsaved && has_run && text_equal(getenv(RUN_REPORT_DIR_VARIABLE), settings->report_dir);
-    if (is_unsaved && !is_saved_by_run)
+    bool is_saved_by_run = is_unsaved && text_equal(getenv(RUN_REPORT_DIR_VARIABLE), settings->report_dir);
+    bool is_handed_over = is_saved_by_run && report_hand_over(conversation, report, true);
+    if (is_unsaved && !is_handed_over)
         report_note(report, "The report could not be saved: %s.", error.message);
-    if (has_run)
-        for_run = store_save(report, is_saved_by_run ? path_join(arena, run_folder, RUN_UNSAVED_FOLDER) : run_folder,
-                             RUN_FOLDER_CAP, &error);
-    if (run_folder && !for_run && report->evidence.event != EVENT_ERROR)
-        run_folder_tell_lost(run_folder, report);
-    if (!for_run && shim_tell(conversation->socket, WIRE_PRINT, 0, report_text(conversation, report)))
+    if (!is_saved_by_run)
+        is_handed_over = report_hand_over(conversation, report, is_saved_by_why);
+    if (!is_handed_over && shim_tell(conversation->socket, WIRE_PRINT, 0, report_text(conversation, report)))
         place = report->culprit ? frame_place(arena, report->culprit, report->process.start_directory)
                                 : report_program_name(report);
-    else if (!for_run && !kept && !report->expected && store_private_folder(arena))
+    else if (!is_handed_over && !kept && !report->expected && store_private_folder(arena))
         kept = store_save(report, store_private_folder(arena), settings->max_reports, &error);
-    return arena_printf(arena, "%s\n%s\n%s", text_printable(arena, place), kept ? kept : "", for_run ? for_run : "");
+    return arena_printf(arena, "%s\n%s\n%s", text_printable(arena, place), kept ? kept : "",
+                        is_handed_over ? report->fingerprint : "");
 }
 
 // Two errors at one line are still two if their tags name different places.
@@ -195,11 +222,20 @@ bool serve_report(struct conversation *conversation)
     }
     if (event->type == WIRE_EVENT_SANITIZER)
         return finding_report(conversation, &examination);
+    if (event->type == WIRE_EVENT_HANDLER_EXIT || event->type == WIRE_EVENT_HANDLER_JUMP) {
+        struct leaving leaving = {.is_jump = event->type == WIRE_EVENT_HANDLER_JUMP, .status = (int)event->number};
+        enum handler_verdict verdict = leaving_handler_judge(&examination, leaving);
+        if (verdict != HANDLER_IS_INNOCENT)
+            shim_post(conversation->socket, WIRE_ANSWER, 0, WIRE_IS_CRASH);
+        if (verdict != HANDLER_GIVES_UP)
+            return true;
+    }
+    struct wire_process process = records_process(examination.target);
+    report->evidence.knows_children = getenv(RUN_FOLDER_VARIABLE);
+    report->evidence.child_signal = process.child_signal_pid == event->pid ? process.child_signal : 0;
     passes_find_culprit(&examination);
     if (event->type == WIRE_EVENT_CRASH && is_sanitizers_abort(examination.target, report))
         return true;
-    if (event->type == WIRE_EVENT_CRASH && getenv(RUN_SUSPECTS_VARIABLE)) // a slow process that crashes has not hung
-        unlink(arena_printf(report->arena, "%s/%d", getenv(RUN_SUSPECTS_VARIABLE), event->pid));
     if (event->type == WIRE_EVENT_CRASH)
         shim_post(conversation->socket, WIRE_DRAFT, 0, report_text(conversation, report));
     passes_complete(&examination);
@@ -219,9 +255,14 @@ bool serve_recount(struct conversation *conversation)
     struct strings lines = strings_split(arena, receipt ? receipt : "", '\n');
     int64_t count = (int64_t)(conversation->event.number % (1ULL << 48));
     worker_commit();
-    for (size_t i = 1; i < lines.count; i++)
-        if (*lines.items[i])
-            store_recount(lines.items[i], count);
+    if (lines.count > 1 && *lines.items[1])
+        store_recount(lines.items[1], count);
+    if (lines.count > 2 && *lines.items[2]) {
+        struct wire_notice notice = notice_of(conversation, NOTICE_RECOUNT);
+        notice.number = (uint64_t)count;
+        snprintf(notice.text, sizeof notice.text, "%s", lines.items[2]);
+        post_notice(getenv(RUN_FOLDER_VARIABLE), &notice);
+    }
     if (*lines.items[0])
         shim_tell(conversation->socket, WIRE_PRINT, 0,
                   arena_printf(arena, "faultline: the error at %s happened %s\n", text_printable(arena, lines.items[0]),

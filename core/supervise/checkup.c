@@ -5,7 +5,7 @@
 #include "core/base/text.h"
 #include "core/supervise/preload.h"
 #include "core/supervise/run_folder.h"
-#include "core/target/process.h"
+#include "core/target/proc.h"
 
 #include <fcntl.h>
 #include <glob.h>

@@ -1,7 +1,7 @@
 // Runs a command so that its terminal, input, signals and job control work as if we were not there.
 #pragma once
 
-#include "core/supervise/watch.h"
+#include "core/supervise/intake.h"
 
 struct ending {
     int pid, status; // as waitpid gives it
@@ -10,7 +10,7 @@ struct ending {
     bool was_signalled_through_us;
 };
 
-// `watch` may be NULL. Returns with every signal blocked.
-struct ending supervise(char **command, const struct settings *settings, struct watch *watch);
+// `preload` is its LD_PRELOAD, unless that is empty. Returns with every signal blocked.
+struct ending supervise(struct intake *intake, const char *preload);
 // Returns the exit status, or dies of the command's signal.
 int ending_repeat(const struct ending *ending);

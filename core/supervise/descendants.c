@@ -1,41 +1,101 @@
 #include "core/supervise/descendants.h"
 
-#include "core/target/process.h"
+#include "core/base/clock.h"
+#include "core/target/proc.h"
+#include "preload/wire/notices.h"
 
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 // Fields of /proc/PID/stat, counted from the state, which follows the name.
 enum { FIELD_STATE = 0, FIELD_PARENT = 1, FIELD_THREADS = 17, FIELD_START = 19 };
 
-static bool process_describe(int pid, double now, struct descendant *process)
+enum { START_SLACK_NS = 10 * 1000 * 1000 };
+
+// What was below this process before its command was.
+static struct descendants inherited;
+static int command;
+
+static double boot_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_BOOTTIME, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+// Its pid is 0 if there is no such process.
+static struct descendant process_describe(int pid, bool *has_ended)
 {
     SCOPED_ARENA(arena);
     const char *name_end = strrchr(proc_read(arena, "/proc/%d/stat", pid).text, ')');
     struct strings fields = strings_split(arena, name_end && name_end[1] ? name_end + 2 : "", ' ');
+    if (fields.count <= FIELD_START)
+        return (struct descendant){0};
     // A zombie with threads is a process whose main thread has exited.
-    if (fields.count <= FIELD_START ||
-        (*fields.items[FIELD_STATE] == 'Z' && strtol(fields.items[FIELD_THREADS], NULL, 10) <= 1))
+    *has_ended = *fields.items[FIELD_STATE] == 'Z' && strtol(fields.items[FIELD_THREADS], NULL, 10) <= 1;
+    uint64_t start_ticks = strtoull(fields.items[FIELD_START], NULL, 10);
+    return (struct descendant){pid, (int)strtol(fields.items[FIELD_PARENT], NULL, 10), start_ticks,
+                               boot_seconds() - (double)start_ticks / (double)sysconf(_SC_CLK_TCK), false};
+}
+
+int process_parent(int pid)
+{
+    return process_describe(pid, &(bool){false}).parent;
+}
+
+static bool is_inherited(const struct descendant *process)
+{
+    FOR_EACH (old, &inherited)
+        if (old->pid == process->pid && old->start_ticks == process->start_ticks)
+            return true;
+    return false;
+}
+
+// The orphans of an inherited process come to us as well. Only the environment tells them from the command's.
+static bool is_foreign_orphan(const struct descendant *process)
+{
+    SCOPED_ARENA(arena);
+    const char *key = run_folder_key(getenv(RUN_FOLDER_VARIABLE));
+    if (!inherited.count || !key || process->parent != getpid() || process->pid == command)
         return false;
-    *process = (struct descendant){pid, (int)strtol(fields.items[FIELD_PARENT], NULL, 10),
-                                   strtoull(fields.items[FIELD_START], NULL, 10), 0, false};
-    process->age = now - (double)process->start_ticks / (double)sysconf(_SC_CLK_TCK);
-    return true;
+    struct buffer environment = proc_read(arena, "/proc/%d/environ", process->pid);
+    return !memmem(environment.text, environment.length, key, strlen(key));
+}
+
+void tree_note_command(int pid)
+{
+    command = pid;
+}
+
+void tree_adopt_orphans(struct arena *arena)
+{
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    if (waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0)
+        inherited = tree_list(arena);
+}
+
+bool tree_has_child(int pid, int64_t *forked_ns)
+{
+    struct descendant process = process_describe(pid, &(bool){false});
+    *forked_ns = process.pid ? clock_now_ns() - (int64_t)(process.age * NS_PER_SECOND) - START_SLACK_NS : 0;
+    // We may only have been tracing it.
+    return !process.pid || (process.parent == getpid() && !is_inherited(&process));
 }
 
 struct descendants tree_list(struct arena *arena)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_BOOTTIME, &now);
     struct descendants all = {0}, tree = {0};
     DIR *folder = opendir("/proc");
     for (const struct dirent *entry; folder && (entry = readdir(folder));) {
-        struct descendant process;
+        bool has_ended = false;
         int pid = (int)strtol(entry->d_name, NULL, 10);
-        if (pid && process_describe(pid, (double)now.tv_sec + (double)now.tv_nsec / 1e9, &process))
+        struct descendant process = pid ? process_describe(pid, &has_ended) : (struct descendant){0};
+        if (process.pid && !has_ended && !is_inherited(&process) && !is_foreign_orphan(&process))
             VECTOR_PUSH(arena, &all, process);
     }
     if (folder)

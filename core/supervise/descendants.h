@@ -1,4 +1,4 @@
-// The live processes below this one.
+// The live processes below this one, without those that it has inherited, such as the shell's `tee`.
 #pragma once
 
 #include "core/base/vector.h"
@@ -14,5 +14,12 @@ struct descendant {
 
 struct descendants VECTOR_OF(struct descendant);
 
+// Call it before the first child is started. The arena must last.
+void tree_adopt_orphans(struct arena *arena);
+void tree_note_command(int pid);
+// For a process that has ended, and is not reaped yet. Gives a monotonic time just before it was forked.
+bool tree_has_child(int pid, int64_t *forked_ns);
+// 0 if it is unknown.
+int process_parent(int pid);
 // Parents come before their children.
 struct descendants tree_list(struct arena *arena);

@@ -3,11 +3,12 @@
 #include "config/options.h"
 #include "core/base/signals.h"
 #include "core/base/text.h"
-#include "core/debuginfo/program.h"
 #include "core/render/output.h"
 #include "core/report/known.h"
+#include "core/report/store.h"
+#include "core/supervise/post.h"
 #include "core/supervise/preload.h"
-#include "preload/wire/protocol.h"
+#include "core/supervise/watch.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -37,21 +38,59 @@ static void settings_export(const struct settings *settings)
     }
 }
 
-// NULL for a death that needs no explaining.
+static void variable_set(const char *name, const char *value)
+{
+    if (value)
+        setenv(name, value, 1);
+    else
+        unsetenv(name);
+}
+
+// An outer run's values must not stay.
+static void run_export(const struct intake *intake)
+{
+    settings_export(intake->settings);
+    variable_set(RUN_FOLDER_VARIABLE, intake->folder.path);
+    variable_set(RUN_REPORT_DIR_VARIABLE, intake->settings->report_dir);
+    variable_set(RUN_DIRECTORY_VARIABLE, intake->settings->start_directory);
+    variable_set(RUN_WHY_VARIABLE, intake->is_for_why ? "1" : NULL);
+    variable_set(RUN_WATCH_VARIABLE, intake->settings->hang_after > 0 ? "1" : NULL);
+}
+
+#define SIGKILL_REMARK "that signal cannot be caught, and nothing shows who sent it"
+
+// For a signal that is no crash. NULL if it needs no explaining.
 static const char *silent_death_explain(struct arena *arena, const char *command, const struct ending *ending)
 {
     int number = WTERMSIG(ending->status);
-    const char *path = program_find(arena, command), *why = path ? program_obstacle(arena, path).why : NULL;
-    bool is_crash = signal_is_crash(number);
-    if (number == SIGKILL)
-        why = "that signal cannot be caught; it comes from the out-of-memory killer, a time limit or kill -9";
-    else if (!is_crash && (ending->was_signalled_through_us || number == SIGPIPE))
+    if (number != SIGKILL && (ending->was_signalled_through_us || number == SIGPIPE))
         return NULL;
-    else if (!is_crash)
-        why = "that signal is no crash, but comes from another process, a timer or a resource limit";
-    else if (!why)
-        why = "it ran something without the shim, or its own handler, mask or seccomp filter kept the signal from us";
-    return arena_printf(arena, "%s died of %s with no report: %s", command, signal_name(arena, number), why);
+    return arena_printf(arena, "%s died of %s with no report: %s", command, signal_name(arena, number),
+                        number == SIGKILL
+                            ? SIGKILL_REMARK
+                            : "that signal is no crash, but comes from another process, a timer or a resource limit");
+}
+
+static bool has_hung(const struct intake *intake, int pid)
+{
+    return intake->watch && watch_has_reported(intake->watch, pid);
+}
+
+// The deaths that are no causes, but may be why the command has failed.
+static void failure_remarks_print(const struct intake *intake, const struct ending *ending)
+{
+    enum { STRAYS_SHOWN = 5 };
+    struct causes *causes = intake->causes;
+    size_t count = 0;
+    FOR_EACH (stray, &intake->strays)
+        if (!has_hung(intake, stray->pid) && count++ < STRAYS_SHOWN)
+            complain("%s (pid %d) died of SIGKILL: " SIGKILL_REMARK, stray->program, stray->pid);
+    if (count > STRAYS_SHOWN)
+        complain("so did more processes");
+    if (intake->is_command_unaccounted && !has_hung(intake, ending->pid))
+        causes->silent_death = silent_death_explain(causes->arena, intake->command[0], ending);
+    if (causes->silent_death)
+        complain("%s", causes->silent_death);
 }
 
 static void github_notify(const struct causes *causes, bool has_annotations_anyway)
@@ -69,6 +108,15 @@ static void github_notify(const struct causes *causes, bool has_annotations_anyw
     }
 }
 
+// Nobody has seen them, and they are nowhere else.
+static void causes_rescue(const struct settings *settings, const struct causes *causes)
+{
+    const char *folder = settings->report_dir ? NULL : store_private_folder(settings->arena);
+    FOR_EACH (cause, &causes->list)
+        if (folder && !(*cause)->known)
+            store_save((*cause)->example, folder, settings->max_reports, &(struct error){0});
+}
+
 static bool results_print(const struct settings *settings, const struct causes *causes)
 {
     if (causes->list.count) {
@@ -77,7 +125,8 @@ static bool results_print(const struct settings *settings, const struct causes *
         if (text_equal(getenv("GITHUB_ACTIONS"), "true"))
             github_notify(causes, settings->format == FORMAT_GITHUB && !settings->output);
         render_causes_text(causes, text_style_for(settings, STDERR_FILENO), &text);
-        fputs(text.text, stderr);
+        if (fputs(text.text, stderr) < 0)
+            causes_rescue(settings, causes);
     }
     return (settings->format == FORMAT_TEXT && !settings->output) || output_causes(settings, causes);
 }
@@ -90,60 +139,69 @@ static bool has_new_crash(const struct causes *causes)
     return false;
 }
 
+// We are about to end as the command has, which is no second death.
+static void outer_run_warn(const struct intake *intake, const struct ending *ending)
+{
+    struct wire_notice notice = {
+        .type = NOTICE_EXPLAINED, .pid = getpid(), .parent = getppid(), .status = WTERMSIG(ending->status)};
+    if (WIFSIGNALED(ending->status) && !ending->timed_out)
+        post_notice(intake->outer_folder, &notice);
+}
+
+static void known_mark(const struct settings *settings, struct causes *causes)
+{
+    struct error error;
+    if (settings->known && !known_read(causes, settings->known, &error))
+        complain("%s", error.message);
+}
+
+static enum run_result run_conclude(struct intake *intake, const struct run_sequel *sequel, const struct ending *ending)
+{
+    const struct settings *settings = intake->settings;
+    struct causes *causes = intake->causes;
+    intake_close(intake);
+    if (intake->watch)
+        watch_conclude(intake->watch, ending->status != 0);
+    outer_run_warn(intake, ending);
+    if (ending->timed_out)
+        complain("the command was still running after %g s, and was ended", settings->timeout);
+    else if (ending->status)
+        failure_remarks_print(intake, ending);
+    known_mark(settings, causes);
+    causes_sort(causes);
+    bool has_followed = !sequel || sequel->follow(intake, ending, sequel->argument);
+    if (ending->status == 0 && !ending->timed_out) // its tests have expected those exits and messages
+        causes_drop_kind(causes, KIND_ERROR);
+    if (sequel)
+        known_mark(settings, causes);
+    causes_finish(causes);
+    if (!results_print(settings, causes) || !has_followed)
+        return RUN_FAILED;
+    return settings->fail_on_crash && has_new_crash(causes) ? RUN_HAD_NEW_CRASH : RUN_FINISHED;
+}
+
 enum run_result tree_run(char **command, const struct settings *settings, const struct run_sequel *sequel,
                          struct ending *ending)
 {
     SCOPED_ARENA(arena);
     const char *preload = preload_list(settings);
-    struct run_folder folder;
     struct causes causes = causes_start(settings);
+    struct intake intake = {
+        .arena = arena, .settings = settings, .command = command, .causes = &causes, .is_for_why = sequel};
     struct error error;
-    if (!preload || !run_folder_create(arena, &folder))
+    if (!preload || !intake_open(&intake))
         return RUN_FAILED;
     if (settings->known && !known_read(&causes, settings->known, &error)) { // better now than after an hour of tests
         complain("%s", error.message);
         return RUN_FAILED;
     }
-    struct watch *watch =
-        settings->hang_after > 0 || settings->timeout > 0 ? watch_create(settings, folder.path) : NULL;
-    settings_export(settings);
-    if (*preload)
-        setenv("LD_PRELOAD", preload, 1);
-    setenv(RUN_FOLDER_VARIABLE, folder.path, 1);
-    if (settings->report_dir)
-        setenv(RUN_REPORT_DIR_VARIABLE, settings->report_dir, 1);
-    else
-        unsetenv(RUN_REPORT_DIR_VARIABLE);
-    if (settings->start_directory)
-        setenv(RUN_DIRECTORY_VARIABLE, settings->start_directory, 1);
-    if (!sequel) // of an outer `faultline why`, whose folder this one replaces
-        unsetenv(RUN_WHY_VARIABLE);
-    if (watch)
-        setenv(RUN_SUSPECTS_VARIABLE, folder.path, 1);
-    *ending = supervise(command, settings, watch);
-    if (ending->exec_error) {
-        complain("%s: %s", command[0], strerror(ending->exec_error));
-        ending->status = 0;
-        return ending->exec_error == ENOENT ? RUN_COMMAND_NOT_FOUND : RUN_COMMAND_REFUSED;
-    }
-
-    struct gathering gathering = {.settings = settings,
-                                  .causes = &causes,
-                                  .watched_pid = ending->pid,
-                                  .leaves_out_errors = ending->status == 0 && !ending->timed_out};
-    run_folder_gather(&folder, &gathering);
-    bool has_hung = watch && watch_conclude(watch, &causes, ending->status != 0, ending->pid);
-    if (settings->known && !known_read(&causes, settings->known, &error))
-        complain("%s", error.message);
-    causes_finish(&causes);
-    if (ending->timed_out)
-        complain("the command was still running after %g s, and was ended", settings->timeout);
-    else if (WIFSIGNALED(ending->status) && !gathering.has_watched_crash && !has_hung && !settings->disable)
-        causes.silent_death = silent_death_explain(causes.arena, command[0], ending);
-    if (causes.silent_death)
-        complain("%s", causes.silent_death);
-    bool has_followed = !sequel || sequel->follow(&causes, &folder, ending, sequel->argument);
-    if (!results_print(settings, &causes) || !has_followed)
-        return RUN_FAILED;
-    return settings->fail_on_crash && has_new_crash(&causes) ? RUN_HAD_NEW_CRASH : RUN_FINISHED;
+    if (settings->hang_after > 0 || settings->timeout > 0)
+        intake.watch = watch_create(&intake);
+    run_export(&intake);
+    *ending = supervise(&intake, preload);
+    if (!ending->exec_error)
+        return run_conclude(&intake, sequel, ending);
+    complain("%s: %s", command[0], strerror(ending->exec_error));
+    ending->status = 0;
+    return ending->exec_error == ENOENT ? RUN_COMMAND_NOT_FOUND : RUN_COMMAND_REFUSED;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/supervise/command.h"
-#include "core/supervise/run_folder.h"
 
 enum run_result {
     RUN_FINISHED,
@@ -14,7 +13,7 @@ enum run_result {
 
 // Runs once the causes are known, before they are printed. Returns false if Faultline itself has failed.
 struct run_sequel {
-    bool (*follow)(struct causes *causes, const struct run_folder *folder, const struct ending *ending, void *argument);
+    bool (*follow)(struct intake *intake, const struct ending *ending, void *argument);
     void *argument;
 };
 

@@ -1,25 +1,20 @@
 #include "core/supervise/run_folder.h"
 
-#include "core/analyze/analyze.h"
 #include "core/base/file.h"
 #include "core/base/path.h"
-#include "core/base/signals.h"
 #include "core/base/text.h"
-#include "core/render/output.h"
 #include "core/report/json.h"
-#include "core/report/store.h"
-#include "preload/wire/protocol.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LOST_PIPE_BYTES = 1 << 20, BRIEF_TEXT_MAX = 200 };
+// A drain is bounded, so that a flood of notices cannot keep `run` from its signals.
+enum { PIPE_BYTES = 1 << 20, DRAIN_MAX = 4096, SILENT_CONNECTIONS_MAX = 64, PARENT_PATH_MAX = 180 };
 
 static int entry_remove(const char *path, const struct stat *status, int type, struct FTW *position)
 {
@@ -33,125 +28,142 @@ static void folder_remove(void *path)
     nftw(path, entry_remove, 8, FTW_DEPTH | FTW_PHYS);
 }
 
+static int pipe_create(const struct run_folder *folder, const char *name)
+{
+    const char *path = path_join(folder->arena, folder->path, name);
+    int pipe = mkfifo(path, 0600) == 0 && chmod(path, 0666) == 0 ? open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC) : -1;
+    descriptor_defer_close(folder->arena, pipe);
+    if (pipe >= 0)
+        fcntl(pipe, F_SETPIPE_SZ, PIPE_BYTES);
+    return pipe;
+}
+
+static int socket_create(const struct run_folder *folder)
+{
+    struct sockaddr_un address;
+    socklen_t size = run_socket_address(folder->path, &address);
+    int listener = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    descriptor_defer_close(folder->arena, listener);
+    return bind(listener, (struct sockaddr *)&address, size) == 0 && listen(listener, SOMAXCONN) == 0 ? listener : -1;
+}
+
 // Programs may drop their privileges, so anyone who knows the inner name can write there; only the tree knows it.
 static bool folder_create_below(struct arena *arena, const char *parent, struct run_folder *folder)
 {
-    char *outer = arena_printf(arena, "%s/faultline-run.XXXXXX", parent);
+    char *outer = arena_printf(arena, "%s/" RUN_FOLDER_TEMPLATE, parent);
     if (!mkdtemp(outer))
         return false;
     arena_defer(arena, folder_remove, outer);
-    folder->path = arena_printf(arena, "%s/%s%s", outer, random_name(arena), random_name(arena));
-    const char *pipe = path_join(arena, folder->path, RUN_LOST_PIPE);
-    const char *unsaved = path_join(arena, folder->path, RUN_UNSAVED_FOLDER);
-    if (mkdir(folder->path, 0700) != 0 || mkfifo(pipe, 0600) != 0 || chmod(pipe, 0622) != 0 ||
-        mkdir(unsaved, 0700) != 0 || chmod(unsaved, 01777) != 0 || chmod(folder->path, 01777) != 0 ||
+    *folder = (struct run_folder){arena, arena_printf(arena, "%s/%s%s", outer, random_name(arena), random_name(arena)),
+                                  .socket = -1};
+    if (mkdir(folder->path, 0700) != 0 || (folder->urgent_pipe = pipe_create(folder, RUN_URGENT_PIPE)) < 0 ||
+        (folder->routine_pipe = pipe_create(folder, RUN_ROUTINE_PIPE)) < 0 || chmod(folder->path, 01777) != 0 ||
         chmod(outer, 0711) != 0)
         return false;
-    folder->lost_pipe = open(pipe, O_RDWR | O_NONBLOCK | O_CLOEXEC);
-    if (folder->lost_pipe < 0)
-        return false;
-    descriptor_defer_close(arena, folder->lost_pipe);
-    fcntl(folder->lost_pipe, F_SETPIPE_SZ, LOST_PIPE_BYTES);
+    folder->socket = socket_create(folder);
     return true;
 }
 
+// A test may take TMPDIR for its own, and empty it or expect it empty.
 bool run_folder_create(struct arena *arena, struct run_folder *folder)
 {
-    const char *parents[] = {getenv("TMPDIR"), "/tmp", "/dev/shm"};
+    const char *parents[] = {"/tmp", getenv("TMPDIR"), "/dev/shm"};
     for (size_t i = 0; i < COUNT_OF(parents); i++)
-        if (text_starts(parents[i], "/") && folder_create_below(arena, parents[i], folder))
+        if (text_starts(parents[i], "/") && strlen(parents[i]) <= PARENT_PATH_MAX &&
+            folder_create_below(arena, parents[i], folder))
             return true;
-    complain("no temporary folder can be made in TMPDIR, /tmp or /dev/shm: %s", strerror(errno));
+    complain("no temporary folder can be made in /tmp, TMPDIR or /dev/shm: %s", strerror(errno));
     return false;
 }
 
-// What a list of causes shows of a report.
-static struct report *brief_of(const struct report *report)
-{
-    struct arena *arena = report->arena;
-    struct report *brief = report_create(arena);
-    brief->kind = report->kind;
-    brief->title = report->title;
-    brief->fingerprint = report->fingerprint;
-    brief->signal = report->signal;
-    brief->summary = report->summary ? text_shorten(arena, report->summary, BRIEF_TEXT_MAX) : NULL;
-    brief->test = report->test;
-    brief->expected = report->expected;
-    brief->culprit = report->culprit;
-    brief->process = (struct report_process){.pid = report->process.pid, .executable = report->process.executable};
-    report_note(brief, "The rest of this report could not be saved in the temporary folder; is TMPDIR full?");
-    return brief;
-}
+struct drain {
+    struct run_folder *folder;
+    notice_visitor *visit;
+    void *argument;
+};
 
-bool run_folder_tell_lost(const char *path, const struct report *report)
-{
-    struct buffer json = buffer_in(report->arena);
-    json_finish(report_to_json(brief_of(report)), JSON_COMPACT, &json);
-    struct wire_lost_crash lost = {.pid = report->process.pid, .signal = WIRE_LOST_REPORT};
-    if (json.length >= sizeof lost.text)
-        lost.signal = report->evidence.signal ? report->evidence.signal : WIRE_LOST_FINDING;
-    snprintf(lost.text, sizeof lost.text, "%s",
-             lost.signal == WIRE_LOST_REPORT ? json.text : report_executable_name(report));
-    int pipe = open(path_join(report->arena, path, RUN_LOST_PIPE), O_WRONLY | O_NONBLOCK | O_CLOEXEC);
-    descriptor_defer_close(report->arena, pipe);
-    return pipe >= 0 && descriptor_write(pipe, (const char *)&lost, sizeof lost);
-}
-
-static struct report *placeholder_create(struct arena *arena, const char *program, const char *summary)
-{
-    struct report *report = report_create(arena);
-    report->kind = KIND_UNREPORTED;
-    report->title = "no report could be made";
-    report->summary = summary;
-    report->process.executable = program;
-    return report;
-}
-
-static struct report *lost_report_read(struct arena *arena, const struct wire_lost_crash *lost)
-{
-    const char *text = arena_strndup(arena, lost->text, sizeof lost->text);
-    if (lost->signal == WIRE_LOST_REPORT)
-        return report_parse(arena, text, strlen(text), &(struct error){0});
-    struct report *report = placeholder_create(arena, text, "a sanitizer's finding, whose report was lost");
-    report->process.pid = lost->pid;
-    if (lost->signal != WIRE_LOST_FINDING) {
-        report->signal = ARENA_NEW(arena, struct report_signal);
-        report->signal->name = signal_name(arena, lost->signal);
-        report->summary = arena_printf(arena, "died of %s, and its report was lost", report->signal->name);
-    }
-    analyze_fingerprint(report);
-    return report;
-}
-
-static bool unsaved_save(const struct folder_entry *entry, void *settings, struct error *error)
+static int report_file_take(const struct run_folder *folder, const char *name)
 {
     SCOPED_ARENA(arena);
-    const struct report *report = store_name_is_tally(entry->name) ? NULL : report_load(arena, entry->path, error);
-    if (report)
-        output_save(settings, report);
-    return true; // the gathering names a damaged file
+    const char *path = path_join(arena, folder->path, path_name(name));
+    int file = open(path, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
+    unlink(path);
+    return file;
 }
 
-void run_folder_gather(const struct run_folder *folder, struct gathering *gathering)
+// `descriptor` has come with it, or is -1.
+static void notice_take(const struct drain *drain, struct wire_notice *notice, int descriptor)
 {
-    struct arena *arena = gathering->causes->arena;
-    const char *unsaved = path_join(arena, folder->path, RUN_UNSAVED_FOLDER);
-    if (access(unsaved, R_OK) == 0)
-        folder_walk(&(struct walk){0}, unsaved, unsaved_save, (void *)gathering->settings);
-    gather_path(gathering, folder->path);
-    struct wire_lost_crash lost;
-    long room = fcntl(folder->lost_pipe, F_GETPIPE_SZ);
-    for (; room > 0 && read(folder->lost_pipe, &lost, sizeof lost) == sizeof lost; room -= (long)sizeof lost) {
-        struct report *report = lost_report_read(arena, &lost);
-        if (report)
-            gather_report(gathering, report, INT64_MAX);
+    SCOPED_ARENA(arena);
+    bool is_of_tree = memcmp(notice->key, run_folder_key(drain->folder->path), sizeof notice->key) == 0;
+    notice->text[sizeof notice->text - 1] = '\0';
+    if (is_of_tree && notice->type == NOTICE_REPORT && descriptor < 0)
+        descriptor = report_file_take(drain->folder, notice->text);
+    descriptor_defer_close(arena, descriptor);
+    struct buffer json = buffer_in(arena);
+    bool has_report = is_of_tree && descriptor >= 0 && lseek(descriptor, 0, SEEK_SET) == 0 &&
+                      descriptor_read(descriptor, REPORT_FILE_MAX, &json);
+    if (is_of_tree)
+        drain->visit(notice, has_report ? report_parse(arena, json.text, json.length, &(struct error){0}) : NULL,
+                     drain->argument);
+}
+
+static void pipe_drain(const struct drain *drain, int pipe)
+{
+    struct wire_notice notice;
+    for (int count = 0; count < DRAIN_MAX && read(pipe, &notice, sizeof notice) == sizeof notice; count++)
+        notice_take(drain, &notice, -1);
+}
+
+// Each has one notice. Returns whether it is done with.
+static bool connection_read(const struct drain *drain, int connection)
+{
+    struct wire_notice notice;
+    int descriptor = -1;
+    _Alignas(struct cmsghdr) char control[CMSG_LEN(sizeof descriptor)];
+    struct msghdr message = {.msg_iov = &(struct iovec){&notice, sizeof notice},
+                             .msg_iovlen = 1,
+                             .msg_control = control,
+                             .msg_controllen = sizeof control};
+    ssize_t size = recvmsg(connection, &message, MSG_CMSG_CLOEXEC);
+    if (size < 0 && errno == EAGAIN)
+        return false;
+    if (size > 0 && CMSG_FIRSTHDR(&message))
+        memcpy(&descriptor, CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof descriptor);
+    if (size == sizeof notice)
+        notice_take(drain, &notice, descriptor);
+    else if (descriptor >= 0)
+        close(descriptor);
+    close(connection);
+    return true;
+}
+
+static void socket_drain(const struct drain *drain)
+{
+    struct run_folder *folder = drain->folder;
+    size_t kept = 0;
+    FOR_EACH (connection, &folder->connections)
+        if (!connection_read(drain, *connection))
+            folder->connections.items[kept++] = *connection;
+    folder->connections.count = kept;
+    for (int count = 0, connection;
+         count < DRAIN_MAX && (connection = accept4(folder->socket, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC)) >= 0;
+         count++) {
+        if (connection_read(drain, connection))
+            continue;
+        if (folder->connections.count < SILENT_CONNECTIONS_MAX)
+            VECTOR_PUSH(folder->arena, &folder->connections, connection);
+        else
+            close(connection);
     }
-    if (room <= 0) {
-        struct report *more = placeholder_create(arena, "faultline", "more reports were lost than could be counted");
-        analyze_fingerprint(more);
-        gather_report(gathering, more, INT64_MAX);
-    }
-    gather_finish(gathering);
+}
+
+void run_folder_drain(struct run_folder *folder, notice_visitor *visit, void *argument)
+{
+    struct drain drain = {folder, visit, argument};
+    pipe_drain(&drain, folder->routine_pipe);
+    pipe_drain(&drain, folder->urgent_pipe);
+    socket_drain(&drain);
 }
 
 void run_folder_word_write(const char *path, int pid, uint64_t address)

@@ -1,6 +1,6 @@
 #include "core/target/moment.h"
 
-#include "core/target/process.h"
+#include "core/target/proc.h"
 #include "core/target/stopped_thread.h"
 
 #include <string.h>

@@ -3,110 +3,45 @@
 #include "core/base/file.h"
 #include "core/base/table.h"
 #include "core/base/text.h"
+#include "core/target/cut_transfer.h"
+#include "core/target/proc.h"
+#include "core/target/sleeper.h"
 #include "core/target/stopped_thread.h"
 
-#include <ctype.h>
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <inttypes.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/ptrace.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { PROC_FILE_MAX = 256 << 20, ROUNDS_MAX = 8, STOP_PAUSE_US = 200, STOP_TRIES = 5000 };
-enum { LOOKS_PER_THREAD = 20, LOOKS_MAX = 1000 };
+enum { ROUNDS_MAX = 8, STOP_PAUSE_US = 200, STOP_TRIES = 5000, LOOKS_PER_THREAD = 20, LOOKS_MAX = 1000 };
 
 struct tracee {
-    int tid, pending_signal;
+    int tid, status; // that of its stop, once it has stopped
     struct waiting_call before_stop;
 };
 
 struct tracing {
     int memory, tries_left, looks_left;
-    bool has_restarted_call;
     struct VECTOR_OF(struct tracee) tracees;
+    struct VECTOR_OF(struct stack_copy) sleepers_stacks;
 };
-
-struct buffer proc_read(struct arena *arena, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    int descriptor = open(arena_vprintf(arena, format, arguments), O_RDONLY | O_CLOEXEC);
-    va_end(arguments);
-    struct buffer content = buffer_in(arena);
-    if (descriptor >= 0 && !descriptor_read(descriptor, PROC_FILE_MAX, &content))
-        buffer_cut(&content, 0);
-    if (descriptor >= 0)
-        close(descriptor);
-    return content;
-}
-
-int process_inner_id(int tid)
-{
-    SCOPED_ARENA(arena);
-    const char *line = strstr(proc_read(arena, "/proc/%d/status", tid).text, "\nNSpid:\t");
-    return line ? (int)strtol(strrchr(arena_strndup(arena, line + 1, strcspn(line + 1, "\n")), '\t'), NULL, 10) : tid;
-}
-
-int ptrace_scope(void)
-{
-    SCOPED_ARENA(arena);
-    return (int)strtol(proc_read(arena, "/proc/sys/kernel/yama/ptrace_scope").text, NULL, 10);
-}
-
-static const char *link_read(struct arena *arena, const char *link)
-{
-    char path[PATH_MAX] = "";
-    if (readlink(link, path, sizeof path - 1) <= 0)
-        return NULL;
-    path_strip_deleted(path);
-    return arena_strdup(arena, path);
-}
-
-const char *process_executable(struct arena *arena, int tid)
-{
-    return link_read(arena, arena_printf(arena, "/proc/%d/exe", tid));
-}
-
-const char *process_thread_name(struct arena *arena, int tid)
-{
-    return text_trim(arena, proc_read(arena, "/proc/%d/comm", tid).text);
-}
-
-int process_memory_open(int tid)
-{
-    SCOPED_ARENA(arena);
-    return open(arena_printf(arena, "/proc/%d/mem", tid), O_RDONLY | O_CLOEXEC);
-}
 
 static bool process_read(struct target *target, uint64_t address, void *buffer, size_t size)
 {
-    return pread(((struct tracing *)target->state)->memory, buffer, size, (off_t)address) == (ssize_t)size;
-}
-
-int process_open(struct target *target, const struct mapping *mapping)
-{
-    struct arena *arena = target->arena;
-    struct error ignored;
-    int tid = target->threads.items[0].tid;
-    if (text_equal(mapping->path, target->executable))
-        return file_open(arena_printf(arena, "/proc/%d/exe", tid), &ignored);
-    if (!mapping->deleted) // through its own root, which may be a container's
-        return file_open(arena_printf(arena, "/proc/%d/root%s", tid, mapping->path), &ignored);
-    return file_open(arena_printf(arena, "/proc/%d/map_files/%" PRIx64 "-%" PRIx64, tid, mapping->start, mapping->end),
-                     &ignored);
-}
-
-// The signal that a stop has kept from the thread, or 0.
-static int signal_held(int status)
-{
-    return status >> 16 ? 0 : WSTOPSIG(status);
+    const struct tracing *tracing = target->state;
+    if (pread(tracing->memory, buffer, size, (off_t)address) != (ssize_t)size)
+        return false;
+    FOR_EACH (stack, &tracing->sleepers_stacks) {
+        uint64_t start = address > stack->start ? address : stack->start;
+        uint64_t end = address + size < stack->start + stack->size ? address + size : stack->start + stack->size;
+        if (start < end)
+            memcpy((char *)buffer + (start - address), stack->bytes + (start - stack->start), end - start);
+    }
+    return true;
 }
 
 // Looks before it waits: an exit status is not ours to take. Every thread gets one try, even if another took them all.
@@ -114,14 +49,11 @@ static bool stop_await(struct tracing *tracing, struct tracee *tracee)
 {
     for (;; usleep(STOP_PAUSE_US)) {
         siginfo_t info = {0};
-        int status = 0;
         if (waitid(P_PID, (id_t)tracee->tid, &info, WSTOPPED | WEXITED | WNOHANG | WNOWAIT | __WALL) != 0 ||
             (info.si_pid && info.si_code != CLD_TRAPPED))
             return false;
-        if (info.si_pid && waitpid(tracee->tid, &status, __WALL | WNOHANG) > 0) {
-            tracee->pending_signal = signal_held(status);
+        if (info.si_pid && waitpid(tracee->tid, &tracee->status, __WALL | WNOHANG) > 0)
             return true;
-        }
         if (tracing->tries_left-- <= 0)
             return false;
     }
@@ -144,87 +76,97 @@ static void thread_add(struct target *target, const struct tracee *tracee)
     if (!STOPS_REWIND_SYSTEM_CALLS && !call_was_waiting(&thread.registers))
         thread.system_call = -1;
     VECTOR_PUSH(target->arena, &target->threads, thread);
-    if (stopped_thread_restart_call(tracee->tid, &tracee->before_stop))
-        ((struct tracing *)target->state)->has_restarted_call = true;
 }
 
-// A thread that is running may be about to wait, and then its call could not be restarted.
-static struct waiting_call waiting_call_await(struct tracing *tracing, int tid)
-{
-    struct waiting_call call = waiting_call_read(tid);
-    for (int i = 0; call.number < 0 && i < LOOKS_PER_THREAD && tracing->looks_left-- > 0; i++) {
-        usleep(STOP_PAUSE_US);
-        call = waiting_call_read(tid);
-    }
-    return call;
-}
-
-// Returns how many threads are new, or -1 with errno set if none could be seized.
-static int threads_stop(struct target *target, struct table *seen)
+// False if it is to be stopped. A running thread may be about to sleep, so it gets a moment for that.
+static bool sleeper_add(struct target *target, struct tracee *tracee)
 {
     struct tracing *tracing = target->state;
-    size_t first = tracing->tracees.count;
+    for (int i = 0; i < LOOKS_PER_THREAD; i++) {
+        struct target_thread thread;
+        struct stack_copy stack;
+        tracee->before_stop = waiting_call_read(tracee->tid);
+        if (call_survives_stop(&tracee->before_stop))
+            return false;
+        if (tracee->before_stop.number >= 0 &&
+            sleeper_read(target->arena, tracee->tid, tracing->memory, &tracee->before_stop, &thread, &stack)) {
+            thread.name = process_thread_name(target->arena, tracee->tid);
+            VECTOR_PUSH(target->arena, &target->threads, thread);
+            VECTOR_PUSH(target->arena, &tracing->sleepers_stacks, stack);
+            return true;
+        }
+        if (tracing->looks_left-- <= 0)
+            break;
+        usleep(STOP_PAUSE_US);
+    }
+    return false;
+}
+
+// Returns how many threads are new, or -1 with errno set if none could be had.
+static int threads_hold(struct target *target, struct table *seen)
+{
+    struct tracing *tracing = target->state;
+    size_t first = tracing->tracees.count, seen_before = seen->count;
     int cause = ESRCH;
-    DIR *tasks = opendir(arena_printf(target->arena, "/proc/%d/task", target->pid));
-    for (const struct dirent *entry; tasks && (entry = readdir(tasks));) {
-        int tid = (int)strtol(entry->d_name, NULL, 10);
-        void **slot = table_slot(target->arena, seen, (uint64_t)tid);
-        if (!tid || *slot)
+    struct thread_ids ids = process_thread_ids(target->arena, target->pid);
+    FOR_EACH (tid, &ids) {
+        void **slot = table_slot(target->arena, seen, (uint64_t)*tid);
+        struct tracee tracee = {.tid = *tid};
+        if (*slot)
             continue;
         *slot = target;
-        struct tracee tracee = {.tid = tid};
-        if (STOPS_REWIND_SYSTEM_CALLS)
-            tracee.before_stop = waiting_call_await(tracing, tid);
-        if (ptrace(PTRACE_SEIZE, tid, NULL, NULL) == 0 && ptrace(PTRACE_INTERRUPT, tid, NULL, NULL) == 0)
+        if (sleeper_add(target, &tracee))
+            continue;
+        if (ptrace(PTRACE_SEIZE, *tid, NULL, NULL) == 0 && ptrace(PTRACE_INTERRUPT, *tid, NULL, NULL) == 0)
             VECTOR_PUSH(target->arena, &tracing->tracees, tracee);
         else
             cause = errno;
     }
-    if (tasks)
-        closedir(tasks);
     for (size_t i = first; i < tracing->tracees.count; i++)
         if (stop_await(tracing, &tracing->tracees.items[i]))
             thread_add(target, &tracing->tracees.items[i]);
     errno = tracing->tracees.count ? ETIMEDOUT : cause;
-    return target->threads.count ? (int)(tracing->tracees.count - first) : -1;
+    return target->threads.count ? (int)(seen->count - seen_before) : -1;
 }
 
-static bool thread_detach(struct tracee tracee)
+// The stop must not show in what a system call returns.
+static bool tracee_release(const struct tracee *tracee)
 {
-    return ptrace(PTRACE_DETACH, tracee.tid, NULL, (void *)(intptr_t)tracee.pending_signal) == 0;
+    if (cut_transfer_begin(tracee->tid, tracee->status))
+        return true;
+    stopped_thread_restart_call(tracee->tid, &tracee->before_stop);
+    return ptrace(PTRACE_DETACH, tracee->tid, NULL, (void *)(intptr_t)stop_held_signal(tracee->status)) == 0;
 }
 
 void process_release(struct target *target)
 {
     struct tracing *tracing = target->state;
     FOR_EACH (tracee, &tracing->tracees)
-        thread_detach(*tracee);
+        if (tracee->status)
+            tracee_release(tracee);
     tracing->tracees.count = 0;
 }
 
 bool process_release_late(int tid, int status)
 {
-    return thread_detach((struct tracee){.tid = tid, .pending_signal = signal_held(status)});
+    return cut_transfer_go_on(tid, status) || tracee_release(&(struct tracee){tid, status, {.number = -1}});
 }
 
-bool process_had_call_restarted(const struct target *target)
+void process_release_all(bool is_patient)
 {
-    return ((const struct tracing *)target->state)->has_restarted_call;
+    cut_transfers_await(is_patient ? 0 : 1);
 }
 
 bool process_only_waits(int pid)
 {
     SCOPED_ARENA(arena);
-    bool only_waits = true;
-    DIR *tasks = opendir(arena_printf(arena, "/proc/%d/task", pid));
-    for (const struct dirent *entry; tasks && (entry = readdir(tasks));) {
-        const char *call =
-            entry->d_name[0] == '.' ? "0" : proc_read(arena, "/proc/%d/task/%s/syscall", pid, entry->d_name).text;
-        only_waits &= isdigit((unsigned char)*call) && strtol(call, NULL, 10) != SYS_futex;
+    struct thread_ids ids = process_thread_ids(arena, pid);
+    FOR_EACH (tid, &ids) {
+        int64_t call = waiting_call_read(*tid).number;
+        if (call < 0 || call == SYS_futex)
+            return false;
     }
-    if (tasks)
-        closedir(tasks);
-    return only_waits;
+    return true;
 }
 
 static void process_release_deferred(void *target)
@@ -232,60 +174,118 @@ static void process_release_deferred(void *target)
     process_release(target);
 }
 
-static void denial_explain(int pid, struct error *error)
-{
-    error_set(error, "ptrace of process %d is not permitted%s", pid,
-              ptrace_scope() ? " (see kernel.yama.ptrace_scope)" : "");
-    error->code = EPERM;
-}
-
 static void refusal_explain(struct arena *arena, int pid, int cause, struct error *error)
 {
-    const char *status = proc_read(arena, "/proc/%d/status", pid).text, *tracer = strstr(status, "TracerPid:");
-    long tracer_pid = tracer ? strtol(tracer + strlen("TracerPid:"), NULL, 10) : 0;
+    const char *state = proc_status_field(arena, pid, "State");
+    long tracer = strtol(proc_status_field(arena, pid, "TracerPid"), NULL, 10);
+    bool has_ended =
+        !*state || *state == 'X' || (*state == 'Z' && text_equal(proc_status_field(arena, pid, "Threads"), "1"));
     if (cause == ESRCH)
         error_set(error, "there is no process %d", pid);
-    else if (!*status || text_contains(status, "\nState:\tX") ||
-             (text_contains(status, "\nState:\tZ") && text_contains(status, "\nThreads:\t1\n")))
+    else if (has_ended)
         error_set(error, "process %d has ended", pid);
     else if (cause == ETIMEDOUT)
         error_set(error, "process %d did not stop; it may be waiting for a disk", pid);
-    else if (tracer_pid)
-        error_set(error, "process %d is already traced by process %ld", pid, tracer_pid);
+    else if (tracer)
+        error_set(error, "process %d is already traced by process %ld", pid, tracer);
     else
-        denial_explain(pid, error);
+        error_set(error, "ptrace of process %d is not permitted%s", pid,
+                  ptrace_scope() ? " (see kernel.yama.ptrace_scope)" : "");
+    error->code = has_ended ? ESRCH : cause;
+}
+
+// gVisor can seize a thread but not stop it, and then nothing can let it go again. So a child of ours is tried first.
+static bool threads_can_be_stopped(void)
+{
+    static enum { UNKNOWN, CAN, CANNOT } verdict;
+    int child = verdict == UNKNOWN ? (int)syscall(SYS_clone, 0, 0, 0, 0, 0) : -1;
+    if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        pause();
+        _exit(0);
+    }
+    if (child > 0) {
+        bool is_seized = ptrace(PTRACE_SEIZE, child, NULL, NULL) == 0;
+        verdict = (is_seized ? ptrace(PTRACE_INTERRUPT, child, NULL, NULL) == 0 : errno == EPERM) ? CAN : CANNOT;
+        syscall(SYS_kill, child, SIGKILL);
+        for (int status; syscall(SYS_wait4, child, &status, __WALL, NULL) == child && WIFSTOPPED(status);)
+            continue;
+    }
+    return verdict != CANNOT;
+}
+
+// The main thread may have exited.
+static int memory_open(struct arena *arena, int pid)
+{
+    struct thread_ids ids = process_thread_ids(arena, pid);
+    FOR_EACH (tid, &ids)
+        if (process_executable(arena, *tid))
+            return process_memory_open(*tid);
+    return -1;
+}
+
+static struct target *target_start(struct arena *arena, int pid)
+{
+    static const struct target_backend backend = {process_read, process_open};
+    struct tracing tracing = {.memory = memory_open(arena, pid), .tries_left = STOP_TRIES, .looks_left = LOOKS_MAX};
+    struct target *target = target_create(arena, &backend, arena_copy(arena, &tracing, sizeof tracing));
+    descriptor_defer_close(arena, tracing.memory);
+    target->pid = pid;
+    return target;
+}
+
+// The main thread comes first.
+static int thread_compare(const void *left, const void *right, void *pid)
+{
+    int one = ((const struct target_thread *)left)->tid, other = ((const struct target_thread *)right)->tid;
+    return one == *(int *)pid || other == *(int *)pid ? COMPARE(other == *(int *)pid, one == *(int *)pid)
+                                                      : COMPARE(one, other);
 }
 
 struct target *process_attach(struct arena *arena, int pid, struct error *error)
 {
-    static const struct target_backend backend = {process_read, process_open};
-    struct tracing *tracing =
-        arena_copy(arena, &(struct tracing){.tries_left = STOP_TRIES, .looks_left = LOOKS_MAX}, sizeof *tracing);
-    struct target *target = target_create(arena, &backend, tracing);
+    if (!threads_can_be_stopped()) {
+        error_set(error, "this kernel cannot stop a thread for a look, as gVisor's cannot");
+        error->code = ENOSYS;
+        return NULL;
+    }
+    struct target *target = target_start(arena, pid);
     struct table seen = {0};
-    target->pid = pid;
-    target->is_live = true;
     arena_defer(arena, process_release_deferred, target);
     for (int round = 0, added = 1; added && round < ROUNDS_MAX; round++) {
-        if ((added = threads_stop(target, &seen)) < 0) {
+        if ((added = threads_hold(target, &seen)) < 0) {
             refusal_explain(arena, pid, errno, error);
             return NULL;
         }
     }
-    int tid = target->threads.items[0].tid; // the main thread may have exited
-    tracing->memory = process_memory_open(tid);
-    descriptor_defer_close(arena, tracing->memory);
-    target_set_mappings(target, proc_read(arena, "/proc/%d/maps", tid).text);
+    qsort_r(target->threads.items, target->threads.count, sizeof *target->threads.items, thread_compare, &pid);
+    process_describe_to(target, ((struct tracing *)target->state)->memory);
     target_settle_rewound_calls(target);
-    struct buffer arguments = proc_read(arena, "/proc/%d/cmdline", tid);
-    target->argv = target_strings(target, arguments.text, arguments.length);
-    struct buffer environment = proc_read(arena, "/proc/%d/environ", tid);
-    target->first_environment = target_strings(target, environment.text, environment.length);
-    target->executable = process_executable(arena, tid);
-    target->cwd = link_read(arena, arena_printf(arena, "/proc/%d/cwd", tid));
-    // The kernel gives an undumpable process's files to root.
-    struct stat folder, memory;
-    target->is_private = stat(arena_printf(arena, "/proc/%d", tid), &folder) == 0 &&
-                         fstat(tracing->memory, &memory) == 0 && folder.st_uid != memory.st_uid;
+    return target;
+}
+
+static bool stop_peek(struct tracing *tracing, int tid)
+{
+    siginfo_t info = {0};
+    while (waitid(P_PID, (id_t)tid, &info, WSTOPPED | WEXITED | WNOHANG | WNOWAIT | __WALL) == 0 && !info.si_pid &&
+           tracing->tries_left-- > 0)
+        usleep(STOP_PAUSE_US);
+    return info.si_pid && info.si_code == CLD_TRAPPED;
+}
+
+struct target *traced_process_open(struct arena *arena, int tid)
+{
+    struct target *target = target_start(arena, (int)strtol(proc_status_field(arena, tid, "Tgid"), NULL, 10));
+    struct thread_ids ids = process_thread_ids(arena, target->pid);
+    thread_add(target, &(struct tracee){.tid = tid});
+    if (!target->threads.count)
+        return NULL;
+    FOR_EACH (other, &ids)
+        if (*other != tid)
+            ptrace(PTRACE_INTERRUPT, *other, NULL, NULL);
+    FOR_EACH (other, &ids)
+        if (*other != tid && stop_peek(target->state, *other))
+            thread_add(target, &(struct tracee){.tid = *other});
+    process_describe_to(target, ((struct tracing *)target->state)->memory);
     return target;
 }

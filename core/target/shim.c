@@ -24,7 +24,7 @@ bool shim_receive_event(int socket, struct wire_event *event, struct error *erro
         return error_set(error, "%s", "");
     if (size != sizeof *event || event->magic != WIRE_MAGIC)
         return error_set(error, "this command is for libfaultline.so to start, and its input is not from there");
-    if (event->version != WIRE_VERSION || event->type < WIRE_EVENT_CRASH || event->type > WIRE_EVENT_EXPORT)
+    if (event->version != WIRE_VERSION || event->type < WIRE_EVENT_CRASH || event->type > WIRE_EVENT_HANDLER_JUMP)
         return error_set(error, "libfaultline.so and the reporter come from different versions");
     return true;
 }

@@ -1,16 +1,15 @@
 #include "core/target/stopped_thread.h"
 
-#include "core/target/process.h"
+#include "core/target/proc.h"
 
-#include <ctype.h>
 #include <elf.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/ptrace.h>
 #include <sys/uio.h>
+#include <sys/wait.h>
 
 // A 32-bit thread has a smaller set, and is then listed without a stack.
-static bool user_regs_read(int tid, uint64_t words[USER_REGS_WORDS])
+bool user_regs_read(int tid, uint64_t words[USER_REGS_WORDS])
 {
     struct iovec set = {words, USER_REGS_WORDS * sizeof *words};
     if (ptrace(PTRACE_GETREGSET, tid, (void *)NT_PRSTATUS, &set) != 0)
@@ -18,6 +17,17 @@ static bool user_regs_read(int tid, uint64_t words[USER_REGS_WORDS])
     if (set.iov_len != USER_REGS_WORDS * sizeof *words)
         memset(words, 0, USER_REGS_WORDS * sizeof *words);
     return true;
+}
+
+bool user_regs_write(int tid, const uint64_t words[USER_REGS_WORDS])
+{
+    return ptrace(PTRACE_SETREGSET, tid, (void *)NT_PRSTATUS,
+                  &(struct iovec){(void *)words, USER_REGS_WORDS * sizeof *words}) == 0;
+}
+
+int stop_held_signal(int status)
+{
+    return status >> 16 ? 0 : WSTOPSIG(status);
 }
 
 bool thread_registers_read(int tid, struct registers *registers)
@@ -42,24 +52,9 @@ bool stopped_thread_read(int tid, struct target_thread *thread)
     return true;
 }
 
-struct waiting_call waiting_call_read(int tid)
-{
-    SCOPED_ARENA(arena);
-    struct waiting_call call = {.number = -1};
-    char *text = proc_read(arena, "/proc/%d/syscall", tid).text;
-    if (!isdigit((unsigned char)*text))
-        return call;
-    call.number = strtol(text, &text, 10);
-    for (size_t i = 0; i < COUNT_OF(call.arguments); i++)
-        call.arguments[i] = strtoull(text, &text, 16);
-    call.stack_pointer = strtoull(text, &text, 16);
-    call.counter = strtoull(text, &text, 16);
-    return call;
-}
-
 bool stopped_thread_restart_call(int tid, const struct waiting_call *before_stop)
 {
     uint64_t words[USER_REGS_WORDS];
     return user_regs_read(tid, words) && architecture.user_regs_restart_call(words, before_stop) &&
-           ptrace(PTRACE_SETREGSET, tid, (void *)NT_PRSTATUS, &(struct iovec){words, sizeof words}) == 0;
+           user_regs_write(tid, words);
 }

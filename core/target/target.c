@@ -108,7 +108,8 @@ void target_settle_rewound_calls(struct target *target)
     FOR_EACH (thread, &target->threads) {
         const uint64_t *values = thread->registers.values;
         bool has_failed = (int64_t)values[REGISTER_RESULT] == -EINTR;
-        if (STOPS_REWIND_SYSTEM_CALLS &&
+        bool was_stopped = register_is_known(&thread->registers, REGISTER_RESULT);
+        if (STOPS_REWIND_SYSTEM_CALLS && was_stopped &&
             !is_system_call_at(target, values[REGISTER_PC] - (has_failed ? SYSTEM_CALL_SIZE : 0)))
             thread->system_call = -1;
     }

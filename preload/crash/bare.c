@@ -1,11 +1,9 @@
 #include "preload/crash/bare.h"
 
 #include "preload/crash/module.h"
+#include "preload/crash/notice.h"
 #include "preload/crash/output.h"
-#include "preload/crash/startup.h"
-#include "preload/wire/protocol.h"
 
-#include <fcntl.h>
 #include <limits.h>
 
 static const char *signal_name(int number)
@@ -63,16 +61,11 @@ void bare_lines_print(const siginfo_t *info, uint64_t instruction, const char *r
 
 void bare_tell_run(int signal)
 {
-    const char *folder = startup_variable(RUN_FOLDER_VARIABLE);
-    if (!folder)
+    if (!is_under_run())
         return;
-    char path[PATH_MAX];
-    struct line line = LINE_IN(path);
-    line_add(&line, folder);
-    line_add(&line, "/" RUN_LOST_PIPE);
-    struct wire_lost_crash lost = {.pid = (int32_t)SYS(getpid), .signal = signal};
-    line_add(&LINE_IN(lost.text), (const char *)process_record.arguments);
-    long pipe = SYS_OPEN(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
-    SYS(write, pipe, &lost, sizeof lost);
-    SYS(close, pipe);
+    struct wire_notice notice;
+    notice_start(&notice, NOTICE_LOST);
+    notice.status = signal;
+    line_add(&LINE_IN(notice.text), notice_own_name());
+    notice_send(&notice);
 }

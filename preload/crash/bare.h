@@ -5,5 +5,5 @@
 #include <stdint.h>
 
 void bare_lines_print(const siginfo_t *info, uint64_t instruction, const char *reason);
-// Under `faultline run`, has the crash counted although it has no report.
+// Under `faultline run`, has the crash counted although it has no report. The signal is 0 for a sanitizer's finding.
 void bare_tell_run(int signal);

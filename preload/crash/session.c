@@ -2,8 +2,8 @@
 
 #include "preload/crash/action.h"
 #include "preload/crash/helper.h"
+#include "preload/crash/notice.h"
 #include "preload/crash/output.h"
-#include "preload/crash/startup.h"
 
 #include <errno.h>
 #include <sched.h>
@@ -27,6 +27,7 @@ void session_prepare(struct session *session, enum wire_event_type type)
                  (dumpable == 0 || dumpable == 2 ? WIRE_UNDUMPABLE : 0U) | (startup.secure ? WIRE_SECURE : 0U),
         .pid = (int32_t)SYS(getpid),
         .tid = (int32_t)SYS(gettid),
+        .parent = is_under_run() ? (int32_t)NOTICE_SYS(getppid) : 0,
         .process = (uint64_t)&process_record,
         .thread_pointer = sys_thread_pointer(),
     };

@@ -5,8 +5,6 @@
 #include "preload/crash/stub.h"
 #include "preload/crash/symbol.h"
 
-#include <string.h>
-
 enum { ABORT_SEARCH_WORDS = 64 };
 
 static bool is_inside_abort(int number, const ucontext_t *context)
@@ -25,8 +23,7 @@ static bool is_inside_abort(int number, const ucontext_t *context)
 // From 2.41, abort() unblocks its signal only after it has reset the action.
 static bool abort_unblocks_first(void)
 {
-    const char *(*version)(void) = (void *)symbol_in_libc("gnu_get_libc_version").address;
-    return strcmp(version(), "2.41") < 0;
+    return libc_is_older("2.41");
 }
 
 bool signal_counts_as_blocked(int number, const ucontext_t *context)

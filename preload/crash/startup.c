@@ -1,6 +1,7 @@
 #include "preload/crash/startup.h"
 
 #include "preload/crash/reserve.h"
+#include "preload/wire/notices.h"
 #include "preload/wire/protocol.h"
 
 #include <limits.h>
@@ -59,10 +60,9 @@ const char *startup_variable(const char *name)
     return NULL;
 }
 
-bool startup_switch(const char *name, bool fallback)
+bool switch_read(const char *value, bool fallback)
 {
     static const char words[][6] = {"1", "0", "on", "off", "yes", "no", "true", "false"};
-    const char *value = startup_variable(name);
     for (size_t i = 0; value && i < sizeof words / sizeof *words; i++) {
         size_t same = 0;
         while (words[i][same] && (value[same] | 0x20) == words[i][same])
@@ -71,6 +71,11 @@ bool startup_switch(const char *name, bool fallback)
             return i % 2 == 0;
     }
     return fallback;
+}
+
+bool startup_switch(const char *name, bool fallback)
+{
+    return switch_read(startup_variable(name), fallback);
 }
 
 static int64_t deadline_from_variable(void)
@@ -123,6 +128,10 @@ void startup_save(char **arguments, char **environment, const char *library_path
     process_record.environment = (uint64_t)&environ;
     process_record.thread_offset = (int64_t)((uint64_t)&thread_record - sys_thread_pointer());
     startup.deadline_ms = deadline_from_variable();
+    const char *run_folder = startup_variable(RUN_FOLDER_VARIABLE);
+    startup.run_folder = run_folder_key(run_folder) ? run_folder : NULL;
+    startup.is_watched = startup_variable(RUN_WATCH_VARIABLE);
+    startup.is_under_why = startup_variable(RUN_WHY_VARIABLE);
     startup.enabled = true;
 }
 

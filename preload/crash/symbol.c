@@ -107,6 +107,12 @@ struct symbol symbol_in_libc(const char *name)
     return (struct symbol){0};
 }
 
+bool libc_is_older(const char *version)
+{
+    const char *(*own_version)(void) = (void *)symbol_in_libc("gnu_get_libc_version").address;
+    return strcmp(own_version(), version) < 0;
+}
+
 void libraries_note_lasting(void)
 {
     if (last_lasting)

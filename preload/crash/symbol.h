@@ -14,6 +14,8 @@ struct symbol {
 // The default version of `name`, or zeros.
 struct symbol symbol_in(const struct link_map *module, const char *name);
 struct symbol symbol_in_libc(const char *name);
+// `version` has two digits after its dot, as "2.41" has.
+bool libc_is_older(const char *version);
 // Takes the libraries that are loaded now as those that came with the program. Only the first call counts.
 void libraries_note_lasting(void);
 // The definition that ours hides, like RTLD_NEXT, among the libraries that came with the program and so stay loaded.

@@ -13,12 +13,12 @@
 enum { PAGE_BYTES = 4096 };
 
 // Each call also notes its number in a section, which is the list that a seccomp filter is checked against.
-#define SYS_PADDED(number, a, b, c, d, e, f, ...)                                                                      \
+#define SYS_PADDED(section, number, a, b, c, d, e, f, ...)                                                             \
     ({                                                                                                                 \
-        __asm__ volatile(".pushsection system_calls, \"a\"; .balign 4; .long %c0; .popsection" : : "i"(number));       \
+        __asm__ volatile(".pushsection " section ", \"a\"; .balign 4; .long %c0; .popsection" : : "i"(number));        \
         sys_call(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f));                            \
     })
-#define SYS(name, ...) SYS_PADDED(__NR_##name, ##__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
+#define SYS(name, ...) SYS_PADDED("system_calls", __NR_##name, ##__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
 
 // The 64 signals of a sigset_t that the kernel looks at.
 static inline uint64_t *sigset_word(const sigset_t *set)

@@ -187,13 +187,14 @@ static void exit_report(const char *function, int status, struct call_site site)
     is_failing = true;
 }
 
-HOOK(void, exit, int status)
+// The shim has these too, and in looking for the next one would pass over a hidden version.
+EXPORT void exit(int status)
 {
     exit_report("exit", status, CALL_SITE);
     NEXT(exit)(status);
+    __builtin_unreachable();
 }
 
-// The shim has these too, and in looking for the next one would pass over a hidden version.
 #define SUDDEN_EXIT(name)                                                                                              \
     EXPORT void name(int status)                                                                                       \
     {                                                                                                                  \

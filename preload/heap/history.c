@@ -5,18 +5,59 @@
 
 // Deep enough to get out of a standard container, built without optimisation.
 enum { STACK_DEPTH = 14 };
+enum { VISIT_COUNTER_BITS = 6, VISITOR_PATIENCE_MS = 200 };
 
 static struct wire_heap *heap;
 static bool is_off;
 // Orders the blocks that have held one address. Threads may lose each other's steps, which does it no harm.
 static uint32_t serial;
 
+// How many threads are at the table, which can be unmapped only when none is. Threads mostly have a counter each.
+static struct {
+    _Alignas(64) int count;
+} visitors[1 << VISIT_COUNTER_BITS];
+
+static int *own_visit_count(void)
+{
+    return &visitors[sys_thread_pointer() * 0x9e3779b97f4a7c15 >> (64 - VISIT_COUNTER_BITS)].count;
+}
+
+static void table_leave(void)
+{
+    __atomic_sub_fetch(own_visit_count(), 1, __ATOMIC_RELEASE);
+}
+
+// Unless it returns NULL, table_leave must follow.
+static struct wire_heap *table_enter(void)
+{
+    __atomic_add_fetch(own_visit_count(), 1, __ATOMIC_SEQ_CST);
+    struct wire_heap *table = __atomic_load_n(&heap, __ATOMIC_SEQ_CST);
+    if (!table)
+        table_leave();
+    return table;
+}
+
+void history_end(void)
+{
+    is_off = true;
+    struct wire_heap *table = __atomic_exchange_n(&heap, NULL, __ATOMIC_SEQ_CST);
+    if (!table)
+        return;
+    faultline_private_services.process->heap = 0;
+    int64_t limit = sys_now_ms() + VISITOR_PATIENCE_MS;
+    for (size_t i = 0; i < sizeof visitors / sizeof *visitors; i++)
+        for (; __atomic_load_n(&visitors[i].count, __ATOMIC_SEQ_CST); SYS(sched_yield))
+            if (sys_now_ms() > limit) // a fork has left it behind
+                return;
+    SYS(munmap, table, sizeof *table);
+}
+
 static struct wire_heap *heap_start(void)
 {
     const struct shim_services *shim = &faultline_private_services;
     if (is_off || !shim->process->magic) // the loader allocates before the shim has started
         return NULL;
-    is_off = !shim->is_wanted("FAULTLINE_HEAP");
+    is_off = !shim->is_wanted("FAULTLINE_HEAP") || shim->memory_is_limited();
     heap = is_off ? NULL : sys_map_once(&shim->process->heap, sizeof *heap);
     is_off = !heap;
     return heap;
@@ -29,35 +70,40 @@ static struct wire_thread *thread(void)
 
 void *history_allocated(void *block, size_t size, struct call_site site)
 {
-    if (!block || (!heap && !heap_start()))
+    struct wire_heap *table = block && (heap || heap_start()) ? table_enter() : NULL;
+    if (!table)
         return block;
     uint64_t address = (uint64_t)block;
     uint32_t next = __atomic_load_n(&serial, __ATOMIC_RELAXED) + 1;
     __atomic_store_n(&serial, next, __ATOMIC_RELAXED);
-    struct wire_block *small = &heap->small[wire_small_slot(address)], *large = &heap->large[wire_large_slot(address)];
+    struct wire_block *small = &table->small[wire_small_slot(address)],
+                      *large = &table->large[wire_large_slot(address)];
     if (size >= WIRE_LARGE_BLOCK && small->address == address)
         small->address = 0;
     *(size < WIRE_LARGE_BLOCK ? small : large) =
         (struct wire_block){address, faultline_private_services.intern_stack(site, STACK_DEPTH), 0,
                             size < UINT32_MAX ? (uint32_t)size : UINT32_MAX, next};
+    table_leave();
     return block;
 }
 
 struct release history_release_begin(void *block, struct call_site site)
 {
     uint64_t address = (uint64_t)block;
-    if (!block || !heap)
+    struct wire_heap *table = block && heap ? table_enter() : NULL;
+    if (!table)
         return (struct release){0};
     thread()->freeing = address;
-    struct wire_block *entry = &heap->small[wire_small_slot(address)];
+    struct wire_block *entry = &table->small[wire_small_slot(address)];
     // The entry is seldom in the cache, so fetch it while the stack is walked.
     __builtin_prefetch(entry, 1);
     uint64_t stack = faultline_private_services.intern_stack(site, STACK_DEPTH);
     if (entry->address != address)
-        entry = &heap->large[wire_large_slot(address)];
-    if (entry->address != address || entry->freed)
-        return (struct release){0};
-    return (struct release){entry, entry->serial, stack};
+        entry = &table->large[wire_large_slot(address)];
+    if (entry->address == address && !entry->freed)
+        return (struct release){entry, entry->serial, stack};
+    table_leave();
+    return (struct release){0};
 }
 
 void history_release_end(struct release release, bool was_freed)
@@ -65,6 +111,8 @@ void history_release_end(struct release release, bool was_freed)
     // Another thread may have been given the block already.
     if (was_freed && release.entry && release.entry->serial == release.serial)
         release.entry->freed = release.stack;
+    if (release.entry)
+        table_leave();
     if (heap)
         thread()->freeing = 0;
 }

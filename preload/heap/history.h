@@ -18,3 +18,6 @@ struct release {
 // These go around a call that gives `block` back, so that a crash inside it can be tied to the block.
 struct release history_release_begin(void *block, struct call_site site);
 void history_release_end(struct release release, bool was_freed);
+
+// Gives its memory back, and records nothing more.
+void history_end(void);

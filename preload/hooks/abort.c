@@ -1,8 +1,8 @@
 // The calls by which a program ends itself with a signal.
 #include "preload/crash/altstack.h"
+#include "preload/crash/notice.h"
 #include "preload/crash/reserve.h"
 #include "preload/crash/signals.h"
-#include "preload/crash/startup.h"
 #include "preload/crash/stub.h"
 #include "preload/crash/symbol.h"
 #include "preload/hooks/before.h"
@@ -55,11 +55,14 @@ static void room_ensure(int number)
 BEFORE(raise)
 {
     room_ensure((int)call->arguments[0]);
+    if (is_under_run())
+        kill_precede((int)SYS(getpid), (int)call->arguments[0]);
     return NEXT_ADDRESS("raise");
 }
 
 BEFORE(kill)
 {
     room_ensure((int)call->arguments[1]);
+    kill_precede((int)call->arguments[0], (int)call->arguments[1]);
     return NEXT_ADDRESS("kill");
 }

@@ -36,6 +36,7 @@ static bool action_needs_stub(int number, const struct sigaction *action, struct
     bool may_meet_open_mask = is_watched && masks_stay_closed();
     if (action->sa_handler == SIG_IGN)
         return false;
+    handler_note(number);
     bool may_meet_our_stack = altstacks_withdraw(number, action, site);
     return may_meet_open_mask || may_meet_our_stack || (is_watched && ((uint32_t)action->sa_flags & SA_RESETHAND));
 }

@@ -77,6 +77,11 @@ void altstack_catch_up(void)
     }
 }
 
+bool is_on_program_altstack(uint64_t address)
+{
+    return address - (uint64_t)program_stack.ss_sp < program_stack.ss_size;
+}
+
 bool altstack_is_cramped(void)
 {
     uint64_t room = (uint64_t)__builtin_frame_address(0) - (uint64_t)program_stack.ss_sp;

@@ -1,41 +1,53 @@
 // The ordinary ways out of a process.
 #include "preload/crash/fatal.h"
-#include "preload/crash/startup.h"
+#include "preload/crash/notice.h"
 #include "preload/crash/symbol.h"
 #include "preload/hooks/before.h"
-#include "preload/wire/protocol.h"
-
-#include <limits.h>
-
-// Tells `faultline run` that a slow process ended by itself. Most kernels tell only a parent how a process ended.
-static void suspicion_clear(void)
-{
-    const char *folder = startup.enabled ? startup_variable(RUN_SUSPECTS_VARIABLE) : NULL;
-    if (!folder)
-        return;
-    char text[PATH_MAX / 8];
-    struct line path = LINE_IN(text);
-    line_add(&path, folder);
-    line_add(&path, "/");
-    line_add_number(&path, (uint64_t)SYS(getpid), 10, 1);
-    SYS_UNLINK(text);
-}
+#include "preload/hooks/hooks.h"
 
 // A thread that a crash could not stop must not turn it into an exit.
-__attribute__((destructor)) static void exit_precede(void)
+__attribute__((destructor)) static void crash_await(void)
 {
     fatal_await();
-    suspicion_clear();
+    handler_exit_await();
+}
+
+static __attribute__((noinline)) void watchdog_tell(void)
+{
+    struct wire_notice notice;
+    notice_start(&notice, NOTICE_WATCHDOG_EXIT);
+    notice_send(&notice);
+}
+
+static void sudden_exit_precede(const struct hooked_call *call)
+{
+    int status = (int)call->arguments[0];
+    handler_exit_precede(hooked_call_site(call), status);
+    crash_await();
+    if (status && is_under_run() && startup.is_watched && SYS(gettid) != SYS(getpid))
+        watchdog_tell();
 }
 
 BEFORE(_exit)
 {
-    exit_precede();
+    sudden_exit_precede(call);
     return NEXT_ADDRESS("_exit");
 }
 
 BEFORE(_Exit)
 {
-    exit_precede();
+    sudden_exit_precede(call);
     return NEXT_ADDRESS("_Exit");
+}
+
+BEFORE(exit)
+{
+    handler_exit_precede(hooked_call_site(call), (int)call->arguments[0]);
+    return NEXT_ADDRESS("exit");
+}
+
+BEFORE(quick_exit)
+{
+    handler_exit_precede(hooked_call_site(call), (int)call->arguments[0]);
+    return NEXT_ADDRESS("quick_exit");
 }

@@ -22,4 +22,16 @@ void altstack_catch_up(void);
 // Whether this thread runs on the program's alternate stack, with no room left for one more signal.
 bool altstack_is_cramped(void);
 
+bool is_on_program_altstack(uint64_t address);
+
+// The program has set a handler of its own.
+void handler_note(int number);
+// Reports the fault that a handler gives up on, if the caller is such a handler.
+void handler_exit_precede(struct call_site site, int status);
+// Lets another thread that does so exit first.
+void handler_exit_await(void);
+
+// `victim` is as kill takes it.
+void kill_precede(int victim, int signal);
+
 void sanitizers_listen(void);

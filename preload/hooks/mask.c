@@ -111,42 +111,9 @@ CLOSES_MASK(__xpg_sigpause)
 CLOSES_MASK(sigsuspend)
 CLOSES_MASK(getcontext)
 CLOSES_MASK(swapcontext)
-CLOSES_MASK(execl)
-CLOSES_MASK(execle)
-CLOSES_MASK(execlp)
 CLOSES_MASK_IF(ppoll, call->arguments[3])
 CLOSES_MASK_IF(__ppoll_chk, call->arguments[3])
 CLOSES_MASK_IF(pselect, call->arguments[5])
 CLOSES_MASK_IF(epoll_pwait, call->arguments[4])
 CLOSES_MASK_IF(epoll_pwait2, call->arguments[4])
 ONLY_IN_VERSION(epoll_pwait2, "GLIBC_2.35");
-
-// A new program inherits the kernel's mask. Each of these takes up to six words, so one signature forwards them all.
-#define STARTS_PROGRAM(name)                                                                                           \
-    EXPORT long hook_##name(long, long, long, long, long, long) __asm__(#name);                                        \
-    long hook_##name(long a, long b, long c, long d, long e, long f)                                                   \
-    {                                                                                                                  \
-        __typeof__(&hook_##name) next = NEXT_ADDRESS(#name);                                                           \
-        if (!mask_close())                                                                                             \
-            return next(a, b, c, d, e, f);                                                                             \
-        long result = next(a, b, c, d, e, f);                                                                          \
-        mask_open();                                                                                                   \
-        return result;                                                                                                 \
-    }
-
-STARTS_PROGRAM(execv)
-STARTS_PROGRAM(execve)
-STARTS_PROGRAM(execvp)
-STARTS_PROGRAM(execvpe)
-STARTS_PROGRAM(fexecve)
-STARTS_PROGRAM(posix_spawn)
-STARTS_PROGRAM(posix_spawnp)
-STARTS_PROGRAM(system)
-STARTS_PROGRAM(popen)
-STARTS_PROGRAM(wordexp)
-STARTS_PROGRAM(execveat)
-STARTS_PROGRAM(pidfd_spawn)
-STARTS_PROGRAM(pidfd_spawnp)
-ONLY_IN_VERSION(execveat, "GLIBC_2.34");
-ONLY_IN_VERSION(pidfd_spawn, "GLIBC_2.39");
-ONLY_IN_VERSION(pidfd_spawnp, "GLIBC_2.39");

@@ -28,7 +28,7 @@ static void finding_report(struct call_site site)
                                 .subject = text_address + finding_start,
                                 .number = text_length - finding_start};
     if (findings++ < FINDINGS_MAX && !ask_for_report(&question))
-        bare_tell_run(WIRE_LOST_FINDING);
+        bare_tell_run(0);
     is_in_finding = false;
 }
 

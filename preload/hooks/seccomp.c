@@ -11,6 +11,15 @@
 #include <sys/prctl.h>
 
 extern __attribute__((visibility("hidden"))) const uint32_t __start_system_calls[], __stop_system_calls[];
+extern __attribute__((visibility("hidden"))) const uint32_t __start_notice_system_calls[], __stop_notice_system_calls[];
+
+static bool filter_strikes_any(const struct sock_fprog *filter, const uint32_t *numbers, const uint32_t *end)
+{
+    for (; numbers < end; numbers++)
+        if (filter_worst_verdict(filter, *numbers) == FILTER_STRIKES)
+            return true;
+    return false;
+}
 
 // Without these, the shim's handler can neither keep a signal pending nor let the process die.
 static bool filter_suits_handler(const struct sock_fprog *filter)
@@ -26,10 +35,8 @@ static bool filter_suits_handler(const struct sock_fprog *filter)
 // A report's calls may fail with an error, except those that its deadlines rest on.
 static bool filter_suits_reports(const struct sock_fprog *filter)
 {
-    for (const uint32_t *number = __start_system_calls; number < __stop_system_calls; number++)
-        if (filter_worst_verdict(filter, *number) == FILTER_STRIKES)
-            return false;
-    return filter_worst_verdict(filter, SYS_clone) != FILTER_STRIKES &&
+    return !filter_strikes_any(filter, __start_system_calls, __stop_system_calls) &&
+           filter_worst_verdict(filter, SYS_clone) != FILTER_STRIKES &&
            filter_worst_verdict(filter, SYS_futex) == FILTER_ALLOWS &&
            filter_worst_verdict(filter, SYS_clock_gettime) == FILTER_ALLOWS && filter_suits_handler(filter);
 }
@@ -46,7 +53,11 @@ static void seccomp_precede(bool is_strict, uint64_t filter_address)
     const struct sock_fprog strict = {1, (struct sock_filter[]){BPF_STMT(BPF_RET, SECCOMP_RET_KILL)}};
     static bool has_left_handlers;
     const struct sock_fprog *filter = is_strict ? &strict : (const struct sock_fprog *)filter_address;
-    if ((!startup.enabled && !has_left_handlers) || !filter_is_readable(filter) || filter_suits_reports(filter))
+    if ((!startup.enabled && !has_left_handlers) || !filter_is_readable(filter))
+        return;
+    if (filter_strikes_any(filter, __start_notice_system_calls, __stop_notice_system_calls))
+        startup.run_folder = NULL;
+    if (filter_suits_reports(filter))
         return;
     mask_close();
     altstack_remove();

@@ -44,18 +44,38 @@ static void *thread_start(void *argument)
     return slot->start(slot->argument);
 }
 
+// The opt-in libraries' hooks have frames and thread-local variables, for which a small stack has no room to spare.
+static const pthread_attr_t *small_stack_enlarge(const pthread_attr_t *attributes, pthread_attr_t *copy)
+{
+    enum { SMALL_STACK = 64 << 10 };
+    void *bottom;
+    size_t size;
+    if (!attributes || !startup.has_opt_in_library || NEXT(pthread_attr_getstack)(attributes, &bottom, &size) != 0)
+        return attributes;
+    bool is_programs_memory = (uint64_t)bottom + size != 0;
+    if (is_programs_memory || !size || size > SMALL_STACK)
+        return attributes;
+    *copy = *attributes; // it shares what that owns, and is not destroyed
+    return NEXT(pthread_attr_setstacksize)(copy, size + sys_page_size()) == 0 ? copy : attributes;
+}
+
+static __attribute__((noinline)) int thread_create(__typeof__(&pthread_create) next, pthread_t *thread,
+                                                   const pthread_attr_t *attributes, struct thread_slot *slot)
+{
+    pthread_attr_t copy;
+    int error = next(thread, small_stack_enlarge(attributes, &copy), thread_start, slot);
+    if (error)
+        thread_slot_return(slot);
+    return error;
+}
+
 EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *), void *argument)
 {
     __typeof__(&pthread_create) next = NEXT(pthread_create);
     if (!next) // an older glibc, and a program that only probes for libpthread
         return ENOSYS;
     struct thread_slot *slot = slot_prepare(attributes, (void *)start, argument, CALL_SITE);
-    if (!slot)
-        return next(thread, attributes, start, argument);
-    int error = next(thread, attributes, thread_start, slot);
-    if (error)
-        thread_slot_return(slot);
-    return error;
+    return slot ? thread_create(next, thread, attributes, slot) : next(thread, attributes, start, argument);
 }
 
 // A C11 start routine returns its int in the register that a pthread one returns its pointer in.

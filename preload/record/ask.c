@@ -3,6 +3,7 @@
 #include "preload/crash/module.h"
 #include "preload/crash/output.h"
 #include "preload/crash/startup.h"
+#include "preload/record/headroom.h"
 #include "preload/record/lock.h"
 
 #include <sys/mman.h>
@@ -49,31 +50,46 @@ static void failure_note(enum session_outcome outcome)
 }
 
 struct request {
-    struct session *session;
     const struct question *question;
+    bool is_quiet;
+    struct session *session;
 };
 
 static void request_serve(void *argument)
 {
     const struct request *request = argument;
+    if (next_child_would_be_init() || (!request->is_quiet && processes_are_scarce()))
+        return;
     enum session_outcome outcome = question_put(request->session, request->question, 0);
     session_close(request->session);
-    if (outcome != SESSION_SUCCEEDED && !request->session->printed)
+    if (outcome == SESSION_SUCCEEDED || request->is_quiet)
+        return;
+    if (!request->session->printed)
         failure_note(outcome);
-    has_failed |= outcome != SESSION_SUCCEEDED;
+    has_failed = true;
+}
+
+static bool request_run(struct request request)
+{
+    struct session *session = request.session = sys_map(sizeof *session);
+    if (!session)
+        return false;
+    // The caller may be a handler on a small stack.
+    sys_call_on_stack(&request, request_serve, session->caller_stack + sizeof session->caller_stack);
+    bool has_succeeded = session->outcome == SESSION_SUCCEEDED;
+    SYS(munmap, session, sizeof *session);
+    return has_succeeded;
 }
 
 bool ask_for_report(const struct question *question)
 {
     // A reporter that stalled once would stall the program again at each error.
-    struct session *session = has_failed ? NULL : sys_map(sizeof *session);
-    if (!session)
-        return false;
-    // The caller may be a handler on a small stack.
-    sys_call_on_stack(&(struct request){session, question}, request_serve,
-                      session->caller_stack + sizeof session->caller_stack);
-    SYS(munmap, session, sizeof *session);
-    return !has_failed;
+    return !has_failed && request_run((struct request){.question = question});
+}
+
+void ask_quietly(const struct question *question)
+{
+    request_run((struct request){.question = question, .is_quiet = true});
 }
 
 long ask_lingering_reporter(const struct question *question)
@@ -87,7 +103,7 @@ long ask_lingering_reporter(const struct question *question)
         lingering_pid = SYS(getpid);
     }
     long length = -1;
-    if (lingering && !has_failed) {
+    if (lingering && !has_failed && !next_child_would_be_init()) {
         lingering->lingers = true;
         enum session_outcome outcome = question_put(lingering, question, modules_loaded);
         if (outcome == SESSION_SUCCEEDED)

@@ -8,8 +8,9 @@
 
 #include <string.h>
 
-enum { STACKS_MAX = 256, STACK_DEPTH = 32, RECEIPT_BYTES = 4096, SAME_ERROR_MS = 1000 };
+enum { STACKS_MAX = 256, STACK_DEPTH = 32, RECEIPT_BYTES = 4080, SAME_ERROR_MS = 1000 };
 
+// Each is mapped when it is needed, since the program may have little room.
 struct cause {
     uint64_t count, count_reported;
     char receipt[RECEIPT_BYTES];
@@ -24,12 +25,13 @@ struct error_log {
         struct cause *cause;
     } stacks[STACKS_MAX];
     uint64_t identities[STACKS_MAX];
-    struct cause causes[STACKS_MAX];
+    struct cause *causes[STACKS_MAX];
     char answer[RECEIPT_BYTES];
 };
 
 static struct lock lock;
 static struct error_log *error_log;
+static bool has_ended;
 static THREAD_LOCAL int64_t message_fresh_until_ms;
 
 // A forked child starts with none.
@@ -67,10 +69,11 @@ static bool known_stack_count(struct error_log *log, uint64_t key)
 
 static void new_stack_report(struct error_log *log, uint64_t key, struct wire_error *error, struct call_site site)
 {
-    struct cause *cause = &log->causes[log->cause_count];
+    struct cause **fresh = &log->causes[log->cause_count], *cause = *fresh = *fresh ? *fresh : sys_map(sizeof *cause);
     error->known_causes = (uint64_t)log->identities;
     error->known_cause_count = log->cause_count;
-    if (!ask_for_report(&(struct question){WIRE_EVENT_ERROR, site, (uint64_t)error, 0, log->answer, RECEIPT_BYTES})) {
+    if (!cause ||
+        !ask_for_report(&(struct question){WIRE_EVENT_ERROR, site, (uint64_t)error, 0, log->answer, RECEIPT_BYTES})) {
         log->is_full = true;
         return;
     }
@@ -87,9 +90,9 @@ static void new_stack_report(struct error_log *log, uint64_t key, struct wire_er
         cause->count_reported = 1;
         line_add(&LINE_IN(cause->receipt), at + (*at != '\0'));
     }
-    __atomic_add_fetch(&log->causes[index].count, 1, __ATOMIC_RELAXED);
+    __atomic_add_fetch(&log->causes[index]->count, 1, __ATOMIC_RELAXED);
     log->stacks[log->stack_count].key = flags & WIRE_STACK_IS_SHARED ? ~key : key;
-    log->stacks[log->stack_count].cause = &log->causes[index];
+    log->stacks[log->stack_count].cause = log->causes[index];
     __atomic_add_fetch(&log->stack_count, 1, __ATOMIC_RELEASE);
 }
 
@@ -112,11 +115,16 @@ static void error_count(struct wire_error error, struct call_site site)
 
 void error_report(struct wire_error error, struct call_site site)
 {
-    if (!startup.enabled || (!error.message && sys_now_ms() < message_fresh_until_ms))
+    if (!startup.enabled || has_ended || (!error.message && sys_now_ms() < message_fresh_until_ms))
         return;
     error_count(error, site);
     if (error.message)
         message_fresh_until_ms = sys_now_ms() + SAME_ERROR_MS;
+}
+
+void errors_end(void)
+{
+    has_ended = true;
 }
 
 void error_move_on(void)
@@ -130,7 +138,8 @@ __attribute__((destructor)) void error_counts_flush(void)
     if (!log)
         return;
     uint64_t mask = lock_take(&lock);
-    for (struct cause *cause = log->causes; cause < log->causes + log->cause_count; cause++) {
+    for (size_t i = 0; i < log->cause_count; i++) {
+        struct cause *cause = log->causes[i];
         if (cause->count > cause->count_reported) {
             cause->count_reported = cause->count;
             ask_for_report(&(struct question){

@@ -8,5 +8,7 @@
 void error_report(struct wire_error error, struct call_site site);
 // The thread has gone on with its work, so an exit is no longer the end of its last message.
 void error_move_on(void);
+// The process is exiting over a crash that has had its report.
+void errors_end(void);
 // Brings the counts up to date. Runs by itself at exit, but not at _exit.
 void error_counts_flush(void);

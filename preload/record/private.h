@@ -19,6 +19,7 @@ struct shim_services {
     void (*error_report)(struct wire_error error, struct call_site site);
     void (*error_counts_flush)(void);
     void (*error_move_on)(void);
+    bool (*memory_is_limited)(void);
 };
 
 extern const struct shim_services faultline_private_services;

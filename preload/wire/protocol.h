@@ -8,18 +8,6 @@
 #define WIRE_MAGIC 0x454e494c544c5546 // "FULTLINE"
 #define WIRE_VERSION 1
 #define WIRE_REPORTER_COMMAND "serve-shim"
-// Set by `faultline run`: where reports go instead of standard error.
-#define RUN_FOLDER_VARIABLE "FAULTLINE_RUN_FOLDER"
-#define RUN_DIRECTORY_VARIABLE "FAULTLINE_RUN_DIRECTORY" // where `run` was started
-// The report-dir of `run`, which saves there for a process that may not. Its reports go into this part of the folder.
-#define RUN_REPORT_DIR_VARIABLE "FAULTLINE_RUN_REPORT_DIR"
-#define RUN_UNSAVED_FOLDER "unsaved"
-// A named pipe in that folder, which works on a full disk too. It takes a wire_lost_crash for each unsaved report.
-#define RUN_LOST_PIPE "lost"
-// Set by `faultline why`, which then saves the reports itself, and needs the word that each crash is about.
-#define RUN_WHY_VARIABLE "FAULTLINE_RUN_WHY"
-// Set when it watches for hangs: a folder with a file for each suspect's pid, which an ordinary exit removes.
-#define RUN_SUSPECTS_VARIABLE "FAULTLINE_RUN_SUSPECTS"
 
 enum {
     WIRE_READ_MAX = 64 << 10,
@@ -30,13 +18,18 @@ enum {
 
 enum wire_event_type {
     WIRE_EVENT_CRASH = 1,
-    WIRE_EVENT_ERROR,     // subject: a wire_error
-    WIRE_EVENT_RECOUNT,   // subject: the answer to an earlier error; number: how often it happened
-    WIRE_EVENT_SANITIZER, // subject: the sanitizer's text; number: its size
-    WIRE_EVENT_EXPAND,    // subject: a tagged message
-    WIRE_EVENT_SUMMARY,   // subject: a wire_origin; number: how many frames
-    WIRE_EVENT_EXPORT,    // subject: an absolute path
+    WIRE_EVENT_ERROR,        // subject: a wire_error
+    WIRE_EVENT_RECOUNT,      // subject: the answer to an earlier error; number: how often it happened
+    WIRE_EVENT_SANITIZER,    // subject: the sanitizer's text; number: its size
+    WIRE_EVENT_EXPAND,       // subject: a tagged message
+    WIRE_EVENT_SUMMARY,      // subject: a wire_origin; number: how many frames
+    WIRE_EVENT_EXPORT,       // subject: an absolute path
+    WIRE_EVENT_HANDLER_EXIT, // a signal handler is about to exit; number: the status
+    WIRE_EVENT_HANDLER_JUMP, // or to leave by longjmp
 };
+
+// The answer to those two, if the handler is one that ends a program or a test at a fault.
+#define WIRE_IS_CRASH "1"
 
 enum wire_event_flag {
     WIRE_TERMINAL = 1,   // standard error is a terminal
@@ -51,7 +44,8 @@ struct wire_event {
     uint64_t magic;
     uint32_t version, type, flags;
     int32_t pid, tid;
-    char thread_name[20];
+    char thread_name[16];
+    int32_t parent;        // only under `faultline run`
     uint64_t process;      // a wire_process
     uint64_t held_threads; // the first wire_held_thread
     uint64_t thread_pointer;
@@ -69,14 +63,6 @@ struct wire_held_thread {
     uint64_t registers; // address of its saved registers
     int32_t tid;
     char name[20];
-};
-
-enum { WIRE_LOST_REPORT = -1, WIRE_LOST_FINDING = -2 };
-
-struct wire_lost_crash {
-    int32_t pid;
-    int32_t signal;  // or one of the two above
-    char text[2040]; // the program's name; for WIRE_LOST_REPORT, a brief report in JSON
 };
 
 // Each request gets one wire_reply, except DONE.

@@ -2,7 +2,7 @@
 
 #include "core/base/file.h"
 #include "core/base/path.h"
-#include "core/target/process.h"
+#include "core/target/proc.h"
 
 #include <fcntl.h>
 #include <string.h>

@@ -83,3 +83,30 @@ bool x86_64_user_regs_restart_call(uint64_t words[USER_REGS_WORDS], const struct
     *result = (uint64_t)-RESTART_UNLESS_HANDLED;
     return true;
 }
+
+struct waiting_call x86_64_user_regs_finished_call(const uint64_t words[USER_REGS_WORDS], int64_t *result)
+{
+    struct user_regs_struct user;
+    memcpy(&user, words, sizeof user);
+    *result = (int64_t)user.rax;
+    return (struct waiting_call){
+        (int64_t)user.orig_rax, {user.rdi, user.rsi, user.rdx, user.r10, user.r8, user.r9}, user.rsp, user.rip};
+}
+
+void x86_64_user_regs_redo_call(uint64_t words[USER_REGS_WORDS], const struct waiting_call *call, int64_t result)
+{
+    struct user_regs_struct user;
+    memcpy(&user, words, sizeof user);
+    user.orig_rax = UINT64_MAX; // or the kernel might restart it as well
+    user.rax = (uint64_t)(call ? call->number : result);
+    if (call) {
+        user.rip -= SYSTEM_CALL_SIZE;
+        user.rdi = call->arguments[0];
+        user.rsi = call->arguments[1];
+        user.rdx = call->arguments[2];
+        user.r10 = call->arguments[3];
+        user.r8 = call->arguments[4];
+        user.r9 = call->arguments[5];
+    }
+    memcpy(words, &user, sizeof user);
+}

@@ -9,6 +9,8 @@ siginfo_t x86_64_mcontext_last_trap(const uint64_t words[MCONTEXT_WORDS]);
 struct registers x86_64_registers_from_user_regs(const uint64_t words[USER_REGS_WORDS], uint64_t *thread_pointer,
                                                  int64_t *system_call);
 bool x86_64_user_regs_restart_call(uint64_t words[USER_REGS_WORDS], const struct waiting_call *before_stop);
+struct waiting_call x86_64_user_regs_finished_call(const uint64_t words[USER_REGS_WORDS], int64_t *result);
+void x86_64_user_regs_redo_call(uint64_t words[USER_REGS_WORDS], const struct waiting_call *call, int64_t result);
 
 bool x86_64_instruction_decode(const uint8_t *code, size_t size, uint64_t address, struct instruction *instruction);
 const char *x86_64_instruction_name(struct arena *arena, const uint8_t *code, size_t size);

@@ -10,7 +10,7 @@
 #include "core/runtime/glibc/chunks.h"
 #include "core/runtime/shim/records.h"
 #include "core/value/printer.h"
-#include "preload/wire/protocol.h"
+#include "preload/wire/notices.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "core/runtime/glibc/locks.h"
 
 #include "core/base/table.h"
-#include "core/target/process.h"
+#include "core/target/proc.h"
 
 #include <inttypes.h>
 #include <sys/syscall.h>

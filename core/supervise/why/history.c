@@ -3,7 +3,7 @@
 #include "core/base/signals.h"
 #include "core/base/text.h"
 #include "core/supervise/run_folder.h"
-#include "core/target/process.h"
+#include "core/target/proc.h"
 #include "core/target/stopped_thread.h"
 
 #include <stdio.h>

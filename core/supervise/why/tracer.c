@@ -1,8 +1,11 @@
 #include "core/supervise/why/tracer.h"
 
 #include "core/base/clock.h"
+#include "core/base/signals.h"
 #include "core/base/table.h"
+#include "core/debuginfo/program.h"
 #include "core/supervise/why/input.h"
+#include "core/target/proc.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -19,11 +22,12 @@ struct task {
     bool is_alive, is_announced, has_started;
     struct history *history;
     unsigned passing; // see history_see_signal
+    struct handled_signal handled;
 };
 
 struct tracing {
     struct arena *arena;
-    struct vigil *vigil;
+    struct trace_purpose purpose;
     struct table tasks_by_tid;
     struct VECTOR_OF(struct task *) tasks;
     int root;
@@ -31,10 +35,10 @@ struct tracing {
 };
 
 // Returns 0 in the child, once that is traced, and -1 on failure.
-static int traced_fork(void)
+static int traced_fork(long more_options)
 {
-    static const long options =
-        PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC | PTRACE_O_EXITKILL;
+    long options = more_options | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC |
+                   PTRACE_O_EXITKILL;
     int gate[2], pid = pipe2(gate, O_CLOEXEC) == 0 ? fork() : -1;
     if (pid < 0)
         return -1;
@@ -56,7 +60,7 @@ static int traced_fork(void)
 enum trace_result watchpoint_probe(void)
 {
     static volatile uint64_t word;
-    int pid = traced_fork(), status = 0;
+    int pid = traced_fork(0), status = 0;
     if (pid == 0) {
         sigset_t none;
         sigemptyset(&none);
@@ -122,13 +126,21 @@ static void child_announce(struct tracing *tracing, const struct task *parent, i
 
 static void exec_see(struct tracing *tracing, struct task *task)
 {
+    SCOPED_ARENA(arena);
     int former = event_message(task->tid); // a thread that calls exec takes over its leader's id
     if (former && former != task->tid)
         task_end(task_of(tracing, former));
     history_release(task->history);
     task->passing = 0;
-    task->history = history_start(tracing->vigil, task->tid);
-    task_arm_and_run(tracing, task);
+    task->handled = (struct handled_signal){0};
+    task->history = tracing->purpose.vigil ? history_start(tracing->purpose.vigil, task->tid) : NULL;
+    const char *program = process_executable(arena, task->tid);
+    // A process can have only one tracer.
+    if (!task->history && program && program_uses_ptrace(arena, program) &&
+        ptrace(PTRACE_DETACH, task->tid, NULL, NULL) == 0)
+        task_end(task);
+    else
+        task_arm_and_run(tracing, task);
 }
 
 static enum __ptrace_request resumption_of(const struct task *task)
@@ -138,6 +150,8 @@ static enum __ptrace_request resumption_of(const struct task *task)
 
 static void signal_see(struct tracing *tracing, struct task *task, int signal)
 {
+    if (tracing->purpose.catch && signal_is_crash(signal))
+        catch_see_signal(tracing->purpose.catch, task->tid, &task->handled);
     errno = 0;
     enum stop_outcome outcome =
         task->history ? history_see_signal(task->history, task->tid, signal, &task->passing) : STOP_IS_PROGRAMS;
@@ -160,6 +174,9 @@ static void stop_handle(struct tracing *tracing, struct task *task, int status)
         exec_see(tracing, task);
     } else if (event == PTRACE_EVENT_STOP) {
         ptrace(signal == SIGTRAP ? resumption_of(task) : PTRACE_LISTEN, task->tid, NULL, NULL);
+    } else if (event == PTRACE_EVENT_EXIT) {
+        catch_see_exit(tracing->purpose.catch, task->tid, event_message(task->tid), &task->handled);
+        ptrace(PTRACE_CONT, task->tid, NULL, NULL);
     } else if (event) {
         child_announce(tracing, task, event);
         ptrace(PTRACE_CONT, task->tid, NULL, NULL);
@@ -222,17 +239,20 @@ static void tasks_kill(struct tracing *tracing)
              flags = WNOHANG) {
             struct task *task = task_of(tracing, tid);
             is_any_alive |= WIFSTOPPED(status);
-            if (!WIFSTOPPED(status))
+            if (WIFSTOPPED(status))
+                ptrace(PTRACE_CONT, tid, NULL, (void *)SIGKILL); // even a killed one stops at its exit
+            else
                 task_end(task);
         }
     }
 }
 
-enum trace_result command_trace(char **command, const sigset_t *mask, struct vigil *vigil, double seconds)
+enum trace_result command_trace(char **command, const sigset_t *mask, struct trace_purpose purpose, double seconds)
 {
     SCOPED_ARENA(arena);
     struct silence silence = silence_start();
-    struct tracing tracing = {.arena = arena, .vigil = vigil, .root = traced_fork()};
+    struct tracing tracing = {
+        .arena = arena, .purpose = purpose, .root = traced_fork(purpose.catch ? PTRACE_O_TRACEEXIT : 0)};
     if (tracing.root == 0) {
         struct rlimit core;
         if (getrlimit(RLIMIT_CORE, &core) == 0) // the first run's stays
@@ -246,6 +266,8 @@ enum trace_result command_trace(char **command, const sigset_t *mask, struct vig
     if (tracing.root > 0) {
         task_of(&tracing, tracing.root)->has_started = true;
         result = events_follow(&tracing, clock_now_seconds() + seconds);
+        if (!tracing.has_root_ended) // it may not be traced any more
+            kill(tracing.root, SIGKILL);
         tasks_kill(&tracing);
     }
     silence_stop(&silence);

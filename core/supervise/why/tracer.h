@@ -1,6 +1,8 @@
-// Runs a command again under ptrace, with a watchpoint in each process of the program that crashed.
+// Runs a command again under ptrace, with a watchpoint in each process of the program that crashed, or to catch
+// crashes.
 #pragma once
 
+#include "core/supervise/why/catch.h"
 #include "core/supervise/why/history.h"
 
 #include <signal.h>
@@ -16,5 +18,12 @@ enum trace_result {
 
 // Tries a watchpoint on a child of our own, since some machines accept one that never fires.
 enum trace_result watchpoint_probe(void);
+
+// One of the two is NULL.
+struct trace_purpose {
+    struct vigil *vigil;
+    struct catch *catch;
+};
+
 // All signals must be blocked, and `mask` is the command's. No process of the run is left when this returns.
-enum trace_result command_trace(char **command, const sigset_t *mask, struct vigil *vigil, double seconds);
+enum trace_result command_trace(char **command, const sigset_t *mask, struct trace_purpose purpose, double seconds);

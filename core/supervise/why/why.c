@@ -1,24 +1,21 @@
 #include "core/supervise/why/why.h"
 
 #include "core/base/clock.h"
-#include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/render/output.h"
 #include "core/report/json.h"
 #include "core/supervise/descendants.h"
+#include "core/supervise/why/blind_spots.h"
 #include "core/supervise/why/input.h"
 #include "core/supervise/why/tracer.h"
 #include "core/supervise/why/verdict.h"
-#include "core/target/process.h"
-#include "preload/wire/protocol.h"
+#include "core/target/proc.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/personality.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
 // A watched run may take this many times as long as the first, and then some.
@@ -30,33 +27,34 @@ struct inquiry {
     const struct settings *settings;
     struct input input;
     sigset_t mask;
+    const char *own_preload; // before ours was added, or NULL
     double start;
     int randomisation_error; // an errno, if it could not be turned off
 };
 
-struct report_list VECTOR_OF(struct report *);
+struct collection {
+    struct arena *arena;
+    struct report_list reports;
+};
 
-static struct report_list reports_load(struct arena *arena, const struct run_folder *folder)
+static void report_collect(const struct wire_notice *notice, struct report *report, void *argument)
 {
-    struct report_list reports = {0};
-    DIR *listing = opendir(folder->path);
-    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-        struct report *report =
-            text_ends(entry->d_name, ".json")
-                ? report_load(arena, path_join(arena, folder->path, entry->d_name), &(struct error){0})
-                : NULL;
-        if (report)
-            VECTOR_PUSH(arena, &reports, report);
-    }
-    if (listing)
-        closedir(listing);
-    return reports;
+    (void)notice;
+    struct collection *collection = argument;
+    struct report *kept = report ? report_copy(collection->arena, report) : NULL;
+    if (kept)
+        VECTOR_PUSH(collection->arena, &collection->reports, kept);
+}
+
+static const char *denial_reason(void)
+{
+    return ptrace_scope() > 1 ? "ptrace is denied here (see kernel.yama.ptrace_scope)" : "ptrace is denied here";
 }
 
 static void trace_failure_note(struct report *crash, enum trace_result result)
 {
     if (result == TRACE_DENIED)
-        verdict_refuse(crash, "ptrace is denied here%s", ptrace_scope() > 1 ? " (see kernel.yama.ptrace_scope)" : "");
+        verdict_refuse(crash, "%s", denial_reason());
     else if (result == TRACE_NO_WATCHPOINTS)
         verdict_refuse(crash, "this machine has no hardware watchpoints");
     else if (result == TRACE_EXCLUSIVE_ACCESS)
@@ -118,7 +116,8 @@ static struct repetition watched_run(struct inquiry *inquiry, struct report *cra
                                                 : "under a watchpoint";
     setenv(RUN_FOLDER_VARIABLE, folder.path, 1); // as long as the first's, so that the stack stays where it was
     fprintf(stderr, "faultline why: running the command again %s, without its output\n", purpose);
-    enum trace_result result = command_trace(inquiry->command, &inquiry->mask, vigil, seconds);
+    enum trace_result result =
+        command_trace(inquiry->command, &inquiry->mask, (struct trace_purpose){.vigil = vigil}, seconds);
     input_stop(&inquiry->input);
     if (result == TRACE_INTERRUPTED)
         descendants_kill();
@@ -126,8 +125,9 @@ static struct repetition watched_run(struct inquiry *inquiry, struct report *cra
         trace_failure_note(crash, result);
         return (struct repetition){0};
     }
-    struct report_list reports = reports_load(arena, &folder);
-    struct repetition again = repetition_find(crash, &reports, vigil);
+    struct collection collection = {.arena = arena};
+    run_folder_drain(&folder, report_collect, &collection);
+    struct repetition again = repetition_find(crash, &collection.reports, vigil);
     if (!again.report && inquiry->input.is_terminal)
         report_note(crash, "What is typed at a terminal is not replayed. If the command reads any, pipe that in.");
     return again;
@@ -172,9 +172,8 @@ static bool word_locate(struct inquiry *inquiry, struct report *crash, double se
     return may_watch(inquiry, crash);
 }
 
-static void crash_explain(struct inquiry *inquiry, struct report *crash)
+static void crash_explain(struct inquiry *inquiry, struct report *crash, double seconds)
 {
-    double seconds = (clock_now_seconds() - inquiry->start) * SLOWDOWN_MAX + SPARE_SECONDS;
     if (!may_watch(inquiry, crash) || !word_locate(inquiry, crash, seconds))
         return;
     struct repetition again = watched_run(inquiry, crash, seconds, false);
@@ -197,29 +196,52 @@ static struct report *crash_choose(const struct causes *causes)
         struct report *report = (*cause)->example;
         if (report->word && !(*cause)->known)
             return report;
-        first = first || !report->signal || (*cause)->known ? first : report;
+        first = first || !report->signal || report->kind == KIND_UNREPORTED || report->kind == KIND_KILLED ||
+                        (*cause)->known
+                    ? first
+                    : report;
     }
     return first;
 }
 
-static bool first_run_follow(struct causes *causes, const struct run_folder *folder, const struct ending *ending,
-                             void *argument)
+// Without the shim, since the tracer sees every signal first.
+static void unreported_crashes_trace(struct inquiry *inquiry, struct intake *intake, double seconds)
+{
+    struct catch catch = {.arena = intake->causes->arena, .settings = inquiry->settings};
+    if (!input_replay(&inquiry->input)) {
+        blind_spots_fill(intake, &catch.reports, "another run could not be prepared");
+        return;
+    }
+    setenv("LD_PRELOAD", inquiry->own_preload ? inquiry->own_preload : "", 1);
+    fputs("faultline why: running the command again under a tracer, without its output\n", stderr);
+    enum trace_result result =
+        command_trace(inquiry->command, &inquiry->mask, (struct trace_purpose){.catch = &catch}, seconds);
+    input_stop(&inquiry->input);
+    if (result == TRACE_INTERRUPTED)
+        descendants_kill();
+    blind_spots_fill(intake, &catch.reports,
+                     result == TRACE_DENIED     ? denial_reason()
+                     : result == TRACE_FINISHED ? "it did not crash again, or ran below a debugger or a sanitizer"
+                                                : "the traced run was interrupted, or took too long");
+}
+
+static bool first_run_follow(struct intake *intake, const struct ending *ending, void *argument)
 {
     struct inquiry *inquiry = argument;
-    struct report *crash = crash_choose(causes);
+    struct report *crash = crash_choose(intake->causes);
+    double seconds = (clock_now_seconds() - inquiry->start) * SLOWDOWN_MAX + SPARE_SECONDS;
+    bool may_rerun = !ending->was_signalled_through_us && !ending->timed_out;
     input_stop(&inquiry->input);
     if (ending->was_signalled_through_us)
         descendants_kill();
-    else if (crash && !ending->timed_out)
-        crash_explain(inquiry, crash);
-    bool is_saved = true;
-    struct report_list reports = reports_load(causes->arena, folder);
-    FOR_EACH (entry, &reports) {
-        bool is_crash = crash && (*entry)->process.pid == crash->process.pid &&
-                        text_equal((*entry)->fingerprint, crash->fingerprint);
-        struct report *report = is_crash ? crash : *entry;
-        report->word = NULL;
-        is_saved &= output_save(inquiry->settings, report);
+    if (may_rerun && crash)
+        crash_explain(inquiry, crash, seconds);
+    if (may_rerun && blind_spots_exist(intake))
+        unreported_crashes_trace(inquiry, intake, seconds);
+    bool is_saved = !intake->has_failed_to_save;
+    FOR_EACH (cause, &intake->causes->list) {
+        (*cause)->example->word = NULL;
+        is_saved &= output_save(inquiry->settings, (*cause)->example);
     }
     return is_saved;
 }
@@ -232,10 +254,9 @@ enum run_result why_run(char **command, struct settings *settings, struct ending
         return RUN_FAILED;
     if (personality((unsigned long)personality(PERSONALITY_QUERY) | ADDR_NO_RANDOMIZE) < 0)
         inquiry.randomisation_error = errno;
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    inquiry.own_preload = arena_strdup(settings->arena, getenv("LD_PRELOAD"));
     settings->heap = true;
     setenv("FAULTLINE_HEAP", "on", 1);
-    setenv(RUN_WHY_VARIABLE, "1", 1);
     enum run_result result = tree_run(command, settings, &(struct run_sequel){first_run_follow, &inquiry}, ending);
     input_stop(&inquiry.input);
     return result;

@@ -1,0 +1,21 @@
+// What `run` has inherited in its command's stead, and must not keep to itself.
+#pragma once
+
+#include "config/settings.h"
+
+#include <sys/time.h>
+
+// No file of ours may take the place of a closed standard stream. The command finds them closed all the same.
+void standard_streams_reserve(void);
+
+struct timers {
+    struct itimerval values[3];
+};
+
+// A fork drops the interval timers, which an exec would have kept.
+struct timers timers_take(void);
+void timers_set(const struct timers *timers);
+
+// Closes our ends of the pipes and sockets that the command has now, so that its closing them is felt at the other
+// end. Standard error stays, and whatever the results are written to.
+void channels_give_up(const struct settings *settings);

@@ -1,0 +1,49 @@
+// Turns what a process tree tells `run` into causes, while the command goes on.
+#pragma once
+
+#include "core/inspect/gather.h"
+#include "core/supervise/ledger.h"
+#include "core/supervise/memory_kills.h"
+#include "core/supervise/run_folder.h"
+
+struct watch;
+
+struct intake {
+    struct arena *arena;
+    const struct settings *settings;
+    char **command;
+    struct causes *causes;
+    struct run_folder folder;
+    struct gathering gathering;
+    struct ledger *ledger;
+    struct memory_kills memory_kills;
+    struct watch *watch;                         // or NULL
+    const char *outer_folder, *outer_report_dir; // of a run that this one is a part of
+    bool is_for_why;                             // which saves each cause's example itself, and runs the command again
+
+    int command_pid;
+    bool is_command_unaccounted; // it has died of a signal, and that is no cause
+    bool has_hidden_failure;     // see death_may_hide_crash; known only under `why`
+    bool has_failed_to_save;
+    struct strays VECTOR_OF(struct stray {
+        int pid;
+        const char *program;
+    }) strays; // died of an unexplained SIGKILL
+    struct VECTOR_OF(struct fresh_cause {
+        struct cause *cause;
+        double since;
+    }) fresh_causes; // not yet announced
+};
+
+// Complains on failure.
+MUST_CHECK bool intake_open(struct intake *intake);
+// Takes what has come. Call it when the folder's urgent pipe or its socket is readable, and several times a second.
+void intake_poll(struct intake *intake);
+// For what `run` sees by itself.
+void intake_note(struct intake *intake, const struct wire_notice *notice);
+// Counts a report that `run` has made itself, and saves it unless that is done. NULL if it is expected.
+struct cause *intake_add(struct intake *intake, struct report *report, bool is_saved);
+// Prints a line about a report, unless its cause is known or standard error is blocked.
+void intake_announce(struct intake *intake, struct report *report);
+// Once the command has ended.
+void intake_close(struct intake *intake);

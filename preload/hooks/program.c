@@ -1,0 +1,156 @@
+#include "preload/hooks/program.h"
+
+#include "preload/crash/notice.h"
+
+#include <elf.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#define PRELOAD_ENTRY "LD_PRELOAD="
+#define OUR_LIBRARIES "libfaultline"
+
+// The loader takes the last.
+static char *const *entry_find(char *const *environment, const char *prefix)
+{
+    char *const *found = NULL;
+    for (; environment && *environment; environment++)
+        if (**environment == *prefix && strncmp(*environment, prefix, strlen(prefix)) == 0)
+            found = environment;
+    return found;
+}
+
+static bool path_exists(const char *path)
+{
+    long file = SYS_OPEN(path, O_PATH | O_CLOEXEC);
+    if (file >= 0)
+        SYS(close, file);
+    return file >= 0;
+}
+
+static bool is_32_bit(const char *path)
+{
+    char head[EI_CLASS + 1] = "";
+    long file = SYS_OPEN(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    NOTICE_SYS(pread64, file, head, sizeof head, 0); // which takes nothing from a pipe
+    SYS(close, file);
+    return strncmp(head, ELFMAG, SELFMAG) == 0 && head[EI_CLASS] == ELFCLASS32;
+}
+
+// `run` may be in another directory. `folder` ends at a colon.
+static bool candidate_try(struct line *path, const char *folder, const char *file)
+{
+    size_t folder_length = 0;
+    while (folder[folder_length] && folder[folder_length] != ':')
+        folder_length++;
+    path->length = 0;
+    if (*(folder_length ? folder : file) != '/' && SYS(getcwd, path->text, path->capacity) > 0) {
+        path->length = strlen(path->text);
+        line_add(path, "/");
+    }
+    for (size_t i = 0; i < folder_length; i++)
+        line_add(path, (char[]){folder[i], '\0'});
+    line_add(path, folder_length ? "/" : "");
+    line_add(path, file);
+    return NOTICE_SYS(faccessat, AT_FDCWD, path->text, X_OK) == 0;
+}
+
+static bool path_find(const struct program *program, struct line *path)
+{
+    if (!program->is_sought || text_past(program->file, "/"))
+        return candidate_try(path, "", program->file);
+    char *const *entry = entry_find(environ, "PATH=");
+    for (const char *folder = entry ? *entry + strlen("PATH=") : "/bin:/usr/bin"; folder;
+         folder = text_past(folder, ":"))
+        if (candidate_try(path, folder, program->file))
+            return true;
+    return false;
+}
+
+static void word_add(struct line *text, const char *word)
+{
+    if (text->length + 1 + strnlen(word, text->capacity) >= text->capacity) {
+        text->capacity = text->length + 1; // no later word may take its place
+        return;
+    }
+    text->length++;
+    line_add(text, word);
+}
+
+static unsigned environment_flags(char *const *environment)
+{
+    char *const *preload = entry_find(environment, PRELOAD_ENTRY);
+    char *const *disable = entry_find(environment, "FAULTLINE_DISABLE=");
+    if (disable && switch_read(*disable + strlen("FAULTLINE_DISABLE="), false))
+        return NOTICE_IS_DISABLED;
+    if (!preload || !text_past(*preload, OUR_LIBRARIES ".so"))
+        return NOTICE_LACKS_PRELOAD;
+    return path_exists(startup.library_path) ? 0 : NOTICE_LACKS_SHIM_FILE;
+}
+
+enum program_fitness program_describe(const struct program *program, struct wire_notice *notice)
+{
+    notice_start(notice, NOTICE_START);
+    struct line text = LINE_IN(notice->text);
+    if (!sys_readable((uint64_t)program->file) || !path_find(program, &text))
+        return PROGRAM_IS_MISSING;
+    notice->flags = environment_flags(program->environment);
+    bool would_refuse = (notice->flags & NOTICE_LACKS_SHIM_FILE) || (!notice->flags && is_32_bit(notice->text));
+    for (char *const *word = program->arguments; word && *word; word++)
+        word_add(&text, *word);
+    notice->number = text.length + 1;
+    return would_refuse ? PROGRAM_WOULD_REFUSE_SHIM : PROGRAM_IS_FIT;
+}
+
+void program_describe_self(struct wire_notice *notice)
+{
+    notice_start(notice, NOTICE_START);
+    SYS_READLINK("/proc/self/exe", notice->text, sizeof notice->text - 1);
+    notice->number = strlen(notice->text) + 1;
+}
+
+static size_t entry_count(char *const *environment)
+{
+    size_t count = 0;
+    while (environment[count])
+        count++;
+    return count;
+}
+
+size_t environment_copy_words(char *const *environment)
+{
+    return entry_count(environment) + 1 + strlen(*entry_find(environment, PRELOAD_ENTRY)) / sizeof(char *) + 1;
+}
+
+// Copies the names that are not ours, and returns whether there are any.
+static bool others_copy(const char *list, char *copy)
+{
+    char *end = copy;
+    while (*list) {
+        char *start = end;
+        while (*list && *list != ':' && *list != ' ')
+            *end++ = *list++;
+        *end = '\0';
+        list += *list != '\0';
+        if (end == start || text_past(start, OUR_LIBRARIES))
+            end = start;
+        else
+            *end++ = ':';
+    }
+    end[-(end > copy)] = '\0';
+    return end > copy;
+}
+
+char **environment_without_shim(char *const *environment, char **room)
+{
+    char *const *preload = entry_find(environment, PRELOAD_ENTRY);
+    char *rest = (char *)(room + entry_count(environment) + 1), **copy = room;
+    memcpy(rest, PRELOAD_ENTRY, strlen(PRELOAD_ENTRY));
+    bool has_others = others_copy(*preload + strlen(PRELOAD_ENTRY), rest + strlen(PRELOAD_ENTRY));
+    for (; *environment; environment++)
+        if (environment != preload || has_others)
+            *copy++ = environment == preload ? rest : *environment;
+    *copy = NULL;
+    return room;
+}
