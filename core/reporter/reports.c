@@ -21,6 +21,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MESSAGE_MAX = 16 << 10, FINDING_MAX = 1 << 20, KNOWN_CAUSES_MAX = 1024, RECEIPT_MAX = 3 * PATH_MAX };
 
@@ -100,14 +101,18 @@ static const char *report_deliver(const struct conversation *conversation, struc
         return "";
     if (settings->report_dir && !is_under_run)
         store_folder_share(arena, settings->report_dir);
-    bool is_unsaved = settings->report_dir && !(is_under_run && report->expected) && !is_saved_by_why &&
-                      !(kept = store_save(report, settings->report_dir, settings->max_reports, &error));
-    bool is_saved_by_run = is_unsaved && text_equal(getenv(RUN_REPORT_DIR_VARIABLE), settings->report_dir);
-    bool is_handed_over = is_saved_by_run && report_hand_over(conversation, report, true);
-    if (is_unsaved && !is_handed_over)
-        report_note(report, "The report could not be saved: %s.", error.message);
-    if (!is_saved_by_run)
-        is_handed_over = report_hand_over(conversation, report, is_saved_by_why);
+    bool is_to_save = settings->report_dir && !(is_under_run && report->expected) && !is_saved_by_why;
+    bool is_runs_dir = is_to_save && is_under_run && text_equal(getenv(RUN_REPORT_DIR_VARIABLE), settings->report_dir);
+    // Where the run's folder is hidden, the same path may lead elsewhere too.
+    bool is_handed_over =
+        is_runs_dir && access(getenv(RUN_FOLDER_VARIABLE), F_OK) != 0 && report_hand_over(conversation, report, true);
+    if (is_to_save && !is_handed_over &&
+        !(kept = store_save(report, settings->report_dir, settings->max_reports, &error))) {
+        is_handed_over = is_runs_dir && report_hand_over(conversation, report, true);
+        if (!is_handed_over)
+            report_note(report, "The report could not be saved: %s.", error.message);
+    }
+    is_handed_over = is_handed_over || report_hand_over(conversation, report, is_saved_by_why);
     if (!is_handed_over && shim_tell(conversation->socket, WIRE_PRINT, 0, report_text(conversation, report)))
         place = report->culprit ? frame_place(arena, report->culprit, report->process.start_directory)
                                 : report_program_name(report);

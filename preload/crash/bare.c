@@ -59,13 +59,23 @@ void bare_lines_print(const siginfo_t *info, uint64_t instruction, const char *r
     output_write(text, line.length);
 }
 
-void bare_tell_run(int signal)
+static void death_tell(enum notice_type type, int signal)
 {
     if (!is_under_run())
         return;
     struct wire_notice notice;
-    notice_start(&notice, NOTICE_LOST);
+    notice_start(&notice, type);
     notice.status = signal;
     line_add(&LINE_IN(notice.text), notice_own_name());
     notice_send(&notice);
+}
+
+void bare_tell_run(int signal)
+{
+    death_tell(NOTICE_LOST, signal);
+}
+
+void bare_explain_to_run(int signal)
+{
+    death_tell(NOTICE_EXPLAINED, signal);
 }

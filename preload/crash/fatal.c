@@ -2,6 +2,7 @@
 
 #include "preload/crash/bare.h"
 #include "preload/crash/hold.h"
+#include "preload/crash/notice.h"
 #include "preload/crash/reserve.h"
 #include "preload/crash/session.h"
 #include "preload/crash/startup.h"
@@ -48,6 +49,11 @@ static void crash_report(void *argument)
     enum session_outcome outcome = holding.has_missed_one ? SESSION_NO_TIME : reporter_ask(crash, holding.first);
     if (outcome == SESSION_SUCCEEDED)
         return;
+    if (crash->cause->si_code <= 0 &&
+        signal_is_childs(crash->cause->si_signo)) { // as in `unshare`, which can start nothing
+        bare_explain_to_run(crash->cause->si_signo);
+        return;
+    }
     bare_tell_run(crash->cause->si_signo);
     if (crash->session->may_print && !crash->session->printed)
         bare_lines_print(crash->cause, context_words(crash->context)[CONTEXT_PC], session_outcome_text(outcome));

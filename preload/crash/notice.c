@@ -63,3 +63,8 @@ void notice_send(const struct wire_notice *notice)
     if (!is_sent)
         socket_send(notice);
 }
+
+bool signal_is_childs(int signal)
+{
+    return process_record.child_signal == signal && process_record.child_signal_pid == SYS(getpid);
+}

@@ -30,7 +30,7 @@ static __attribute__((noinline)) void kill_tell(int victim, int signal)
     notice.parent = notice.pid;
     notice.pid = victim ? victim : -(int)NOTICE_SYS(getpgid, 0);
     notice.status = signal;
-    if (process_record.child_signal == signal && process_record.child_signal_pid == notice.parent)
+    if (signal_is_childs(signal))
         notice.flags |= NOTICE_PASSES_ON;
     char marker[MARKER_PATH_MAX];
     struct line path = LINE_IN(marker);

@@ -47,13 +47,13 @@ static void *thread_start(void *argument)
 // The opt-in libraries' hooks have frames and thread-local variables, for which a small stack has no room to spare.
 static const pthread_attr_t *small_stack_enlarge(const pthread_attr_t *attributes, pthread_attr_t *copy)
 {
-    enum { SMALL_STACK = 64 << 10 };
+    enum { ORDINARY_STACK_MIN = 32 << 10 };
     void *bottom;
     size_t size;
     if (!attributes || !startup.has_opt_in_library || NEXT(pthread_attr_getstack)(attributes, &bottom, &size) != 0)
         return attributes;
     bool is_programs_memory = (uint64_t)bottom + size != 0;
-    if (is_programs_memory || !size || size > SMALL_STACK)
+    if (is_programs_memory || !size || size >= ORDINARY_STACK_MIN)
         return attributes;
     *copy = *attributes; // it shares what that owns, and is not destroyed
     return NEXT(pthread_attr_setstacksize)(copy, size + sys_page_size()) == 0 ? copy : attributes;

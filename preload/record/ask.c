@@ -58,7 +58,7 @@ struct request {
 static void request_serve(void *argument)
 {
     const struct request *request = argument;
-    if (next_child_would_be_init() || (!request->is_quiet && processes_are_scarce()))
+    if (next_child_may_be_init() || (!request->is_quiet && processes_are_scarce()))
         return;
     enum session_outcome outcome = question_put(request->session, request->question, 0);
     session_close(request->session);
@@ -103,7 +103,7 @@ long ask_lingering_reporter(const struct question *question)
         lingering_pid = SYS(getpid);
     }
     long length = -1;
-    if (lingering && !has_failed && !next_child_would_be_init()) {
+    if (lingering && !has_failed && !next_child_may_be_init()) {
         lingering->lingers = true;
         enum session_outcome outcome = question_put(lingering, question, modules_loaded);
         if (outcome == SESSION_SUCCEEDED)

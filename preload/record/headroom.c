@@ -3,24 +3,25 @@
 #include "preload/crash/line.h"
 #include "preload/crash/sys.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
+#include <string.h>
 #include <sys/resource.h>
 
 // Nothing tells how many processes a user has, so any small RLIMIT_NPROC counts as near.
 enum { SMALL_PROCESS_LIMIT = 256, SPARE_PROCESSES = 16, TEXT_BYTES = 2048 };
 
-bool next_child_would_be_init(void)
+bool next_child_may_be_init(void)
 {
-    // The link is there, but leads nowhere until the namespace has its first process.
+    // Before the new namespace has a process, older kernels have a link that leads nowhere.
     const char *link = "/proc/thread-self/ns/pid_for_children";
-    char byte;
+    char own[32] = "", childrens[32] = "";
     long file = SYS_OPEN(link, O_PATH | O_NOFOLLOW | O_CLOEXEC);
     if (file < 0)
         return false;
     SYS(close, file);
-    return SYS_READLINK(link, &byte, sizeof byte) == -ENOENT;
+    SYS_READLINK("/proc/thread-self/ns/pid", own, sizeof own - 1);
+    SYS_READLINK(link, childrens, sizeof childrens - 1);
+    return strcmp(own, childrens) != 0;
 }
 
 static uint64_t limit_read(int resource)

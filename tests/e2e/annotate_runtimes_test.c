@@ -262,7 +262,7 @@ Test(annotate_runtimes, systemds_stacks_keep_crashes_apart)
     captured("journal");
     struct reports reports = annotated("");
     cr_assert_eq(reports.count, 3);
-    assert_says(must("faultline triage found || true"), "3 failures, 3 causes");
+    assert_says(must("faultline triage found || true"), "3 crashes, 3 causes");
     assert_says(read_file("out"), "in order_total: it dumped core here");
     assert_says(read_file("out"), "in main: abort was called");
     captured("coredumpctl");

@@ -80,7 +80,7 @@ Test(endings, an_earlier_fault_that_was_handled_is_not_blamed)
 
 Test(endings, alternate_stacks_stay_the_programs_own)
 {
-    endings_check("older_thread", FAULTS " abort", UNREPORTED);
+    endings_check("older_thread", FAULTS " abort", REPORTED);
     endings_check("older_thread", "overflow", REPORTED);
     endings_check("stale_stack", FAULTS " " ABORTS, REPORTED);
     endings_check("cramped_abort", "null", REPORTED);

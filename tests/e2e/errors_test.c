@@ -16,12 +16,11 @@ static void ways_check(const char *ways)
     struct strings names = strings_split(test_arena(), ways, ' ');
     FOR_EACH (way, &names) {
         struct outcome plain = sh("exec ./app %s", *way), bytes = sh("./app %s 2>&1 | od -c", *way);
-        must("mkdir -p run");
         struct shimmed_run run = shimmed(WITH_ERRORS "./app %s", *way);
         cr_assert_eq(run.outcome.status, plain.status, "%s", *way);
         cr_assert_str_eq(run.outcome.out, plain.out, "%s", *way);
         cr_assert(text_starts(run.outcome.err, plain.err), "%s: %s", *way, run.outcome.err);
-        cr_assert_str_eq(sh(WITH_ERRORS "FAULTLINE_RUN_FOLDER=$PWD/run ./app %s 2>&1 | od -c", *way).out, bytes.out);
+        cr_assert_str_eq(sh("faultline run --errors sh -c './app %s 2>&1 | od -c'", *way).out, bytes.out);
         cr_assert_eq(run.reports.count, 1, "%s: %s", *way, run.outcome.err);
         cr_assert_str_eq(report_kind_word(run.report), "error");
         cr_assert_eq(run.report->culprit->line, line_of("messages.c", format("WAY(\"%s\"", *way)), "%s", *way);

@@ -290,7 +290,7 @@ Test(python, a_pytest_crash_is_run_again_by_its_id)
     const char *alone = sh("cd unit; faultline run -- " SYSTEM_PYTHON " -m pytest -k read").err;
     assert_says(alone, "Rerun: faultline run -- pytest 'test_io.py::test_read[a b]'\n");
     const char *spread = sh("faultline run -- " SYSTEM_PYTHON " -m pytest -n 2").err;
-    assert_says(spread, "2 failures, 2 causes");
+    assert_says(spread, "2 crashes, 2 causes");
     assert_says(spread, "Rerun: faultline run -- pytest 'unit/test_io.py::test_write'\n");
     assert_never_says(strstr(spread, "faultline: "), "<string>:");
 }
@@ -304,7 +304,7 @@ PYTHON_TEST(python, a_spawned_worker_has_no_rerun_line)
     const char *ways[] = {"fork", "spawn", "forkserver"};
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
         const char *text = sh("faultline run -- $PYTHON main.py %s", ways[i]).err;
-        assert_says(text, "1x main.py:3 ");
+        assert_says(text, "\nmain.py:3:");
         assert_text(text, "Rerun: ", i == 0, __FILE__, __LINE__);
     }
 }

@@ -51,7 +51,7 @@ Test(runners, ctest_and_meson_give_four_causes_and_keep_their_own_results)
         struct outcome watched = sh("faultline run --errors --hang-after 1 -- %s >watched", runners[i][0]);
         cr_assert_eq(watched.status, alone.status);
         cr_assert_str_eq(must("%s watched", runners[i][1]), must("%s alone", runners[i][1]));
-        assert_says(watched.err, "\nfaultline: 7 failures, 4 causes\n");
+        assert_says(watched.err, "\nfaultline: 5 crashes, 1 hang, 1 error, 4 causes\n");
         for (size_t j = 0; j < COUNT_OF(causes); j++)
             assert_says(watched.err,
                         format("\n%s store.cpp:%d %s", causes[j][0], line_of("store.cpp", causes[j][1]), causes[j][2]));
@@ -78,7 +78,8 @@ Test(runners, googletest_names_the_test_and_its_death_tests_are_no_causes)
     for (size_t i = 0; i < COUNT_OF(styles); i++) {
         struct outcome outcome = sh("faultline run --errors ./cart --gtest_death_test_style=%s", styles[i]);
         assert_says(outcome.out, "OK ] Cart.Dies");
-        assert_says(outcome.err, "1 failure, 1 cause\n1x cart.cpp:6 p is NULL: Small/Sizes.Fit/1\n");
+        assert_says(outcome.err, "\ncart.cpp:6:");
+        cr_assert(text_ends(outcome.err, "\nTest: Small/Sizes.Fit/1\n"), "%s", outcome.err);
         assert_says(sh("%s", rerun_of(outcome.err)).out, "Running 1 test ");
     }
 }
@@ -93,7 +94,8 @@ Test(runners, criterion_names_the_test_and_asked_for_endings_are_no_causes)
                          "Test(cart, slow, .timeout = 3) { pause(); }\n");
     must("gcc -g cart.c -o cart -lcriterion");
     const char *text = sh("faultline run --errors --hang-after 1 ./cart").err;
-    assert_says(text, "2 failures, 2 causes\n1x cart.c:7 p is NULL: cart::other\n1x cart.c:8 still waiting in pause");
+    assert_says(text,
+                "1 crash, 1 hang, 2 causes\n1x cart.c:7 p is NULL: cart::other\n1x cart.c:8 still waiting in pause");
     assert_says(text, " s: cart::slow\n");
     assert_says(sh("%s", rerun_of(text)).err, "Tested: 1 | Passing: 0");
 }
@@ -107,7 +109,7 @@ Test(runners, catch2_names_the_test)
                       is_version_2 ? "catch" : "catch_test_macros"));
     must("clang++ -gline-tables-only cart.cpp -o cart %s", is_version_2 ? "" : "-lCatch2Main -lCatch2");
     const char *text = sh("faultline run ./cart").err;
-    assert_says(text, "1 failure, 1 cause\n1x cart.cpp:5 ");
+    assert_says(text, "\ncart.cpp:5:");
     assert_says(text, ": an empty cart\n");
 }
 
@@ -116,6 +118,5 @@ Test(runners, pytest_names_the_test)
     write_file("native.c", "int *volatile p;\nint total(void) { return *p; }\n");
     write_file("test_cart.py", "import ctypes\ndef test_total() -> None: ctypes.CDLL('./native.so').total()\n");
     must("gcc -g -shared -fPIC native.c -o native.so");
-    assert_says(sh("faultline run pytest-3 -q").err,
-                "1 failure, 1 cause\n1x native.c:2 p is NULL: test_cart.py::test_total\n");
+    assert_says(sh("faultline run pytest-3 -q").err, "\nTest: test_cart.py::test_total\n");
 }

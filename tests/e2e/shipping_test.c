@@ -15,7 +15,7 @@ static void assert_reports_for_an_ordinary_user(const char *prefix)
     const char *as_user = geteuid() == 0 ? "setpriv --reuid=65534 --regid=65534 --clear-groups" : "";
     assert_says(sh("%s %s/bin/faultline-exec ./shop", as_user, prefix).err,
                 "orders.c:22:29: in order_total: order->customer is NULL");
-    assert_says(sh("%s %s/bin/faultline ./shop", as_user, prefix).err, "faultline: 1 failure, 1 cause");
+    assert_says(sh("%s %s/bin/faultline ./shop", as_user, prefix).err, "\nRerun: faultline run -- ./shop\n");
     assert_says(must("echo '#include <faultline.h>' | CPATH= gcc -E $(PKG_CONFIG_PATH=$PWD/%s/lib/pkgconfig pkg-config "
                      "--cflags faultline) -",
                      prefix),

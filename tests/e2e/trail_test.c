@@ -58,7 +58,7 @@ Test(trail, triage_counts_the_places_of_one_cause)
     shop_build("gcc");
     sh("faultline run --report-dir all sh -c './shop one; ./shop one two; ./shop uno dos'");
     const char *text = sh("faultline triage all").out;
-    assert_says(text, "3 failures, 1 cause\n");
+    assert_says(text, "3 crashes, 1 cause\n");
     assert_says(text, "\n    2x from shop.c:15, in main\n    1x from shop.c:14, in main\n");
     cr_assert_str_eq(must("faultline triage all --format json | jq -c '[.groups[].produced[] | [.line, .count]]'"),
                      "[[15,2],[14,1]]\n");

@@ -23,9 +23,9 @@ Test(triage, shards_merge_by_naming_or_by_copying)
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         struct outcome outcome = sh("faultline triage %s", places[i]);
         cr_assert_eq(outcome.status, 1);
-        assert_says(outcome.out, "faultline: 3 failures, 2 causes\n2x src/app.c:7 nowhere is NULL: first, second\n");
+        assert_says(outcome.out, "faultline: 3 crashes, 2 causes\n2x src/app.c:7 nowhere is NULL: first, second\n");
     }
-    cr_assert_str_eq(must("mkdir none; faultline triage none"), "faultline: 0 failures, 0 causes\n");
+    cr_assert_str_eq(must("mkdir none; faultline triage none"), "faultline: 0 crashes, 0 causes\n");
     cr_assert_eq(sh("faultline triage missing").status, 2);
 }
 
@@ -42,7 +42,7 @@ Test(triage, a_huge_line_number_does_not_lose_the_report)
     write_file("far.c", "int *volatile nowhere;\nint main(void)\n{\n#line 2000000000\n    return *nowhere;\n}\n");
     must("gcc -g far.c -o far; faultline run --report-dir saved ./far; true");
     struct outcome outcome = sh("faultline triage saved");
-    assert_says(outcome.out, "1 failure, 1 cause\n1x far.c nowhere is NULL");
+    assert_says(outcome.out, "1 crash, 1 cause\n1x far.c nowhere is NULL");
     assert_says(sh("faultline triage --format github saved").out, "file=far.c,line=1,");
 }
 
@@ -62,7 +62,7 @@ Test(triage, bad_files_are_named_and_skipped)
          "echo '{\"name\": 1}' >foreign.json && sed 's/\"schema\":1/\"schema\":2/' $good >newer.json && "
          "mkfifo pipe.json && ln -s nowhere link.json && echo x >0123456789abcdef-1.count");
     struct outcome outcome = sh("faultline triage one two bad");
-    assert_says(outcome.out, "3 failures, 2 causes");
+    assert_says(outcome.out, "3 crashes, 2 causes");
     const char *complaints[] = {"cut.json: is cut short",
                                 "empty.json",
                                 "foreign.json: is not a Faultline report",
