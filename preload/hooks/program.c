@@ -19,14 +19,6 @@ static char *const *entry_find(char *const *environment, const char *prefix)
     return found;
 }
 
-static bool path_exists(const char *path)
-{
-    long file = SYS_OPEN(path, O_PATH | O_CLOEXEC);
-    if (file >= 0)
-        SYS(close, file);
-    return file >= 0;
-}
-
 static bool is_32_bit(const char *path)
 {
     char head[EI_CLASS + 1] = "";
@@ -86,7 +78,7 @@ static unsigned environment_flags(char *const *environment)
         return NOTICE_IS_DISABLED;
     if (!preload || !text_past(*preload, OUR_LIBRARIES ".so"))
         return NOTICE_LACKS_PRELOAD;
-    return path_exists(startup.library_path) ? 0 : NOTICE_LACKS_SHIM_FILE;
+    return NOTICE_SYS(faccessat, AT_FDCWD, startup.library_path, F_OK) == 0 ? 0 : NOTICE_LACKS_SHIM_FILE;
 }
 
 enum program_fitness program_describe(const struct program *program, struct wire_notice *notice)
