@@ -15,9 +15,9 @@ static bool passes_signal_on(const struct report *report)
     const struct frames *frames = report_frames(report);
     if (evidence->event != EVENT_SIGNAL || evidence->is_from_outside)
         return false;
-    if (evidence->knows_children)
-        return evidence->code <= 0 && evidence->signal == evidence->child_signal &&
-               !frames_find(frames, frames->count, "abort");
+    if (evidence->knows_children) // a test has expected its children's deaths
+        return evidence->code <= 0 && evidence->signal && (evidence->child_signals >> (evidence->signal - 1) & 1) &&
+               !frames_find(frames, frames->count, "abort testing::Test::Run");
     return evidence->has_stand_in && text_among(frames_callee(frames, (size_t)report->culprit_index), "kill raise");
 }
 

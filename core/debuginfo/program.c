@@ -86,7 +86,8 @@ bool program_uses_ptrace(struct arena *arena, const char *path)
     for (size_t i = 0; i < COUNT_OF(signs); i++)
         if (section_has_string(elf, ".dynstr", signs[i]))
             return true;
-    return section_has_string(elf, ".strtab", "__lsan_") || text_starts(path_name(path), "lldb");
+    return section_has_string(elf, ".strtab", "__lsan_") || text_starts(path_name(path), "lldb") ||
+           text_starts(path_name(path), "valgrind");
 }
 
 bool program_is_loadable(struct arena *arena, const char *path)

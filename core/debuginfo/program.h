@@ -12,7 +12,8 @@ bool program_is_loadable(struct arena *arena, const char *path);
 
 bool program_is_32_bit(struct arena *arena, const char *path);
 bool program_is_go(struct arena *arena, const char *path);
-// Whether it needs ptrace for itself, as a debugger and LeakSanitizer do.
+// Whether it needs ptrace for itself, as a debugger and LeakSanitizer do, or is valgrind, which a tracer cannot see
+// into.
 bool program_uses_ptrace(struct arena *arena, const char *path);
 
 struct obstacle {

@@ -73,12 +73,21 @@ bool isolated_print(struct report *(*inspect)(void *, struct error *), void *arg
     return true;
 }
 
-static struct report *stopped_process_inspect(void *argument, struct error *error)
+static struct report *live_job_inspect(void *argument, struct error *error)
 {
     (void)error;
-    const struct inspection *wanted = argument;
-    struct inspection inspection = inspection_open(wanted->target, wanted->settings);
-    return passes_report(&inspection, 0);
+    const struct live_job *job = argument;
+    struct inspection inspection = inspection_open(job->target, job->settings);
+    double tenths = (double)(int64_t)(job->age * 10);
+    return passes_report(&inspection, tenths / 10);
+}
+
+bool live_process_inspect(struct live_job job, struct buffer *packed, struct error *error)
+{
+    SCOPED_ARENA(arena);
+    job.target = process_attach(arena, job.pid, error);
+    return job.target &&
+           isolated_run((struct isolated_job){live_job_inspect, job.pack, &job}, job.settings, packed, error);
 }
 
 bool live_process_print(int pid, const struct settings *settings, struct printed_report *printed, struct error *error)
@@ -87,8 +96,8 @@ bool live_process_print(int pid, const struct settings *settings, struct printed
     sigset_t all, before;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, &before); // a thread that we leave halfway through a transfer would go wrong
-    struct inspection wanted = {.settings = settings, .target = process_attach(arena, pid, error)};
-    bool has_looked = wanted.target && isolated_print(stopped_process_inspect, &wanted, settings, printed, error);
+    struct live_job wanted = {.settings = settings, .target = process_attach(arena, pid, error)};
+    bool has_looked = wanted.target && isolated_print(live_job_inspect, &wanted, settings, printed, error);
     if (wanted.target)
         process_release(wanted.target);
     process_release_all(true);

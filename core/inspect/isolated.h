@@ -18,6 +18,17 @@ struct isolated_job {
 MUST_CHECK bool isolated_run(struct isolated_job job, const struct settings *settings, struct buffer *packed,
                              struct error *error);
 
+// A look at a live process, which is held meanwhile. `age` is in seconds, or 0.
+struct live_job {
+    const struct settings *settings;
+    int pid;
+    double age;
+    void (*pack)(struct report *report, struct buffer *packed, void *job);
+    struct target *target; // set for `pack`
+};
+
+MUST_CHECK bool live_process_inspect(struct live_job job, struct buffer *packed, struct error *error);
+
 // A report as `core` and `attach` give it: in the chosen format, and saved if the settings say so.
 struct printed_report {
     struct buffer text;

@@ -3,6 +3,7 @@
 #include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/inspect/handled.h"
+#include "preload/wire/protocol.h"
 
 // NULL for any other code. A stripped library has no name for its handler.
 static const char *framework_at(struct examination *examination, const struct stack_frame *frame)
@@ -44,6 +45,8 @@ enum handler_verdict leaving_handler_judge(struct examination *examination, stru
     thread->registers = examination->stack.frames.items[interrupted].registers;
     if (framework)
         report_note(examination->report, "%s caught the signal, and ended the test.", framework);
+    else if (leaving.status == WIRE_NO_STATUS)
+        report_note(examination->report, "The program's own handler ran, and did not return.");
     else
         report_note(examination->report, "The program's own handler ran, and then exited with status %d.",
                     leaving.status);

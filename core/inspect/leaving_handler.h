@@ -5,7 +5,7 @@
 
 struct leaving {
     bool is_jump;
-    int status;    // of an exit
+    int status;    // of an exit, or WIRE_NO_STATUS
     bool is_exact; // the thread is at an instruction, rather than in a call of a hook
 };
 

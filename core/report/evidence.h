@@ -55,8 +55,8 @@ struct evidence {
     int sender;
     bool is_from_outside;
     const char *sender_name;
-    bool knows_children; // so that `child_signal` can be trusted
-    int child_signal;    // what its last child died of, or 0
+    bool knows_children;    // so that `child_signals` can be trusted
+    uint64_t child_signals; // a bit for each that a child has died of, from signal 1
     const char *system_call;
     const char *instruction;   // its mnemonic
     bool is_trap_instruction;  // one that exists in order to be refused

@@ -237,7 +237,7 @@ bool serve_report(struct conversation *conversation)
     }
     struct wire_process process = records_process(examination.target);
     report->evidence.knows_children = getenv(RUN_FOLDER_VARIABLE);
-    report->evidence.child_signal = process.child_signal_pid == event->pid ? process.child_signal : 0;
+    report->evidence.child_signals = process.child_signals_pid == event->pid ? process.child_signals : 0;
     passes_find_culprit(&examination);
     if (event->type == WIRE_EVENT_CRASH && is_sanitizers_abort(examination.target, report))
         return true;

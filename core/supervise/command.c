@@ -66,7 +66,9 @@ static void command_start(struct supervision *supervision, const char *preload, 
     const char *path = program_find(arena, command[0]);
     path = path && *path != '/' ? path_join(arena, path_current_directory(arena), path) : path;
     struct wire_notice notice = start_notice(arena, command, path);
-    if (*preload && !(path && program_is_32_bit(arena, path))) // whose loader would print an error
+    const char *interpreter = path ? program_interpreter(arena, path) : NULL;
+    if (*preload &&
+        !(path && program_is_32_bit(arena, interpreter ? interpreter : path))) // whose loader would print an error
         setenv("LD_PRELOAD", preload, 1);
     int ends[2] = {-1, -1};
     struct timers timers = timers_take();
@@ -95,8 +97,10 @@ static void stop_follow(struct supervision *supervision, int pid, int status)
     // A thread that was too slow to stop for a look is still ours, and stops now.
     if (process_release_late(pid, status))
         return;
-    // Whoever sent the command alone a SIGSTOP will continue it alone, too.
-    if (pid == supervision->ending.pid && (WSTOPSIG(status) != SIGSTOP || supervision->was_asked_to_stop)) {
+    // Whoever sent the command alone a SIGSTOP will continue it alone, too. But a shell must get its terminal back.
+    bool is_of_job =
+        WSTOPSIG(status) != SIGSTOP || supervision->was_asked_to_stop || job_is_in_foreground(&supervision->job);
+    if (pid == supervision->ending.pid && is_of_job) {
         bool wants_terminal = WSTOPSIG(status) == SIGTTIN || WSTOPSIG(status) == SIGTTOU;
         if (wants_terminal && !supervision->job.lent_group) {
             job_lend_terminal(&supervision->job, pid);
@@ -142,6 +146,10 @@ static void signal_forward(struct supervision *supervision, const struct signalf
     bool is_sent = info->ssi_code <= 0;
     if (number == SIGCHLD || (is_sent && sender == getpid())) // the latter is a SIGPIPE for a line of ours
         return;
+    if (!is_sent && (number == SIGTTIN || number == SIGTTOU) && supervision->job.lent_group) {
+        job_keep_terminal(&supervision->job);
+        return;
+    }
     supervision->was_asked_to_stop |= number == SIGTSTP;
     ending->was_signalled_through_us |= number != SIGWINCH && number != SIGCONT && number != SIGTSTP;
     // The terminal's signals reach the whole group, except the hang-up that a session leader gets.
@@ -176,6 +184,16 @@ static void hangs_watch(struct supervision *supervision, double seconds)
     }
 }
 
+// A key that has ended the command was meant for the whole job.
+static void interrupt_share(struct supervision *supervision)
+{
+    int number = WTERMSIG(supervision->ending.status);
+    if (!supervision->job.lent_group || (number != SIGINT && number != SIGQUIT))
+        return;
+    supervision->ending.was_signalled_through_us = true;
+    kill(0, number);
+}
+
 struct ending supervise(struct intake *intake, const char *preload)
 {
     SCOPED_ARENA(arena);
@@ -200,6 +218,7 @@ struct ending supervise(struct intake *intake, const char *preload)
         if (intake->watch)
             hangs_watch(&supervision, clock_now_seconds() - start);
     }
+    interrupt_share(&supervision);
     job_end(&supervision.job);
     process_release_all(false);
     return supervision.ending;

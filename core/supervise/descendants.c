@@ -87,7 +87,7 @@ bool tree_has_child(int pid, int64_t *forked_ns)
     return !process.pid || (process.parent == getpid() && !is_inherited(&process));
 }
 
-struct descendants tree_list(struct arena *arena)
+static struct descendants tree_read(struct arena *arena, bool takes_ended)
 {
     struct descendants all = {0}, tree = {0};
     DIR *folder = opendir("/proc");
@@ -95,7 +95,7 @@ struct descendants tree_list(struct arena *arena)
         bool has_ended = false;
         int pid = (int)strtol(entry->d_name, NULL, 10);
         struct descendant process = pid ? process_describe(pid, &has_ended) : (struct descendant){0};
-        if (process.pid && !has_ended && !is_inherited(&process) && !is_foreign_orphan(&process))
+        if (process.pid && (takes_ended || !has_ended) && !is_inherited(&process) && !is_foreign_orphan(&process))
             VECTOR_PUSH(arena, &all, process);
     }
     if (folder)
@@ -110,4 +110,14 @@ struct descendants tree_list(struct arena *arena)
         }
     }
     return tree;
+}
+
+struct descendants tree_list(struct arena *arena)
+{
+    return tree_read(arena, false);
+}
+
+struct descendants tree_list_with_ended(struct arena *arena)
+{
+    return tree_read(arena, true);
 }

@@ -23,3 +23,5 @@ bool tree_has_child(int pid, int64_t *forked_ns);
 int process_parent(int pid);
 // Parents come before their children.
 struct descendants tree_list(struct arena *arena);
+// Also those that are yet to be reaped.
+struct descendants tree_list_with_ended(struct arena *arena);

@@ -88,26 +88,42 @@ void intake_note(struct intake *intake, const struct wire_notice *notice)
     notice_take(notice, NULL, intake);
 }
 
+// Returns whether it is a cause.
+static bool kill_judge(struct intake *intake, const struct death *death, bool is_command)
+{
+    SCOPED_ARENA(arena);
+    if (memory_kills_claim(&intake->memory_kills, death)) {
+        intake_add(intake, unreported_memory_kill(scene_in(arena, intake), death), false);
+        if (intake->watch)
+            watch_acquit(intake->watch, death->pid);
+        return true;
+    }
+    // An unknown orphan may be a reporter's helper, which dies with its program.
+    bool is_stray = death->killer != KILLER_IN_TREE && (death->start || death->parent_name);
+    if (is_command)
+        intake->commands_killer = death->killer;
+    else if (is_stray && intake->strays.count < STRAYS_MAX)
+        VECTOR_PUSH(intake->arena, &intake->strays,
+                    {death->pid, arena_strdup(intake->arena, death_program(arena, death)), death->killer});
+    return false;
+}
+
 static void death_judge(const struct death *death, void *argument)
 {
     SCOPED_ARENA(arena);
     struct intake *intake = argument;
     int signal = WIFSIGNALED(death->status) ? WTERMSIG(death->status) : 0;
     bool is_command = !death->parent_name && death->pid == intake->command_pid;
-    bool is_unexplained_kill = signal == SIGKILL && !death->is_on_purpose;
     if (intake->settings->disable || (death->start && (death->start->flags & NOTICE_IS_DISABLED)))
         return;
-    if (signal_is_crash(signal))
-        intake_add(intake, unreported_crash(scene_in(arena, intake), death), false);
-    else if (is_unexplained_kill && memory_kills_claim(&intake->memory_kills, death->peak_kib))
-        intake_add(intake, unreported_memory_kill(scene_in(arena, intake), death), false);
-    else if (!signal)
+    if (!signal) {
         intake->has_hidden_failure |= intake->is_for_why && death->status && death_may_hide_crash(death);
-    else if (is_command)
-        intake->is_command_unaccounted = true;
-    else if (is_unexplained_kill && (death->start || death->parent_name) && intake->strays.count < STRAYS_MAX)
-        VECTOR_PUSH(intake->arena, &intake->strays,
-                    {death->pid, arena_strdup(intake->arena, death_program(arena, death))});
+    } else if (signal_is_crash(signal)) {
+        if (!death_is_expected(death, intake->settings))
+            intake_add(intake, unreported_crash(scene_in(arena, intake), death), false);
+    } else if (signal != SIGKILL || !kill_judge(intake, death, is_command)) {
+        intake->is_command_unaccounted |= is_command;
+    }
 }
 
 void intake_announce(struct intake *intake, struct report *report)

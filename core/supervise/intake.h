@@ -8,6 +8,19 @@
 
 struct watch;
 
+// A process below the command that has died of a SIGKILL, and not by another's hand in the tree.
+struct stray {
+    int pid;
+    const char *program;
+    enum killer killer;
+};
+
+// One that is yet to be announced.
+struct fresh_cause {
+    struct cause *cause;
+    double since;
+};
+
 struct intake {
     struct arena *arena;
     const struct settings *settings;
@@ -23,16 +36,11 @@ struct intake {
 
     int command_pid;
     bool is_command_unaccounted; // it has died of a signal, and that is no cause
-    bool has_hidden_failure;     // see death_may_hide_crash; known only under `why`
+    enum killer commands_killer;
+    bool has_hidden_failure; // see death_may_hide_crash; known only under `why`
     bool has_failed_to_save;
-    struct strays VECTOR_OF(struct stray {
-        int pid;
-        const char *program;
-    }) strays; // died of an unexplained SIGKILL
-    struct VECTOR_OF(struct fresh_cause {
-        struct cause *cause;
-        double since;
-    }) fresh_causes; // not yet announced
+    struct VECTOR_OF(struct stray) strays;
+    struct VECTOR_OF(struct fresh_cause) fresh_causes;
 };
 
 // Complains on failure.

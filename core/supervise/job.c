@@ -2,16 +2,16 @@
 
 #include <fcntl.h>
 #include <signal.h>
-#include <stdbool.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-// The rest of a pipeline is in our group, and may need the terminal as much, as a pager does.
 struct job job_start(void)
 {
-    struct stat output;
-    bool is_in_pipeline = fstat(STDOUT_FILENO, &output) == 0 && S_ISFIFO(output.st_mode);
-    return (struct job){is_in_pipeline ? -1 : open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC), 0};
+    return (struct job){.terminal = open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC)};
+}
+
+bool job_is_in_foreground(const struct job *job)
+{
+    return getpgrp() == getpid() && (job->lent_group || tcgetpgrp(job->terminal) == getpid());
 }
 
 int job_detached_group(int command)
@@ -21,7 +21,9 @@ int job_detached_group(int command)
 
 void job_lend_terminal(struct job *job, int command)
 {
-    int group = job->terminal >= 0 ? job_detached_group(command) : 0;
+    int group = job->terminal >= 0 && !job->is_wanted_here ? job_detached_group(command) : 0;
+    if (group && tcgetpgrp(job->terminal) == group) // an interactive shell has taken it
+        job->lent_group = group;
     if (!group || tcgetpgrp(job->terminal) != getpid() || tcsetpgrp(job->terminal, group) != 0)
         return;
     job->lent_group = group;
@@ -33,6 +35,13 @@ void job_reclaim_terminal(struct job *job)
     if (job->lent_group && tcgetpgrp(job->terminal) == job->lent_group)
         tcsetpgrp(job->terminal, getpid());
     job->lent_group = 0;
+}
+
+void job_keep_terminal(struct job *job)
+{
+    job_reclaim_terminal(job);
+    job->is_wanted_here = true;
+    kill(0, SIGCONT);
 }
 
 void job_end(struct job *job)

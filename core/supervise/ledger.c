@@ -75,19 +75,30 @@ static void start_note(struct ledger *ledger, const struct wire_notice *notice)
     *slot = start;
 }
 
+// The parent's name and its module lie in one block.
+static void death_note(struct ledger *ledger, const struct wire_notice *notice)
+{
+    char *text = *notice->text ? calloc(1, sizeof notice->text + 1) : NULL;
+    if (text)
+        memcpy(text, notice->text, sizeof notice->text);
+    VECTOR_PUSH(ledger->arena, &ledger->deaths,
+                {notice->pid, notice->parent, notice->status, notice->flags, notice->time_ns, clock_now_ns(),
+                 notice->number, .parent_name = text, .reaper_module = text ? text + strlen(text) + 1 : NULL,
+                 .reaper_offset = notice->code_offset});
+}
+
 void ledger_note(struct ledger *ledger, const struct wire_notice *notice)
 {
+    bool is_sigkill = notice->type == NOTICE_KILL && notice->status == SIGKILL;
+    bool is_passed_on = is_sigkill && notice->pid == notice->parent && (notice->flags & NOTICE_PASSES_ON);
     if (notice->type == NOTICE_START)
         start_note(ledger, notice);
     else if (notice->type == NOTICE_DEATH || notice->type == NOTICE_EXIT)
-        VECTOR_PUSH(ledger->arena, &ledger->deaths,
-                    {notice->pid, notice->parent, notice->status, notice->flags, notice->time_ns, clock_now_ns(),
-                     notice->number, .parent_name = *notice->text ? strdup(notice->text) : NULL});
-    else if (notice->type == NOTICE_KILL && notice->status == SIGKILL &&
-             (notice->pid != notice->parent || (notice->flags & NOTICE_PASSES_ON)))
-        account_add(ledger, &ledger->kills, notice);
-    else if (notice->type >= NOTICE_REPORT && notice->type <= NOTICE_EXPLAINED)
+        death_note(ledger, notice);
+    else if (is_passed_on || (notice->type >= NOTICE_REPORT && notice->type <= NOTICE_EXPLAINED))
         account_add(ledger, &ledger->explanations, notice);
+    else if (is_sigkill)
+        account_add(ledger, &ledger->kills, notice);
 }
 
 // For system(): the one program that the parent has started since the call.
@@ -147,17 +158,20 @@ static bool explanation_take(struct ledger *ledger, const struct death *death)
 }
 
 // Nothing says which group a dead process was in.
-static bool kill_take(struct ledger *ledger, const struct death *death)
+static void killer_find(struct ledger *ledger, struct death *death)
 {
     struct account *own = own_account(&ledger->kills, death);
     if (own) {
+        death->killer = own->parent == own->pid ? KILLER_ITSELF : KILLER_IN_TREE;
+        death->killed_ns = own->time_ns;
         account_remove(&ledger->kills, own);
-        return true;
+        return;
     }
-    FOR_EACH (kill, &ledger->kills)
-        if (kill->pid < 0 && (-kill->pid == death->pid || death->noted_ns - kill->time_ns < GROUP_KILL_NS))
-            return true;
-    return false;
+    FOR_EACH (kill, &ledger->kills) {
+        bool was_there = !death->start || death->start->time_ns < kill->time_ns;
+        if (kill->pid < 0 && was_there && (-kill->pid == death->pid || death->noted_ns - kill->time_ns < GROUP_KILL_NS))
+            death->killer = KILLER_IN_TREE;
+    }
 }
 
 // A tracer is told of a death too, and of each thread's.
@@ -172,7 +186,8 @@ static void death_settle(struct ledger *ledger, struct death *death, void (*visi
         death->pid = start->pid;
     }
     death->start = start;
-    death->is_on_purpose = WTERMSIG(death->status) == SIGKILL && kill_take(ledger, death);
+    if (WTERMSIG(death->status) == SIGKILL)
+        killer_find(ledger, death);
     if (!explanation_take(ledger, death))
         visit(death, argument);
 }

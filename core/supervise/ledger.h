@@ -14,6 +14,8 @@ struct start {
     char text[]; // the path, and then the arguments
 };
 
+enum killer { KILLER_UNKNOWN, KILLER_ITSELF, KILLER_IN_TREE };
+
 struct death {
     int pid, parent, status; // the pid is 0 if it is unknown
     unsigned flags;          // of its notice
@@ -21,7 +23,11 @@ struct death {
     uint64_t peak_kib;
     const char *parent_name;   // NULL if we have reaped it
     const struct start *start; // NULL if it is not known to have started a program
-    bool is_on_purpose;        // a process of the tree has sent it the SIGKILL
+    // Where the parent called for it, or NULL and 0.
+    const char *reaper_module;
+    uint64_t reaper_offset;
+    enum killer killer; // of a SIGKILL
+    int64_t killed_ns;  // when it was sent one by its own id, or 0
 };
 
 struct ledger;

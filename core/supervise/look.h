@@ -27,7 +27,3 @@ void look_check(struct look *look);
 void look_drop(struct look *look);
 // NULL if it has none.
 struct report *look_report(struct arena *arena, const struct look *look);
-
-// Whether a process that is about to kill another does so as a test runner that has run out of patience, and not as a
-// test or a script that is done with its server or its workers.
-bool killer_is_runner(const struct settings *settings, int killer, int victim);

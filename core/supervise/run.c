@@ -57,17 +57,21 @@ static void run_export(const struct intake *intake)
     variable_set(RUN_WATCH_VARIABLE, intake->settings->hang_after > 0 ? "1" : NULL);
 }
 
-#define SIGKILL_REMARK "that signal cannot be caught, and nothing shows who sent it"
+static const char *const killer_remarks[] = {
+    [KILLER_UNKNOWN] = "that signal cannot be caught, and nothing shows who sent it",
+    [KILLER_ITSELF] = "that signal cannot be caught, and it sent it itself",
+    [KILLER_IN_TREE] = "that signal cannot be caught, and a process of the run has sent one",
+};
 
 // For a signal that is no crash. NULL if it needs no explaining.
-static const char *silent_death_explain(struct arena *arena, const char *command, const struct ending *ending)
+static const char *silent_death_explain(struct arena *arena, const struct intake *intake, const struct ending *ending)
 {
     int number = WTERMSIG(ending->status);
     if (number != SIGKILL && (ending->was_signalled_through_us || number == SIGPIPE))
         return NULL;
-    return arena_printf(arena, "%s died of %s with no report: %s", command, signal_name(arena, number),
+    return arena_printf(arena, "%s died of %s with no report: %s", intake->command[0], signal_name(arena, number),
                         number == SIGKILL
-                            ? SIGKILL_REMARK
+                            ? killer_remarks[intake->commands_killer]
                             : "that signal is no crash, but comes from another process, a timer or a resource limit");
 }
 
@@ -84,11 +88,11 @@ static void failure_remarks_print(const struct intake *intake, const struct endi
     size_t count = 0;
     FOR_EACH (stray, &intake->strays)
         if (!has_hung(intake, stray->pid) && count++ < STRAYS_SHOWN)
-            complain("%s (pid %d) died of SIGKILL: " SIGKILL_REMARK, stray->program, stray->pid);
+            complain("%s (pid %d) died of SIGKILL: %s", stray->program, stray->pid, killer_remarks[stray->killer]);
     if (count > STRAYS_SHOWN)
         complain("so did more processes");
     if (intake->is_command_unaccounted && !has_hung(intake, ending->pid))
-        causes->silent_death = silent_death_explain(causes->arena, intake->command[0], ending);
+        causes->silent_death = silent_death_explain(causes->arena, intake, ending);
     if (causes->silent_death)
         complain("%s", causes->silent_death);
 }

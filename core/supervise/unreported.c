@@ -5,6 +5,7 @@
 #include "core/base/signals.h"
 #include "core/base/text.h"
 #include "core/debuginfo/program.h"
+#include "core/inspect/inspection.h"
 #include "core/privacy/mask.h"
 #include "core/render/causes.h"
 
@@ -86,6 +87,8 @@ static const char *absence_reason(struct arena *arena, const struct start *start
 {
     if (!start)
         return NULL;
+    if (text_starts(path_name(start->text), "valgrind"))
+        return "it ran a program under valgrind, which prints its own report";
     const char *interpreter = program_interpreter(arena, start->text);
     const char *obstacle = program_obstacle(arena, interpreter ? interpreter : start->text).why;
     if (obstacle)
@@ -99,6 +102,21 @@ bool death_may_hide_crash(const struct death *death)
 {
     SCOPED_ARENA(arena);
     return death->start && (absence_reason(arena, death->start) || program_is_go(arena, death->start->text));
+}
+
+bool death_is_expected(const struct death *death, const struct settings *settings)
+{
+    SCOPED_ARENA(arena);
+    if (!text_starts(death->reaper_module, "/"))
+        return false;
+    struct report *report = report_create(arena);
+    struct frames *frames = &report_thread(report)->frames;
+    VECTOR_PUSH(arena, frames, {.module = death->reaper_module, .offset = death->reaper_offset});
+    symbolizer_resolve(symbolizer_from(arena, settings), report, line_policy_from(settings));
+    FOR_EACH (frame, report_frames(report))
+        if (text_starts(frame->function, "testing::internal::ForkingDeathTest::Wait"))
+            return true;
+    return false;
 }
 
 struct report *unreported_crash(struct death_scene scene, const struct death *death)
@@ -123,10 +141,10 @@ struct report *unreported_loss(struct death_scene scene, const struct wire_notic
     report->process.pid = notice->pid;
     report->process.executable = notice->type == NOTICE_LOST ? arena_strdup(scene.arena, notice->text) : "a program";
     if (report->signal)
-        report->summary = arena_printf(scene.arena, "died of %s, and its report was lost", report->signal->name);
+        report->summary = arena_printf(scene.arena, "died of %s, and its report did not arrive", report->signal->name);
     else
-        report->summary =
-            notice->type == NOTICE_LOST ? "a sanitizer's finding, whose report was lost" : "a report was lost";
+        report->summary = notice->type == NOTICE_LOST ? "a sanitizer's finding, whose report did not arrive"
+                                                      : "a report arrived damaged";
     return report_finish(scene, report);
 }
 

@@ -19,5 +19,7 @@ struct report *unreported_memory_kill(struct death_scene scene, const struct dea
 
 // "app", or "a child of sh".
 const char *death_program(struct arena *arena, const struct death *death);
+// Whether a death test of googletest's has waited for it.
+bool death_is_expected(const struct death *death, const struct settings *settings);
 // Whether it has run a program in which the shim sees no crash, so that one may hide behind a failing exit.
 bool death_may_hide_crash(const struct death *death);

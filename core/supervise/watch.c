@@ -3,6 +3,7 @@
 #include "core/base/clock.h"
 #include "core/base/file.h"
 #include "core/report/store.h"
+#include "core/supervise/killer.h"
 #include "core/supervise/look.h"
 #include "core/target/process.h"
 
@@ -32,6 +33,7 @@ struct suspect {
     double next_look;
     struct look look;
     enum ender ender;
+    bool is_death_told; // by a parent with the shim, which would have told of its own kill too
     bool is_deadlock_told, is_reported;
     const char *saved_deadlock; // its file in report-dir
 };
@@ -233,6 +235,8 @@ static void kill_precede(struct watch *watch, int killer, int victim, bool is_aw
     SCOPED_ARENA(arena);
     struct descendants tree = is_awaited ? tree_list(arena) : (struct descendants){0};
     struct suspect *named = suspect_find(watch, victim);
+    const struct suspect *sender = suspect_find(watch, killer);
+    bool only_passes_on = sender && sender->ender == ENDER_TEST; // as `timeout` does when it is killed itself
     if (named && named->ender == ENDER_UNKNOWN)
         named->ender = ENDER_TEST;
     FOR_EACH (process, &tree) {
@@ -242,7 +246,7 @@ static void kill_precede(struct watch *watch, int killer, int victim, bool is_aw
         struct suspect *suspect = suspect_for(watch, process);
         if (suspect->ender >= ENDER_RUNNER)
             continue;
-        if (!killer || killer_is_runner(watch->settings, killer, process->pid))
+        if (!killer || (!only_passes_on && killer_is_runner(watch->settings, killer, process->pid)))
             runners_kill_precede(watch, suspect);
         else
             suspect->ender = ENDER_TEST;
@@ -263,8 +267,10 @@ void watch_note(struct watch *watch, const struct wire_notice *notice)
     struct alarm *alarm = alarm_of(watch, notice->pid);
     if (notice->type == NOTICE_KILL)
         kill_precede(watch, notice->parent, notice->pid, notice->flags & NOTICE_IS_AWAITED);
-    if (notice->type == NOTICE_DEATH && suspect && suspect->status == STATUS_UNKNOWN)
+    if (notice->type == NOTICE_DEATH && suspect && !suspect->is_death_told) {
         suspect->status = notice->status;
+        suspect->is_death_told = true;
+    }
     if (notice->type == NOTICE_WATCHDOG_EXIT && suspect && suspect->look.has_test)
         suspect->ender = ENDER_WATCHDOG;
     if (notice->type == NOTICE_TIMER && alarm)
@@ -294,7 +300,8 @@ void watch_end_all(struct watch *watch)
 // A crash has its own report, and an interrupt is the user's doing. Criterion's time limit is a SIGPROF.
 static bool suspect_was_killed(const struct suspect *suspect)
 {
-    int signal = suspect->status != STATUS_UNKNOWN && WIFSIGNALED(suspect->status) ? WTERMSIG(suspect->status) : 0;
+    bool is_known = suspect->is_death_told || (suspect->ender == ENDER_RUNNER && suspect->status != STATUS_UNKNOWN);
+    int signal = is_known && WIFSIGNALED(suspect->status) ? WTERMSIG(suspect->status) : 0;
     return signal == SIGKILL || signal == SIGTERM || signal == SIGALRM || signal == SIGPROF || signal == SIGXCPU;
 }
 
@@ -350,6 +357,13 @@ void watch_conclude(struct watch *watch, bool has_command_failed)
         else if (suspect->saved_deadlock) // it has ended well after all
             unlink(suspect->saved_deadlock);
     }
+}
+
+void watch_acquit(struct watch *watch, int pid)
+{
+    struct suspect *suspect = suspect_find(watch, pid);
+    if (suspect && !suspect->look.is_deadlock)
+        look_drop(&suspect->look);
 }
 
 bool watch_has_reported(const struct watch *watch, int pid)

@@ -13,6 +13,8 @@ void watch_poll(struct watch *watch, double run_seconds);
 void watch_note(struct watch *watch, const struct wire_notice *notice);
 // For a process that we are about to end on a runner's behalf.
 void watch_precede_kill(struct watch *watch, int pid);
+// For a process whose death has another cause.
+void watch_acquit(struct watch *watch, int pid);
 // Looks at all, then kills all.
 void watch_end_all(struct watch *watch);
 // Adds those that have turned out to be stuck to the causes.

@@ -21,6 +21,8 @@
 
 enum { CALL_STOP = SIGTRAP | 0x80, MEMORY_DEVICES = 1, RESTART_CODE_FIRST = 512, POLL_NS = 1000 * 1000 };
 
+enum { LARGEST_TRANSFER = 0x7ffff000 }; // that the kernel makes at once
+
 struct transfer {
     struct transfer *next;
     int tid;
@@ -35,9 +37,9 @@ struct transfer {
 
 static struct transfer *transfers;
 
-enum channel { OTHER_CHANNEL, PIPE_OR_DEVICE, STREAM_SOCKET, ENDLESS_DEVICE };
+enum channel { OTHER_CHANNEL, REGULAR_FILE, PIPE_OR_DEVICE, STREAM_SOCKET, ENDLESS_DEVICE };
 
-// A file is cut short by no signal, and what does not block is short by its nature.
+// What does not block is short by its nature.
 static enum channel channel_of(int tid, uint64_t descriptor)
 {
     SCOPED_ARENA(arena);
@@ -47,6 +49,8 @@ static enum channel channel_of(int tid, uint64_t descriptor)
     struct stat file;
     if (!flags || (strtoul(flags + strlen("flags:"), NULL, 8) & O_NONBLOCK) || stat(path, &file) != 0)
         return OTHER_CHANNEL;
+    if (S_ISREG(file.st_mode))
+        return REGULAR_FILE;
     if (S_ISCHR(file.st_mode) && major(file.st_rdev) == MEMORY_DEVICES)
         return ENDLESS_DEVICE;
     if (S_ISFIFO(file.st_mode) || S_ISCHR(file.st_mode))
@@ -62,7 +66,8 @@ static bool call_is_thorough(int tid, const struct waiting_call *call)
     switch (call->number) {
     case SYS_write:
     case SYS_writev:
-        return channel_of(tid, arguments[0]) != OTHER_CHANNEL;
+    case SYS_pwritev2: // no signal cuts a write to a file short
+        return channel_of(tid, arguments[0]) > REGULAR_FILE;
     case SYS_sendto:
     case SYS_sendmsg:
         return channel_of(tid, arguments[0]) != OTHER_CHANNEL &&
@@ -72,13 +77,16 @@ static bool call_is_thorough(int tid, const struct waiting_call *call)
         return channel_of(tid, arguments[0]) == STREAM_SOCKET &&
                (arguments[call->number == SYS_recvfrom ? 3 : 2] & (MSG_WAITALL | MSG_PEEK | MSG_DONTWAIT)) ==
                    MSG_WAITALL;
-    case SYS_sendfile:
-        return channel_of(tid, arguments[0]) == STREAM_SOCKET;
+    case SYS_sendfile: // into a pipe, it stops when that is full
+        return channel_of(tid, arguments[0]) != OTHER_CHANNEL && channel_of(tid, arguments[0]) != PIPE_OR_DEVICE;
     case SYS_read:
     case SYS_readv:
+    case SYS_pread64:
+    case SYS_preadv:
+    case SYS_preadv2:
         return channel_of(tid, arguments[0]) == ENDLESS_DEVICE;
     default:
-        return call->number == SYS_getrandom;
+        return call->number == SYS_getrandom || call->number == SYS_copy_file_range;
     }
 }
 
@@ -97,9 +105,15 @@ static bool pieces_find(struct transfer *transfer)
     uint64_t *arguments = call->arguments;
     struct msghdr message = {.msg_iov = (void *)arguments[1], .msg_iovlen = arguments[2]};
     bool has_message = call->number == SYS_sendmsg || call->number == SYS_recvmsg;
-    transfer->address_argument = call->number == SYS_getrandom ? 0 : call->number == SYS_sendfile ? -1 : 1;
-    transfer->size_argument = call->number == SYS_sendfile ? 3 : transfer->address_argument + 1;
-    if (!has_message && call->number != SYS_writev && call->number != SYS_readv) {
+    bool reads_list = call->number == SYS_readv || call->number == SYS_preadv || call->number == SYS_preadv2;
+    bool writes_list = call->number == SYS_writev || call->number == SYS_pwritev2;
+    transfer->address_argument = call->number == SYS_getrandom ? 0 : 1;
+    transfer->size_argument = transfer->address_argument + 1;
+    if (call->number == SYS_sendfile || call->number == SYS_copy_file_range) { // the kernel moves their offsets on
+        transfer->address_argument = -1;
+        transfer->size_argument = call->number == SYS_sendfile ? 3 : 4;
+    }
+    if (!has_message && !reads_list && !writes_list) {
         uint64_t address = transfer->address_argument < 0 ? 0 : arguments[transfer->address_argument];
         transfer->pieces[transfer->piece_count++] = (struct iovec){(void *)address, arguments[transfer->size_argument]};
         return true;
@@ -110,7 +124,7 @@ static bool pieces_find(struct transfer *transfer)
         *call = (struct waiting_call){.number = call->number == SYS_sendmsg ? SYS_sendto : SYS_recvfrom,
                                       .arguments = {arguments[0], 0, 0, arguments[2]}};
     else
-        call->number = call->number == SYS_writev ? SYS_write : SYS_read;
+        call->number = writes_list ? SYS_write : SYS_read;
     transfer->piece_count = message.msg_iovlen;
     return message.msg_iovlen <= IOV_MAX && memory_read(transfer->tid, (uint64_t)message.msg_iov, transfer->pieces,
                                                         message.msg_iovlen * sizeof(struct iovec));
@@ -205,7 +219,8 @@ bool cut_transfer_begin(int tid, int status)
     if (!architecture.user_regs_finished_call || !user_regs_read(tid, words))
         return false;
     struct waiting_call call = architecture.user_regs_finished_call(words, &result);
-    struct transfer *transfer = result > 0 && call_is_thorough(tid, &call) ? malloc(sizeof *transfer) : NULL;
+    struct transfer *transfer =
+        result > 0 && result < LARGEST_TRANSFER && call_is_thorough(tid, &call) ? malloc(sizeof *transfer) : NULL;
     if (!transfer)
         return false;
     *transfer = (struct transfer){.next = transfers, .tid = tid, .call = call, .done = (uint64_t)result};

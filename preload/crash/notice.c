@@ -66,5 +66,5 @@ void notice_send(const struct wire_notice *notice)
 
 bool signal_is_childs(int signal)
 {
-    return process_record.child_signal == signal && process_record.child_signal_pid == SYS(getpid);
+    return (process_record.child_signals & SIGNAL_BIT(signal)) && process_record.child_signals_pid == SYS(getpid);
 }

@@ -18,5 +18,5 @@ void notice_send(const struct wire_notice *notice);
 int64_t notice_time(void);
 // The program's first argument.
 const char *notice_own_name(void);
-// Whether the child that this process has reaped last died of it.
+// Whether a child of this process has died of it.
 bool signal_is_childs(int signal);

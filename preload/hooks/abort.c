@@ -55,6 +55,7 @@ static void room_ensure(int number)
 BEFORE(raise)
 {
     room_ensure((int)call->arguments[0]);
+    handler_kill_precede(hooked_call_site(call), (int)call->arguments[0]);
     if (is_under_run())
         kill_precede((int)SYS(getpid), (int)call->arguments[0]);
     return NEXT_ADDRESS("raise");
@@ -63,6 +64,8 @@ BEFORE(raise)
 BEFORE(kill)
 {
     room_ensure((int)call->arguments[1]);
+    if (startup.enabled && (!call->arguments[0] || (int)call->arguments[0] == SYS(getpid)))
+        handler_kill_precede(hooked_call_site(call), (int)call->arguments[1]);
     kill_precede((int)call->arguments[0], (int)call->arguments[1]);
     return NEXT_ADDRESS("kill");
 }

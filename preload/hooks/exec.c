@@ -7,6 +7,7 @@
 #include "preload/hooks/program.h"
 
 #include <alloca.h>
+#include <spawn.h>
 #include <stdarg.h>
 #include <unistd.h>
 
@@ -16,7 +17,7 @@ typedef long start_call(long, long, long, long, long, long);
 enum start_form { IS_OPAQUE = 0, IS_EXEC = 1, IS_SPAWN = 2, TAKES_ENVIRONMENT = 4, SEARCHES = 8 };
 
 // Where the words of a spawn are. An exec has its file, arguments and environment first.
-enum { SPAWN_PID, SPAWN_FILE, SPAWN_ARGUMENTS = 4, SPAWN_ENVIRONMENT };
+enum { SPAWN_PID, SPAWN_FILE, SPAWN_ACTIONS, SPAWN_ARGUMENTS = 4, SPAWN_ENVIRONMENT };
 
 static long words_forward(start_call *next, const long *words)
 {
@@ -26,7 +27,7 @@ static long words_forward(start_call *next, const long *words)
 static long exec_tell(start_call *next, long *words, enum start_form form)
 {
     struct program program = {(const char *)words[0], (char **)words[1],
-                              form & TAKES_ENVIRONMENT ? (char **)words[2] : environ, form & SEARCHES};
+                              form & TAKES_ENVIRONMENT ? (char **)words[2] : environ, form & SEARCHES, NULL};
     struct wire_notice notice;
     enum program_fitness fitness = program_describe(&program, &notice);
     if (fitness == PROGRAM_IS_MISSING)
@@ -36,6 +37,7 @@ static long exec_tell(start_call *next, long *words, enum start_form form)
         words[2] = (long)environment_without_shim(program.environment, room);
         next = form & SEARCHES ? NEXT_ADDRESS("execvpe") : NEXT_ADDRESS("execve");
     }
+    handler_exit_precede(CALL_SITE, WIRE_NO_STATUS);
     notice_send(&notice);
     long result = words_forward(next, words);
     program_describe_self(&notice);
@@ -43,10 +45,28 @@ static long exec_tell(start_call *next, long *words, enum start_form form)
     return result;
 }
 
+// The folder that the child changes to: NULL for none, and "" if that is not known. glibc's actions have had this
+// layout ever since they could do that.
+static const char *actions_folder(const posix_spawn_file_actions_t *actions)
+{
+    enum { CHANGES_BY_PATH = 3, CHANGES_BY_DESCRIPTOR };
+    const struct {
+        int sort;
+        const char *path;
+        uint64_t rest[2];
+    } *list = actions ? (const void *)actions->__actions : NULL;
+    const char *folder = NULL;
+    for (int i = 0; list && i < actions->__used; i++)
+        if (list[i].sort == CHANGES_BY_PATH || list[i].sort == CHANGES_BY_DESCRIPTOR)
+            folder = list[i].sort == CHANGES_BY_PATH && !folder ? list[i].path : "";
+    return folder;
+}
+
 static long spawn_tell(start_call *next, long *words, enum start_form form)
 {
     struct program program = {(const char *)words[SPAWN_FILE], (char **)words[SPAWN_ARGUMENTS],
-                              (char **)words[SPAWN_ENVIRONMENT], form & SEARCHES};
+                              (char **)words[SPAWN_ENVIRONMENT], form & SEARCHES,
+                              actions_folder((void *)words[SPAWN_ACTIONS])};
     struct wire_notice notice;
     enum program_fitness fitness = program_describe(&program, &notice);
     if (fitness == PROGRAM_WOULD_REFUSE_SHIM) {

@@ -6,10 +6,17 @@
 #include "preload/hooks/hooks.h"
 
 // A thread that a crash could not stop must not turn it into an exit.
-__attribute__((destructor)) static void crash_await(void)
+static void crash_await(void)
 {
     fatal_await();
     handler_exit_await();
+}
+
+// libc's own calls of exit, as from errx, pass no hook.
+__attribute__((destructor)) static void exit_follow(void)
+{
+    handler_exit_precede(CALL_SITE, WIRE_NO_STATUS);
+    crash_await();
 }
 
 static __attribute__((noinline)) void watchdog_tell(void)
@@ -21,7 +28,7 @@ static __attribute__((noinline)) void watchdog_tell(void)
 
 static void sudden_exit_precede(const struct hooked_call *call)
 {
-    int status = (int)call->arguments[0];
+    int status = (int)call->arguments[0] & 0xff;
     handler_exit_precede(hooked_call_site(call), status);
     crash_await();
     if (status && is_under_run() && startup.is_watched && SYS(gettid) != SYS(getpid))
@@ -42,12 +49,12 @@ BEFORE(_Exit)
 
 BEFORE(exit)
 {
-    handler_exit_precede(hooked_call_site(call), (int)call->arguments[0]);
+    handler_exit_precede(hooked_call_site(call), (int)call->arguments[0] & 0xff);
     return NEXT_ADDRESS("exit");
 }
 
 BEFORE(quick_exit)
 {
-    handler_exit_precede(hooked_call_site(call), (int)call->arguments[0]);
+    handler_exit_precede(hooked_call_site(call), (int)call->arguments[0] & 0xff);
     return NEXT_ADDRESS("quick_exit");
 }

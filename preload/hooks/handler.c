@@ -16,6 +16,7 @@ enum { HANDLER_DEPTH_MAX = 48, PROBES_MAX = 16, EXIT_HEAD_START_MS = 1000 };
 static bool has_crash_handler;
 // Whose handler is exiting. A forked child starts anew.
 static int exiting_pid, exiting_tid;
+static int forking_pid; // whose handler has made a child, which has a copy of the signal's frame
 static int64_t others_wait_until_ms;
 
 void handler_note(int number)
@@ -43,7 +44,7 @@ static bool leaving_report(enum wire_event_type type, struct call_site site, int
 {
     char answer[2] = "";
     uint64_t mask = sys_sigmask(SIG_BLOCK, ~SIGNAL_BIT(HOLD_SIGNAL));
-    ask_quietly(&(struct question){type, site, 0, (uint64_t)status & 0xff, answer, sizeof answer});
+    ask_quietly(&(struct question){type, site, 0, (uint64_t)status, answer, sizeof answer});
     sys_sigmask(SIG_SETMASK, mask);
     return *answer == WIRE_IS_CRASH[0];
 }
@@ -63,6 +64,8 @@ void handler_exit_precede(struct call_site site, int status)
     if (!has_crash_handler || !startup.enabled || !is_in_handler(site))
         return;
     int pid = (int)SYS(getpid);
+    if (forking_pid && forking_pid != pid)
+        return;
     if (exiting_pid != pid)
         __atomic_store_n(&others_wait_until_ms, sys_now_ms() + 2 * startup.deadline_ms, __ATOMIC_RELAXED);
     if (__atomic_exchange_n(&exiting_pid, pid, __ATOMIC_SEQ_CST) == pid)
@@ -71,6 +74,36 @@ void handler_exit_precede(struct call_site site, int status)
     if (leaving_report(WIRE_EVENT_HANDLER_EXIT, site, status))
         errors_end();
     __atomic_store_n(&others_wait_until_ms, sys_now_ms() + EXIT_HEAD_START_MS, __ATOMIC_RELAXED);
+}
+
+static __attribute__((noinline)) void fork_precede(struct call_site site)
+{
+    if (is_in_handler(site) && (sys_sigmask(SIG_BLOCK, 0) & CRASH_SIGNALS))
+        forking_pid = (int)SYS(getpid);
+}
+
+#define FORKS(name)                                                                                                    \
+    BEFORE(name)                                                                                                       \
+    {                                                                                                                  \
+        if (has_crash_handler && startup.enabled)                                                                      \
+            fork_precede(hooked_call_site(call));                                                                      \
+        return NEXT_ADDRESS(#name);                                                                                    \
+    }
+
+FORKS(fork)
+FORKS(vfork)
+
+BEFORE(pthread_exit)
+{
+    handler_exit_precede(hooked_call_site(call), WIRE_NO_STATUS);
+    return NEXT_ADDRESS("pthread_exit");
+}
+
+void handler_kill_precede(struct call_site site, int signal)
+{
+    bool is_for_ending = signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGQUIT;
+    if (has_crash_handler && startup.enabled && is_for_ending && action_read(signal).handler == (void *)SIG_DFL)
+        handler_exit_precede(site, WIRE_NO_STATUS);
 }
 
 // Most handlers that jump are probes. Each such place costs one reporter, so this is for test runs only.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "preload/record/capture.h"
+#include "preload/wire/protocol.h"
 
 #include <signal.h>
 #include <stdbool.h>
@@ -28,6 +29,8 @@ bool is_on_program_altstack(uint64_t address);
 void handler_note(int number);
 // Reports the fault that a handler gives up on, if the caller is such a handler.
 void handler_exit_precede(struct call_site site, int status);
+// The same for one that is about to send the process a signal.
+void handler_kill_precede(struct call_site site, int signal);
 // Lets another thread that does so exit first.
 void handler_exit_await(void);
 

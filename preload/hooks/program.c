@@ -19,15 +19,45 @@ static char *const *entry_find(char *const *environment, const char *prefix)
     return found;
 }
 
-static bool is_32_bit(const char *path)
+static bool is_32_bit(const char *path, bool may_be_script)
 {
-    char head[EI_CLASS + 1] = "";
+    char head[128] = "";
     long file = SYS_OPEN(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (file < 0)
         return false;
-    NOTICE_SYS(pread64, file, head, sizeof head, 0); // which takes nothing from a pipe
+    NOTICE_SYS(pread64, file, head, sizeof head - 1, 0); // which takes nothing from a pipe
     SYS(close, file);
-    return strncmp(head, ELFMAG, SELFMAG) == 0 && head[EI_CLASS] == ELFCLASS32;
+    if (!may_be_script || strncmp(head, "#!", strlen("#!")) != 0)
+        return strncmp(head, ELFMAG, SELFMAG) == 0 && head[EI_CLASS] == ELFCLASS32;
+    char *interpreter = head + strlen("#!") + (head[strlen("#!")] == ' '), *end = interpreter;
+    while (*end > ' ')
+        end++;
+    *end = '\0';
+    return is_32_bit(interpreter, false);
+}
+
+// The kernel answers a bad pointer with an error. Most lie in the page of the one before.
+static bool is_readable(const void *address, uint64_t *known_page)
+{
+    uint64_t page = (uint64_t)address & -(uint64_t)PAGE_BYTES;
+    if (!page || (page != *known_page && !sys_readable(page)))
+        return false;
+    *known_page = page;
+    return true;
+}
+
+static bool words_are_readable(char *const *words)
+{
+    uint64_t list_page = 0, text_page = 0;
+    for (; words; words++) {
+        if (!is_readable(words, &list_page))
+            return false;
+        if (!*words)
+            break;
+        if (!is_readable(*words, &text_page))
+            return false;
+    }
+    return true;
 }
 
 // `run` may be in another directory. `folder` ends at a colon.
@@ -50,8 +80,9 @@ static bool candidate_try(struct line *path, const char *folder, const char *fil
 
 static bool path_find(const struct program *program, struct line *path)
 {
+    const char *start = program->folder && *program->file != '/' ? program->folder : NULL;
     if (!program->is_sought || text_past(program->file, "/"))
-        return candidate_try(path, "", program->file);
+        return (!start || *start) && candidate_try(path, start ? start : "", program->file);
     char *const *entry = entry_find(environ, "PATH=");
     for (const char *folder = entry ? *entry + strlen("PATH=") : "/bin:/usr/bin"; folder;
          folder = text_past(folder, ":"))
@@ -85,10 +116,11 @@ enum program_fitness program_describe(const struct program *program, struct wire
 {
     notice_start(notice, NOTICE_START);
     struct line text = LINE_IN(notice->text);
-    if (!sys_readable((uint64_t)program->file) || !path_find(program, &text))
+    if (!is_readable(program->file, &(uint64_t){0}) || !words_are_readable(program->arguments) ||
+        !words_are_readable(program->environment) || !path_find(program, &text))
         return PROGRAM_IS_MISSING;
     notice->flags = environment_flags(program->environment);
-    bool would_refuse = (notice->flags & NOTICE_LACKS_SHIM_FILE) || (!notice->flags && is_32_bit(notice->text));
+    bool would_refuse = (notice->flags & NOTICE_LACKS_SHIM_FILE) || (!notice->flags && is_32_bit(notice->text, true));
     for (char *const *word = program->arguments; word && *word; word++)
         word_add(&text, *word);
     notice->number = text.length + 1;

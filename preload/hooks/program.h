@@ -8,7 +8,8 @@
 struct program {
     const char *file;
     char *const *arguments, *const *environment;
-    bool is_sought; // along PATH
+    bool is_sought;     // along PATH
+    const char *folder; // that a relative file starts at: NULL for ours, and "" for an unknown one
 };
 
 enum program_fitness { PROGRAM_IS_MISSING, PROGRAM_IS_FIT, PROGRAM_WOULD_REFUSE_SHIM };

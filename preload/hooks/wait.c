@@ -13,7 +13,25 @@ struct reaped {
     unsigned flags;
     const struct rusage *usage; // or NULL
     int64_t since;              // with NOTICE_PID_IS_UNSURE
+    const void *caller;         // or NULL
 };
+
+// `run` knows a death test by the function that waits for it.
+static void caller_describe(const void *caller, struct wire_notice *notice)
+{
+    enum { NAME_BYTES_MAX = 256 };
+    struct line text = {notice->text, NAME_BYTES_MAX, 0};
+    line_add(&text, *notice_own_name() ? notice_own_name() : "a program");
+    struct line path = {notice->text + text.length + 1, sizeof notice->text - NAME_BYTES_MAX, 0};
+    const struct link_map *module = caller ? module_at(caller) : NULL;
+    if (!module)
+        return;
+    if (*module->l_name)
+        line_add(&path, module->l_name);
+    else
+        SYS_READLINK("/proc/self/exe", path.text, path.capacity - 1);
+    notice->code_offset = (uint64_t)caller - 1 - module->l_addr;
+}
 
 // Apart, so that a wait has no large frame.
 static __attribute__((noinline)) void death_tell(const struct reaped *child)
@@ -29,7 +47,7 @@ static __attribute__((noinline)) void death_tell(const struct reaped *child)
     if (!child->usage && WTERMSIG(child->status) == SIGKILL)
         NOTICE_SYS(getrusage, RUSAGE_CHILDREN, &all);
     notice.number = (uint64_t)(child->usage ? child->usage : &all)->ru_maxrss;
-    line_add(&LINE_IN(notice.text), notice_own_name());
+    caller_describe(child->caller, &notice);
     notice_send(&notice);
 }
 
@@ -37,9 +55,12 @@ static void reaping_note(struct reaped child)
 {
     if (!is_under_run() || WIFSTOPPED(child.status) || WIFCONTINUED(child.status))
         return;
-    process_record.child_signal = WIFSIGNALED(child.status) ? WTERMSIG(child.status) : 0;
-    if (process_record.child_signal)
-        process_record.child_signal_pid = (int32_t)SYS(getpid);
+    if (WIFSIGNALED(child.status)) {
+        long pid = SYS(getpid);
+        uint64_t earlier = process_record.child_signals_pid == pid ? process_record.child_signals : 0;
+        process_record.child_signals = earlier | SIGNAL_BIT(WTERMSIG(child.status));
+        process_record.child_signals_pid = pid;
+    }
     if (WIFSIGNALED(child.status) ? WTERMSIG(child.status) != SIGPIPE : child.status && startup.is_under_why)
         death_tell(&child);
 }
@@ -58,7 +79,7 @@ static bool wait4_serves_for_waitpid(void)
     return verdict > 0;
 }
 
-static pid_t wait4_noted(pid_t wanted, int *status, int options, struct rusage *usage)
+static pid_t wait4_noted(pid_t wanted, int *status, int options, struct rusage *usage, const void *caller)
 {
     int own_status = 0;
     struct rusage own_usage;
@@ -66,42 +87,45 @@ static pid_t wait4_noted(pid_t wanted, int *status, int options, struct rusage *
     usage = usage ? usage : &own_usage;
     pid_t pid = NEXT(wait4)(wanted, status, options, usage);
     if (pid > 0)
-        reaping_note((struct reaped){.pid = pid, .status = *status, .flags = options_flags(options), .usage = usage});
+        reaping_note((struct reaped){
+            .pid = pid, .status = *status, .flags = options_flags(options), .usage = usage, .caller = caller});
     return pid;
 }
 
-static pid_t waitpid_noted(pid_t wanted, int *status, int options)
+static pid_t waitpid_noted(pid_t wanted, int *status, int options, const void *caller)
 {
     if (wait4_serves_for_waitpid())
-        return wait4_noted(wanted, status, options, NULL);
+        return wait4_noted(wanted, status, options, NULL, caller);
     int own_status = 0;
     status = status ? status : &own_status;
     pid_t pid = NEXT(waitpid)(wanted, status, options);
     if (pid > 0)
-        reaping_note((struct reaped){.pid = pid, .status = *status, .flags = options_flags(options)});
+        reaping_note((struct reaped){.pid = pid, .status = *status, .flags = options_flags(options), .caller = caller});
     return pid;
 }
 
 EXPORT pid_t wait(int *status)
 {
-    return is_under_run() ? waitpid_noted(-1, status, 0) : NEXT(wait)(status);
+    return is_under_run() ? waitpid_noted(-1, status, 0, NULL) : NEXT(wait)(status);
 }
 
 ONLY_IN_VERSION(wait, FIRST_LIBC_VERSION); // a library may have a variable of this name
 
 EXPORT pid_t waitpid(pid_t wanted, int *status, int options)
 {
-    return is_under_run() ? waitpid_noted(wanted, status, options) : NEXT(waitpid)(wanted, status, options);
+    return is_under_run() ? waitpid_noted(wanted, status, options, __builtin_return_address(0))
+                          : NEXT(waitpid)(wanted, status, options);
 }
 
 EXPORT pid_t wait3(int *status, int options, struct rusage *usage)
 {
-    return is_under_run() ? wait4_noted(-1, status, options, usage) : NEXT(wait3)(status, options, usage);
+    return is_under_run() ? wait4_noted(-1, status, options, usage, NULL) : NEXT(wait3)(status, options, usage);
 }
 
 EXPORT pid_t wait4(pid_t wanted, int *status, int options, struct rusage *usage)
 {
-    return is_under_run() ? wait4_noted(wanted, status, options, usage) : NEXT(wait4)(wanted, status, options, usage);
+    return is_under_run() ? wait4_noted(wanted, status, options, usage, NULL)
+                          : NEXT(wait4)(wanted, status, options, usage);
 }
 
 static __attribute__((noinline)) int waitid_noted(idtype_t sort, id_t id, siginfo_t *info, int options)

@@ -26,7 +26,7 @@
 // For the frequent notices. `run` reads it now and then, so that writing wakes nobody.
 #define RUN_ROUTINE_PIPE "routine"
 
-enum { RUN_KEY_LENGTH = 16, NOTICE_TEXT_BYTES = 968 };
+enum { RUN_KEY_LENGTH = 16, NOTICE_TEXT_BYTES = 960 };
 
 enum notice_type {
     // These are routine.
@@ -34,7 +34,8 @@ enum notice_type {
     NOTICE_TIMER, // `pid` has set its alarm. number: milliseconds, or 0 for none
     NOTICE_EXIT,  // as a death, for a failing exit; only `why` is told
 
-    NOTICE_DEATH,         // `parent` has reaped `pid`. number: its peak size in KiB; text: the parent's name
+    NOTICE_DEATH, // `parent` has reaped `pid`. number: its peak size in KiB; text: the parent's name, and after
+    // its NUL the module that called for that, at `code_offset`
     NOTICE_KILL,          // `parent` is about to send the signal `status` to `pid`, which may be minus a group
     NOTICE_WATCHDOG_EXIT, // another thread than the main one ends `pid` with a failure
 
@@ -53,7 +54,7 @@ enum notice_flag {
     NOTICE_PID_IS_UNSURE = 8,   // libc did the waiting
     NOTICE_MAY_BE_TRACEE = 16,  // rather than a child of the one that reaped it
     NOTICE_PEAK_IS_BOUND = 32,  // it is the largest of all the parent's children
-    NOTICE_PASSES_ON = 64,      // the sender's last child died of the same signal
+    NOTICE_PASSES_ON = 64,      // a child of the sender's has died of the same signal
     NOTICE_IS_AWAITED = 128,    // see RUN_WATCH_VARIABLE
     NOTICE_IN_TEST_CALL = 256,  // pytest was in a test's body
     NOTICE_IS_UNSAVED = 512,    // `run` is to put it into its report-dir
@@ -65,7 +66,7 @@ struct wire_notice {
     int32_t pid, parent;
     int32_t status, padding;
     int64_t time_ns; // monotonic; for NOTICE_PID_IS_UNSURE, a time before the process started
-    uint64_t number;
+    uint64_t number, code_offset;
     char key[RUN_KEY_LENGTH];
     char text[NOTICE_TEXT_BYTES];
 };

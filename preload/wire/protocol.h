@@ -24,9 +24,11 @@ enum wire_event_type {
     WIRE_EVENT_EXPAND,       // subject: a tagged message
     WIRE_EVENT_SUMMARY,      // subject: a wire_origin; number: how many frames
     WIRE_EVENT_EXPORT,       // subject: an absolute path
-    WIRE_EVENT_HANDLER_EXIT, // a signal handler is about to exit; number: the status
+    WIRE_EVENT_HANDLER_EXIT, // a signal handler is about to end the process or its thread; number: the status
     WIRE_EVENT_HANDLER_JUMP, // or to leave by longjmp
 };
+
+enum { WIRE_NO_STATUS = 256 };
 
 // The answer to those two, if the handler is one that ends a program or a test at a fault.
 #define WIRE_IS_CRASH "1"

@@ -29,8 +29,9 @@ struct wire_process {
     uint64_t heap;         // a wire_heap
     uint32_t sanitizer_findings, sanitizer_is_ending;
     uint64_t modules_epoch; // changes when a library is unloaded
-    // Under `faultline run`: what killed the child that was reaped last, or 0, and who reaped it.
-    int32_t child_signal, child_signal_pid;
+    // Under `faultline run`: a bit for each signal that a child has died of, and whose children they were.
+    uint64_t child_signals;
+    int64_t child_signals_pid;
 };
 
 // Return addresses, innermost first.

@@ -114,6 +114,9 @@ Test(deaths, every_way_to_start_and_reap_a_child_tells_of_it)
         assert_at_crash(only_cause(format("./app %s ./app plain", ways[i])), "// crash");
         assert_clean(format("./app %s ./static fine", ways[i]));
     }
+    must("mkdir below && cp static below/app");
+    assert_says(only_cause("./app by_spawn_below ./app")->summary, "statically linked");
+    must("faultline run ./app bad_pointer");
 }
 
 Test(deaths, a_parent_that_passes_the_signal_on_is_no_second_cause)
@@ -142,6 +145,9 @@ Test(deaths, namespaces_and_a_chroot_do_not_hide_one)
     }
     must("mkdir root && cp app root && cp --parents $(ldd app | grep -o '/[^ ]*') root");
     assert_says(only_cause("unshare -r /usr/sbin/chroot root /app")->summary, "under another root");
+    hidden("why", "unshare -rpf ./static");
+    cr_assert_eq(reports_in("r").count, 1);
+    assert_at_crash(reports_in("r").items[0], "// crash");
     assert_clean("unshare -r /usr/sbin/chroot root /app fine");
 }
 
@@ -156,6 +162,10 @@ Test(deaths, a_handler_that_exits_gets_its_report_and_a_probe_none)
         assert_says(run.outcome.err, "handler ran, and then exited with status 3");
         assert_at_crash(only_cause(format("./app %s", ways[i])), i == 2 ? "// abort" : "// crash");
     }
+    const char *other_ways[] = {"handler_complains", "handler_kills", "handler_execs", "handler_forks",
+                                "handler_ends_thread"};
+    for (size_t i = 0; i < COUNT_OF(other_ways); i++)
+        assert_at_crash(only_cause(format("./app %s", other_ways[i])), "// crash");
     struct shimmed_run raced = shimmed("./app handler_is_raced");
     cr_assert(!raced.report || raced.outcome.status == 3, "another thread has used the report's time to exit");
     assert_clean("./app probe; ./app terminated");
@@ -178,6 +188,14 @@ Test(deaths, a_fault_that_a_test_framework_catches_is_a_cause)
     cr_assert_eq(outcome.status, 201);
     assert_says(outcome.err, "\nboosted.cpp:4:");
     assert_says(outcome.err, "Boost.Test caught the signal");
+}
+
+Test(deaths, a_death_test_needs_no_report_to_be_expected)
+{
+    write_file("dies.cpp", "#include <gtest/gtest.h>\n#include <csignal>\n"
+                           "TEST(Cart, Dies) { signal(SIGABRT, [](int) {}); EXPECT_DEATH(abort(), \"\"); }\n");
+    must("g++ dies.cpp -o dies -lgtest -lgtest_main -pthread");
+    assert_clean("./dies >out && ./dies --gtest_death_test_style=threadsafe >out || echo faultline >&2");
 }
 
 Test(deaths, a_kill_is_a_cause_only_for_lack_of_memory)
@@ -208,6 +226,17 @@ Test(deaths, a_kill_for_lack_of_memory_has_the_peak_size)
     long peak = strtol(text_after(report->summary, "out of memory: the kernel killed it, at a peak of "), NULL, 10);
     cr_assert(peak > 40 && peak < 70, "%s", report->summary);
     assert_says(sh("sh limited faultline run ./app hog").err, "was killed: out of memory (SIGKILL)");
+    const char *with_other_kills[] = {"bash -c 'timeout -s KILL 0.01 sleep 100; ./app hog; true'",
+                                      "perl -e '$child = fork or exec qw(./app hog); select undef, undef, undef, 0.05 "
+                                      "until `cat /proc/$child/stat` =~ / Z /;"
+                                      " select undef, undef, undef, 0.5; kill 9, $child; wait'"};
+    for (size_t i = 0; i < COUNT_OF(with_other_kills); i++)
+        assert_says(only_cause(format("sh limited %s", with_other_kills[i]))->summary, "out of memory");
+    const char *later = "faultline run sh -c './app large & echo $! >pid; wait $!' & sh limited ./app hog; sleep 1; "
+                        "kill -9 $(cat pid); wait";
+    const char *text = sh("%s", later).err;
+    assert_says(text, "died of SIGKILL");
+    assert_never_says(text, "memory");
 }
 
 // A command that runs `inner` below it, and has the shim.

@@ -150,11 +150,13 @@ Test(hang, a_deadlock_is_printed_and_saved_when_it_is_seen)
 
 Test(hang, a_server_that_a_failing_script_ends_is_no_hang)
 {
-    const char *kills[] = {"kill $!", "env kill -9 $!"};
-    for (size_t i = 0; i < COUNT_OF(kills); i++)
-        assert_never_says(
-            sh("faultline run --hang-after 0.2 sh -c 'sleep 100 & sleep 0.8; %s; wait; exit 1'", kills[i]).err,
-            "faultline");
+    const char *scripts[] = {"sleep 100 & sleep 0.8; kill $!", "sleep 100 & sleep 0.8; env kill -9 $!",
+                             "timeout 100 sleep 100 & sleep 0.8; kill $!",
+                             "perl -e '$child = fork or exec qw(sleep 100); sleep 1; kill 15, $child; wait'"};
+    for (size_t i = 0; i < COUNT_OF(scripts); i++) {
+        write_file("job", format("%s; wait; exit 1\n", scripts[i]));
+        assert_never_says(sh("faultline run --hang-after 0.2 sh job").err, "faultline");
+    }
 }
 
 Test(hang, it_says_so_where_no_look_is_possible)

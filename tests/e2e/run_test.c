@@ -172,7 +172,7 @@ Test(run, a_crash_is_counted_although_no_reporter_could_start)
     struct outcome outcome =
         sh("faultline run --fail-on-crash sh -c 'LD_PRELOAD=$PWD/lib/libfaultline.so ./app; true'");
     cr_assert_eq(outcome.status, 1);
-    assert_says(outcome.err, "died of SIGSEGV, and its report was lost");
+    assert_says(outcome.err, "died of SIGSEGV, and its report did not arrive");
 }
 
 Test(run, exits_and_messages_count_only_when_the_command_fails)

@@ -39,6 +39,7 @@ Test(undisturbed, attaching_again_and_again_cuts_no_transfer_short)
         cr_assert_str_eq(must("./transfer %s & %s; wait $!", ways[i], looks), wanted, "%s", ways[i]);
     }
     assert_says(read_file("looks"), "blocks_send");
+    must("./transfer copy 100 & while faultline attach $! >look 2>&1; do :; done; wait $!");
 }
 
 static const char *step_choose(uint64_t *seed)
@@ -113,8 +114,15 @@ Test(undisturbed, a_command_with_its_own_group_keeps_the_terminal)
     terminal_expect(terminal, "first\n", "got-first");
     terminal_expect(terminal, "\032", "Stopped");
     terminal_expect(terminal, "fg\nagain\n", "got-again");
-    terminal_expect(terminal, "\003", "prompt>");
+    terminal_expect(terminal, "\003", "^C\r\nprompt>");
     terminal_expect(terminal, "echo status-$?\n", "status-130");
+    terminal_expect(terminal, "faultline run timeout 100 head -1 | sed s/^/piped-/\nline\n", "piped-line");
+    terminal_expect(terminal,
+                    "faultline run timeout 100 sh -c 'sleep 0.3; echo; until [ -e over ]; do sleep 0.05; done' | "
+                    "{ read; read word </dev/tty; touch over; echo read-$word; }\nit\n",
+                    "read-it");
+    terminal_expect(terminal, "faultline run sh -c 'kill -STOP $$; echo ba\"\"ck'\n", "Stopped");
+    terminal_expect(terminal, "fg\n", "back");
     terminal_expect(terminal, "faultline run timeout 100 sh -c 'echo be\"\"gun; sleep 100' | cat\n", "begun");
     terminal_expect(terminal, "\003", "prompt>");
     terminal_close(terminal);

@@ -9,6 +9,7 @@
 #include "core/target/process.h"
 #include "core/target/stopped_thread.h"
 
+#include <stdlib.h>
 #include <sys/ptrace.h>
 #include <sys/wait.h>
 
@@ -45,7 +46,7 @@ static struct report *sitting_inspect(void *argument, struct error *error)
     }
     examination.is_for_why = true; // so that it is not suggested again
     report->evidence.knows_children = true;
-    report->evidence.child_signal = sitting->catch->last_fatal_signal;
+    report->evidence.child_signals = sitting->catch->fatal_signals;
     passes_find_culprit(&examination);
     passes_complete(&examination);
     report->word = NULL;
@@ -81,14 +82,14 @@ static void report_keep(struct catch *catch, struct report *report)
         VECTOR_PUSH(catch->arena, &catch->reports, report);
 }
 
-void catch_see_signal(struct catch *catch, int tid, struct handled_signal *handled)
+bool catch_see_signal(struct catch *catch, int tid, struct handled_signal *handled)
 {
     SCOPED_ARENA(arena);
     struct handled_signal now = {0};
     struct registers registers;
     if (ptrace(PTRACE_GETSIGINFO, tid, NULL, &now.info) != 0 || !thread_registers_read(tid, &registers) ||
         process_has_signal_in(tid, "SigIgn", now.info.si_signo))
-        return;
+        return false;
     now.counter = registers.values[REGISTER_PC];
     now.stack_pointer = registers.values[REGISTER_SP];
     if (process_has_signal_in(tid, "SigCgt", now.info.si_signo)) {
@@ -96,16 +97,21 @@ void catch_see_signal(struct catch *catch, int tid, struct handled_signal *handl
         if (!now.report && program_is_go(arena, arena_printf(arena, "/proc/%d/exe", tid)))
             now.report = report_make((struct sitting){.catch = catch, .occasion = SIGNAL_FOR_GO}, tid, &now.info);
         *handled = now;
-        return;
+        return false;
     }
+    // Process 1 of a namespace ignores what is sent to it, and while it is traced even its faults.
+    bool is_init = process_inner_id((int)strtol(proc_status_field(arena, tid, "Tgid"), NULL, 10)) == 1;
+    if (is_init && now.info.si_code <= 0 && now.info.si_signo != SIGABRT)
+        return false;
     // The handler had no room on the stack, or has sent the signal again.
     bool is_second = handled->counter == now.counter && handled->stack_pointer == now.stack_pointer &&
                      (now.info.si_code == SI_KERNEL || now.info.si_code <= 0);
     report_keep(catch, handled->report ? handled->report
                                        : report_make((struct sitting){.catch = catch, .occasion = FATAL_SIGNAL}, tid,
                                                      is_second ? &handled->info : &now.info));
-    catch->last_fatal_signal = now.info.si_signo;
+    catch->fatal_signals |= 1ULL << (now.info.si_signo - 1);
     *handled = (struct handled_signal){0};
+    return is_init;
 }
 
 void catch_see_exit(struct catch *catch, int tid, int status, const struct handled_signal *handled)

@@ -14,7 +14,7 @@ struct catch
     struct arena *arena;
     const struct settings *settings;
     struct report_list reports;
-    int last_fatal_signal;
+    uint64_t fatal_signals; // so far
 };
 
 // The last crash signal that a thread's own handler was given. It starts as zero.
@@ -24,6 +24,7 @@ struct handled_signal {
     struct report *report; // if it had to be made at once
 };
 
-// These are for a thread that is stopped just before it gets a crash signal, and just before it ends.
-void catch_see_signal(struct catch *catch, int tid, struct handled_signal *handled);
+// These are for a thread that is stopped just before it gets a crash signal, and just before it ends. The first
+// returns whether the thread can die only if it is let go.
+bool catch_see_signal(struct catch *catch, int tid, struct handled_signal *handled);
 void catch_see_exit(struct catch *catch, int tid, int status, const struct handled_signal *handled);

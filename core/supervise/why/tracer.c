@@ -150,8 +150,12 @@ static enum __ptrace_request resumption_of(const struct task *task)
 
 static void signal_see(struct tracing *tracing, struct task *task, int signal)
 {
-    if (tracing->purpose.catch && signal_is_crash(signal))
-        catch_see_signal(tracing->purpose.catch, task->tid, &task->handled);
+    if (tracing->purpose.catch && signal_is_crash(signal) &&
+        catch_see_signal(tracing->purpose.catch, task->tid, &task->handled)) {
+        ptrace(PTRACE_DETACH, task->tid, NULL, (void *)(intptr_t)signal);
+        task_end(task);
+        return;
+    }
     errno = 0;
     enum stop_outcome outcome =
         task->history ? history_see_signal(task->history, task->tid, signal, &task->passing) : STOP_IS_PROGRAMS;

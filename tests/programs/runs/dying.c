@@ -2,6 +2,7 @@
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
+#include <err.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -38,6 +39,18 @@ static void on_signal(int number)
 {
     if (way_is("handler_exits") || way_is("terminated"))
         exit(3); // NOLINT(bugprone-signal-handler,cert-sig30-c)
+    // NOLINTBEGIN(bugprone-signal-handler,cert-sig30-c)
+    if (way_is("handler_complains"))
+        errx(3, "gave up");
+    if (way_is("handler_kills"))
+        kill(getpid(), SIGKILL);
+    if (way_is("handler_execs"))
+        execl("/bin/true", "true", (char *)NULL);
+    if (way_is("handler_forks") && fork())
+        wait(NULL);
+    if (way_is("handler_ends_thread"))
+        pthread_exit(NULL);
+    // NOLINTEND(bugprone-signal-handler,cert-sig30-c)
     if (way_is("probe"))
         siglongjmp(recovery, 1); // NOLINT(bugprone-signal-handler,cert-sig30-c)
     if (way_is("overflow")) {
@@ -69,10 +82,10 @@ static void mask_set(void)
     sigprocmask(SIG_BLOCK, &most, NULL);
 }
 
-static int memory_fill(void)
+static int memory_fill(int mebibytes)
 {
     enum { STEP = 1 << 20 };
-    for (int i = 0; i < 1024; i++) {
+    for (int i = 0; i < mebibytes; i++) {
         char *volatile block = malloc(STEP);
         memset(block, 1, STEP); // NOLINT(clang-analyzer-unix.Malloc)
     }
@@ -82,7 +95,12 @@ static int memory_fill(void)
 static pid_t child_start(char **command)
 {
     pid_t child = 0;
-    if (way_is("by_spawn"))
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addchdir_np(&actions, "below");
+    if (way_is("by_spawn_below"))
+        posix_spawn(&child, command[0], &actions, NULL, command, environ);
+    else if (way_is("by_spawn"))
         posix_spawnp(&child, command[0], NULL, NULL, command, environ);
     else if ((child = fork()) == 0)
         _exit(way_is("by_list") ? execl(command[0], command[0], command[1], (char *)NULL)
@@ -111,7 +129,7 @@ static int parent_play(char **command)
         waitid(P_PID, (id_t)child, &(siginfo_t){0}, WEXITED | WNOWAIT); // it leaves an orphan to be reaped
     else
         waitpid(child, &status, 0);
-    if (way_is("by_passing_on") && WIFSIGNALED(status))
+    if (way_is("by_passing_on") && system("true") == 0 && WIFSIGNALED(status))
         raise(WTERMSIG(status));
     if (way_is("by_aborting") && status)
         abort();
@@ -123,8 +141,12 @@ int main(int count, char **words)
     way = count > 1 ? words[1] : "";
     if (strncmp(way, "by_", strlen("by_")) == 0)
         return parent_play(words + 2);
+    if (way_is("bad_pointer"))
+        return execv("/bin/true", (char *[]){words[0], (char *)8, NULL}) != -1;
+    if (way_is("large"))
+        return memory_fill(20) + pause();
     if (way_is("hog"))
-        return memory_fill();
+        return memory_fill(1024);
     if (way_is("timer")) {
         timer_t timer;
         timer_create(CLOCK_MONOTONIC,

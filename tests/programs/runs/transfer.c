@@ -1,10 +1,16 @@
 // Moves bytes in large blocking calls, and fails if one of them comes back short or broken.
 // "send HOW MEGABYTES" writes a pattern; "receive PAUSE_MS" prints the count and a checksum; "pair HOW MEGABYTES" does
-// both over a socket, with MSG_WAITALL.
+// both over a socket, with MSG_WAITALL; "copy ROUNDS" has the kernel copy between files.
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/sendfile.h>
 #include <sys/socket.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -52,6 +58,18 @@ static void *blocks_receive(void *is_socket)
     return NULL;
 }
 
+static int files_copy(long rounds)
+{
+    int from = memfd_create("from", 0), to = memfd_create("to", 0), zero = open("/dev/zero", O_RDONLY);
+    whole_require(write(from, sent, BLOCK), "write");
+    for (long i = 0; i < rounds * 20; i++) {
+        whole_require(copy_file_range(from, &(off64_t){0}, to, &(off64_t){0}, BLOCK, 0), "copy_file_range");
+        whole_require(sendfile(to, from, &(off_t){0}, BLOCK), "sendfile");
+        whole_require(pread(zero, received, BLOCK, lseek(to, 0, SEEK_SET)), "pread");
+    }
+    return 0;
+}
+
 int main(int count, char **words)
 {
     pthread_t receiver;
@@ -60,6 +78,8 @@ int main(int count, char **words)
         usleep((useconds_t)number * 1000);
         return blocks_receive(NULL) != NULL;
     }
+    if (strcmp(words[1], "copy") == 0)
+        return files_copy(number);
     int is_pair = strcmp(words[1], "pair") == 0;
     if (is_pair && (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) || pthread_create(&receiver, NULL, blocks_receive, ends)))
         return 2;
