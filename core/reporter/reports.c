@@ -95,7 +95,8 @@ static const char *report_deliver(const struct conversation *conversation, struc
     const struct settings *settings = conversation->inspection.settings;
     struct arena *arena = conversation->arena;
     const char *kept = NULL, *place = "";
-    bool is_under_run = getenv(RUN_FOLDER_VARIABLE), is_saved_by_why = is_under_run && getenv(RUN_WHY_VARIABLE);
+    const char *run_folder = getenv(RUN_FOLDER_VARIABLE);
+    bool is_under_run = run_folder, is_saved_by_why = is_under_run && getenv(RUN_WHY_VARIABLE);
     struct error error;
     if (is_under_run && report->expected && report->evidence.event == EVENT_ERROR)
         return "";
@@ -104,8 +105,7 @@ static const char *report_deliver(const struct conversation *conversation, struc
     bool is_to_save = settings->report_dir && !(is_under_run && report->expected) && !is_saved_by_why;
     bool is_runs_dir = is_to_save && is_under_run && text_equal(getenv(RUN_REPORT_DIR_VARIABLE), settings->report_dir);
     // Where the run's folder is hidden, the same path may lead elsewhere too.
-    bool is_handed_over =
-        is_runs_dir && access(getenv(RUN_FOLDER_VARIABLE), F_OK) != 0 && report_hand_over(conversation, report, true);
+    bool is_handed_over = is_runs_dir && access(run_folder, F_OK) != 0 && report_hand_over(conversation, report, true);
     if (is_to_save && !is_handed_over &&
         !(kept = store_save(report, settings->report_dir, settings->max_reports, &error))) {
         is_handed_over = is_runs_dir && report_hand_over(conversation, report, true);

@@ -22,14 +22,14 @@ void standard_streams_reserve(void)
 struct timers timers_take(void)
 {
     struct timers timers = {0};
-    for (int i = 0; i < (int)COUNT_OF(timers.values); i++)
+    for (__itimer_which_t i = ITIMER_REAL; i <= ITIMER_PROF; i++)
         setitimer(i, &(struct itimerval){0}, &timers.values[i]);
     return timers;
 }
 
 void timers_set(const struct timers *timers)
 {
-    for (int i = 0; i < (int)COUNT_OF(timers->values); i++)
+    for (__itimer_which_t i = ITIMER_REAL; i <= ITIMER_PROF; i++)
         setitimer(i, &timers->values[i], NULL);
 }
 

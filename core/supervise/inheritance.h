@@ -9,7 +9,7 @@
 void standard_streams_reserve(void);
 
 struct timers {
-    struct itimerval values[3];
+    struct itimerval values[ITIMER_PROF + 1];
 };
 
 // A fork drops the interval timers, which an exec would have kept.

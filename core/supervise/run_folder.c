@@ -2,7 +2,6 @@
 
 #include "core/base/file.h"
 #include "core/base/path.h"
-#include "core/base/text.h"
 #include "core/report/json.h"
 
 #include <errno.h>
@@ -69,7 +68,7 @@ bool run_folder_create(struct arena *arena, struct run_folder *folder)
 {
     const char *parents[] = {"/tmp", getenv("TMPDIR"), "/dev/shm"};
     for (size_t i = 0; i < COUNT_OF(parents); i++)
-        if (text_starts(parents[i], "/") && strlen(parents[i]) <= PARENT_PATH_MAX &&
+        if (parents[i] && *parents[i] == '/' && strlen(parents[i]) <= PARENT_PATH_MAX &&
             folder_create_below(arena, parents[i], folder))
             return true;
     complain("no temporary folder can be made in /tmp, TMPDIR or /dev/shm: %s", strerror(errno));

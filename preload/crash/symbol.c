@@ -110,7 +110,7 @@ struct symbol symbol_in_libc(const char *name)
 bool libc_is_older(const char *version)
 {
     const char *(*own_version)(void) = (void *)symbol_in_libc("gnu_get_libc_version").address;
-    return strcmp(own_version(), version) < 0;
+    return own_version && strcmp(own_version(), version) < 0;
 }
 
 void libraries_note_lasting(void)

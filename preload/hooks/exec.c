@@ -3,6 +3,7 @@
 #include "preload/crash/notice.h"
 #include "preload/crash/symbol.h"
 #include "preload/hooks/before.h"
+#include "preload/hooks/environment.h"
 #include "preload/hooks/hooks.h"
 #include "preload/hooks/program.h"
 

@@ -1,23 +1,11 @@
 #include "preload/hooks/program.h"
 
 #include "preload/crash/notice.h"
+#include "preload/hooks/environment.h"
 
 #include <elf.h>
 #include <fcntl.h>
 #include <unistd.h>
-
-#define PRELOAD_ENTRY "LD_PRELOAD="
-#define OUR_LIBRARIES "libfaultline"
-
-// The loader takes the last.
-static char *const *entry_find(char *const *environment, const char *prefix)
-{
-    char *const *found = NULL;
-    for (; environment && *environment; environment++)
-        if (**environment == *prefix && strncmp(*environment, prefix, strlen(prefix)) == 0)
-            found = environment;
-    return found;
-}
 
 static bool is_32_bit(const char *path, bool may_be_script)
 {
@@ -83,7 +71,7 @@ static bool path_find(const struct program *program, struct line *path)
     const char *start = program->folder && *program->file != '/' ? program->folder : NULL;
     if (!program->is_sought || text_past(program->file, "/"))
         return (!start || *start) && candidate_try(path, start ? start : "", program->file);
-    char *const *entry = entry_find(environ, "PATH=");
+    char *const *entry = environment_entry(environ, "PATH=");
     for (const char *folder = entry ? *entry + strlen("PATH=") : "/bin:/usr/bin"; folder;
          folder = text_past(folder, ":"))
         if (candidate_try(path, folder, program->file))
@@ -99,17 +87,6 @@ static void word_add(struct line *text, const char *word)
     }
     text->length++;
     line_add(text, word);
-}
-
-static unsigned environment_flags(char *const *environment)
-{
-    char *const *preload = entry_find(environment, PRELOAD_ENTRY);
-    char *const *disable = entry_find(environment, "FAULTLINE_DISABLE=");
-    if (disable && switch_read(*disable + strlen("FAULTLINE_DISABLE="), false))
-        return NOTICE_IS_DISABLED;
-    if (!preload || !text_past(*preload, OUR_LIBRARIES ".so"))
-        return NOTICE_LACKS_PRELOAD;
-    return NOTICE_SYS(faccessat, AT_FDCWD, startup.library_path, F_OK) == 0 ? 0 : NOTICE_LACKS_SHIM_FILE;
 }
 
 enum program_fitness program_describe(const struct program *program, struct wire_notice *notice)
@@ -132,49 +109,4 @@ void program_describe_self(struct wire_notice *notice)
     notice_start(notice, NOTICE_START);
     SYS_READLINK("/proc/self/exe", notice->text, sizeof notice->text - 1);
     notice->number = strlen(notice->text) + 1;
-}
-
-static size_t entry_count(char *const *environment)
-{
-    size_t count = 0;
-    while (environment[count])
-        count++;
-    return count;
-}
-
-size_t environment_copy_words(char *const *environment)
-{
-    return entry_count(environment) + 1 + strlen(*entry_find(environment, PRELOAD_ENTRY)) / sizeof(char *) + 1;
-}
-
-// Copies the names that are not ours, and returns whether there are any.
-static bool others_copy(const char *list, char *copy)
-{
-    char *end = copy;
-    while (*list) {
-        char *start = end;
-        while (*list && *list != ':' && *list != ' ')
-            *end++ = *list++;
-        *end = '\0';
-        list += *list != '\0';
-        if (end == start || text_past(start, OUR_LIBRARIES))
-            end = start;
-        else
-            *end++ = ':';
-    }
-    end[-(end > copy)] = '\0';
-    return end > copy;
-}
-
-char **environment_without_shim(char *const *environment, char **room)
-{
-    char *const *preload = entry_find(environment, PRELOAD_ENTRY);
-    char *rest = (char *)(room + entry_count(environment) + 1), **copy = room;
-    memcpy(rest, PRELOAD_ENTRY, strlen(PRELOAD_ENTRY));
-    bool has_others = others_copy(*preload + strlen(PRELOAD_ENTRY), rest + strlen(PRELOAD_ENTRY));
-    for (; *environment; environment++)
-        if (environment != preload || has_others)
-            *copy++ = environment == preload ? rest : *environment;
-    *copy = NULL;
-    return room;
 }

@@ -18,7 +18,3 @@ enum program_fitness { PROGRAM_IS_MISSING, PROGRAM_IS_FIT, PROGRAM_WOULD_REFUSE_
 enum program_fitness program_describe(const struct program *program, struct wire_notice *notice);
 // Makes it one that says what this process runs now.
 void program_describe_self(struct wire_notice *notice);
-
-// How many words `environment_without_shim` needs as its room.
-size_t environment_copy_words(char *const *environment);
-char **environment_without_shim(char *const *environment, char **room);

@@ -56,8 +56,8 @@ static const char *step_choose(uint64_t *seed)
         "setsid -w sh -c 'trap \"echo group; exit 4\" TERM; (sleep 0.12; kill 0) & sleep 100 & wait'; echo $?",
         "trap 'echo trapped' USR1; kill -USR1 $$",
         "perl -e '$SIG{ALRM} = sub { print \"alarm\\n\" }; use Time::HiRes \"alarm\"; alarm 0.15; sleep 100'",
-        "perl -e 'print system(\"exit 3\") >> 8, `echo piped`; $child = fork or exec \"missing\" or exit 5; wait; "
-        "print $? >> 8'",
+        "perl -e 'print system(\"exit 3\") >> 8, `echo piped`'",
+        "perl -e 'fork or exec \"missing\" or exit 5; wait; print $? >> 8'",
         "test -t 0 && test -t 1 && echo terminal",
         "ls /proc/self/fd | wc -l",
     };
