@@ -10,7 +10,7 @@ static struct report *report_with(const char *message, const char *value)
 {
     struct report *report = report_create(test_arena());
     report->message = message;
-    VECTOR_PUSH(test_arena(), &report->values, {"copy", value, STATE_KNOWN});
+    VECTOR_PUSH(test_arena(), &report->values, {"copy", value, .state = STATE_KNOWN});
     return report;
 }
 
@@ -19,7 +19,7 @@ static struct report *masked(struct report *report, const char *environment)
 {
     struct strings words = strings_split(test_arena(), "password key token", ' ');
     struct strings entries = strings_split(test_arena(), environment, '|');
-    struct secrets secrets = {test_arena(), &words};
+    struct secrets secrets = {test_arena(), .words = &words};
     secrets_add_from_environment(&secrets, &entries);
     report_mask(report, &secrets);
     return report;

@@ -8,7 +8,7 @@ SUITE(shapes);
 static void words_mask(struct report *report)
 {
     struct strings words = strings_split(test_arena(), "password secret key token auth authorization cookie", ' ');
-    report_mask(report, &(struct secrets){test_arena(), &words});
+    report_mask(report, &(struct secrets){test_arena(), .words = &words});
 }
 
 // Words are separated by '|'.

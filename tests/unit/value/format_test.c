@@ -55,9 +55,10 @@ static __attribute__((noinline)) const char *shown_on(const char *line, const ch
     cr_assert_not_null(here, "the tests must be built with -g");
     struct value value = value_of_variable(&machine, place_global(here, variable));
     struct strings secrets = strings_split(test_arena(), "key token password", ' ');
-    return value_format(
-        test_arena(), space, &value,
-        &(struct format_options){.secrets = &(struct secrets){test_arena(), &secrets}, .name = variable, .line = line});
+    return value_format(test_arena(), space, &value,
+                        &(struct format_options){.secrets = &(struct secrets){test_arena(), .words = &secrets},
+                                                 .name = variable,
+                                                 .line = line});
 }
 
 static const char *shown(const char *variable)
