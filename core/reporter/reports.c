@@ -88,38 +88,51 @@ static bool report_hand_over(const struct conversation *conversation, const stru
     return post_report(getenv(RUN_FOLDER_VARIABLE), &notice, report);
 }
 
+struct delivery {
+    const char *file; // in a folder of reports, or NULL
+    bool is_with_run;
+};
+
+// `run` saves into its own report-dir for a process that cannot.
+static struct delivery report_save(const struct conversation *conversation, struct report *report)
+{
+    const struct settings *settings = conversation->inspection.settings;
+    const char *run_folder = getenv(RUN_FOLDER_VARIABLE);
+    bool is_runs_dir = run_folder && text_equal(getenv(RUN_REPORT_DIR_VARIABLE), settings->report_dir);
+    struct error error;
+    if (!run_folder)
+        store_folder_share(conversation->arena, settings->report_dir);
+    // Where the run's folder is hidden, the same path may lead elsewhere too.
+    if (is_runs_dir && access(run_folder, F_OK) != 0 && report_hand_over(conversation, report, true))
+        return (struct delivery){.is_with_run = true};
+    const char *file = store_save(report, settings->report_dir, settings->max_reports, &error);
+    if (!file && is_runs_dir && report_hand_over(conversation, report, true))
+        return (struct delivery){.is_with_run = true};
+    if (!file)
+        report_note(report, "The report could not be saved: %s.", error.message);
+    return (struct delivery){.file = file};
+}
+
 // Returns the receipt for a later recount, in three lines that may be empty: where it was printed about, its file, and
 // its fingerprint if `run` has it.
 static const char *report_deliver(const struct conversation *conversation, struct report *report)
 {
     const struct settings *settings = conversation->inspection.settings;
     struct arena *arena = conversation->arena;
-    const char *kept = NULL, *place = "";
-    const char *run_folder = getenv(RUN_FOLDER_VARIABLE);
-    bool is_under_run = run_folder, is_saved_by_why = is_under_run && getenv(RUN_WHY_VARIABLE);
-    struct error error;
+    bool is_under_run = getenv(RUN_FOLDER_VARIABLE), is_saved_by_why = is_under_run && getenv(RUN_WHY_VARIABLE);
     if (is_under_run && report->expected && report->evidence.event == EVENT_ERROR)
         return "";
-    if (settings->report_dir && !is_under_run)
-        store_folder_share(arena, settings->report_dir);
     bool is_to_save = settings->report_dir && !(is_under_run && report->expected) && !is_saved_by_why;
-    bool is_runs_dir = is_to_save && is_under_run && text_equal(getenv(RUN_REPORT_DIR_VARIABLE), settings->report_dir);
-    // Where the run's folder is hidden, the same path may lead elsewhere too.
-    bool is_handed_over = is_runs_dir && access(run_folder, F_OK) != 0 && report_hand_over(conversation, report, true);
-    if (is_to_save && !is_handed_over &&
-        !(kept = store_save(report, settings->report_dir, settings->max_reports, &error))) {
-        is_handed_over = is_runs_dir && report_hand_over(conversation, report, true);
-        if (!is_handed_over)
-            report_note(report, "The report could not be saved: %s.", error.message);
-    }
-    is_handed_over = is_handed_over || report_hand_over(conversation, report, is_saved_by_why);
-    if (!is_handed_over && shim_tell(conversation->socket, WIRE_PRINT, 0, report_text(conversation, report)))
+    struct delivery delivery = is_to_save ? report_save(conversation, report) : (struct delivery){0};
+    if (delivery.is_with_run || report_hand_over(conversation, report, is_saved_by_why))
+        return arena_printf(arena, "\n%s\n%s", delivery.file ? delivery.file : "", report->fingerprint);
+    const char *place = "";
+    if (shim_tell(conversation->socket, WIRE_PRINT, 0, report_text(conversation, report)))
         place = report->culprit ? frame_place(arena, report->culprit, report->process.start_directory)
                                 : report_program_name(report);
-    else if (!is_handed_over && !kept && !report->expected && store_private_folder(arena))
-        kept = store_save(report, store_private_folder(arena), settings->max_reports, &error);
-    return arena_printf(arena, "%s\n%s\n%s", text_printable(arena, place), kept ? kept : "",
-                        is_handed_over ? report->fingerprint : "");
+    else if (!delivery.file && !report->expected && store_private_folder(arena))
+        delivery.file = store_save(report, store_private_folder(arena), settings->max_reports, &(struct error){0});
+    return arena_printf(arena, "%s\n%s\n", text_printable(arena, place), delivery.file ? delivery.file : "");
 }
 
 // Two errors at one line are still two if their tags name different places.

@@ -67,8 +67,8 @@ static void command_start(struct supervision *supervision, const char *preload, 
     path = path && *path != '/' ? path_join(arena, path_current_directory(arena), path) : path;
     struct wire_notice notice = start_notice(arena, command, path);
     const char *interpreter = path ? program_interpreter(arena, path) : NULL;
-    if (*preload &&
-        !(path && program_is_32_bit(arena, interpreter ? interpreter : path))) // whose loader would print an error
+    bool would_refuse_shim = path && program_is_32_bit(arena, interpreter ? interpreter : path);
+    if (*preload && !would_refuse_shim)
         setenv("LD_PRELOAD", preload, 1);
     int ends[2] = {-1, -1};
     struct timers timers = timers_take();

@@ -36,7 +36,7 @@ static const char *why_line(struct death_scene scene)
     }
     secrets_mask(carrier, scene.settings);
     const char *text = strings_join(scene.arena, &quoted, " ");
-    if (carrier->process.argv_masked || strlen(text) > COMMAND_BYTES_MAX)
+    if (carrier->process.argv_masked || !scene.settings->values || strlen(text) > COMMAND_BYTES_MAX)
         return WHY_WITHOUT_COMMAND;
     return arena_printf(scene.arena, "faultline why -- %s", text);
 }

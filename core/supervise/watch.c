@@ -45,7 +45,7 @@ struct watch {
     struct VECTOR_OF(struct alarm) alarms;
     struct VECTOR_OF(struct look) timed_out_tests; // in processes that have gone on
     int64_t last_poll_ns;
-    bool has_complained;
+    const char *trouble; // why the first look that failed did so
 };
 
 static void watch_release(void *argument)
@@ -116,9 +116,8 @@ static void suspect_look(struct watch *watch, struct suspect *suspect)
     struct error error = {0};
     if (look_take(watch->settings, &suspect->process, &suspect->look, &error) || error.code == ESRCH)
         return;
-    if (!watch->has_complained)
-        complain("hangs cannot be reported: %s", error.message);
-    watch->has_complained = true;
+    if (!watch->trouble)
+        watch->trouble = arena_strdup(watch->intake->arena, error.message);
 }
 
 // Linux 6.15 and later tell the holder of a pidfd how a process ended, also if its parent has no shim.
@@ -343,6 +342,8 @@ void watch_conclude(struct watch *watch, bool has_command_failed)
 {
     statuses_fetch(watch);
     due_alarms_end(watch, clock_now_ns());
+    if (watch->trouble && has_command_failed)
+        complain("hangs cannot be reported: %s", watch->trouble);
     FOR_EACH (look, &watch->timed_out_tests)
         if (has_command_failed)
             look_add(watch, look, false);

@@ -194,7 +194,25 @@ static void refusal_explain(struct arena *arena, int pid, int cause, struct erro
     error->code = has_ended ? ESRCH : cause;
 }
 
-// gVisor can seize a thread but not stop it, and then nothing can let it go again. So a child of ours is tried first.
+static bool stop_peek(struct tracing *tracing, int tid)
+{
+    siginfo_t info = {0};
+    while (waitid(P_PID, (id_t)tid, &info, WSTOPPED | WEXITED | WNOHANG | WNOWAIT | __WALL) == 0 && !info.si_pid &&
+           tracing->tries_left-- > 0)
+        usleep(STOP_PAUSE_US);
+    return info.si_pid && info.si_code == CLD_TRAPPED;
+}
+
+static bool child_can_be_stopped(int child)
+{
+    if (ptrace(PTRACE_SEIZE, child, NULL, NULL) != 0)
+        return errno == EPERM; // each look says that for itself
+    return ptrace(PTRACE_INTERRUPT, child, NULL, NULL) == 0 &&
+           stop_peek(&(struct tracing){.tries_left = STOP_TRIES}, child);
+}
+
+// gVisor can seize a thread but not stop it, and then nothing can let it go again. So a child of ours is tried first,
+// which is made and reaped past libc and any shim.
 static bool threads_can_be_stopped(void)
 {
     static enum { UNKNOWN, CAN, CANNOT } verdict;
@@ -205,8 +223,8 @@ static bool threads_can_be_stopped(void)
         _exit(0);
     }
     if (child > 0) {
-        bool is_seized = ptrace(PTRACE_SEIZE, child, NULL, NULL) == 0;
-        verdict = (is_seized ? ptrace(PTRACE_INTERRUPT, child, NULL, NULL) == 0 : errno == EPERM) ? CAN : CANNOT;
+        usleep(STOP_PAUSE_US); // so that it is asleep by then
+        verdict = child_can_be_stopped(child) ? CAN : CANNOT;
         syscall(SYS_kill, child, SIGKILL);
         for (int status; syscall(SYS_wait4, child, &status, __WALL, NULL) == child && WIFSTOPPED(status);)
             continue;
@@ -262,15 +280,6 @@ struct target *process_attach(struct arena *arena, int pid, struct error *error)
     process_describe_to(target, ((struct tracing *)target->state)->memory);
     target_settle_rewound_calls(target);
     return target;
-}
-
-static bool stop_peek(struct tracing *tracing, int tid)
-{
-    siginfo_t info = {0};
-    while (waitid(P_PID, (id_t)tid, &info, WSTOPPED | WEXITED | WNOHANG | WNOWAIT | __WALL) == 0 && !info.si_pid &&
-           tracing->tries_left-- > 0)
-        usleep(STOP_PAUSE_US);
-    return info.si_pid && info.si_code == CLD_TRAPPED;
 }
 
 struct target *traced_process_open(struct arena *arena, int tid)
