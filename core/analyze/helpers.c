@@ -44,9 +44,10 @@ static bool helps_caller(const struct frame *frame, const struct frame *caller)
 
 static void stack_mark(const struct report *report, struct frames *frames)
 {
-    struct frame *frame = frames_first_user(frames), *end = frames->items + frames->count;
+    struct frame *frame = frames_first_user(frames);
     if (!frame || !ends_here(report, frames, frame))
         return;
+    const struct frame *end = frames->items + frames->count;
     for (struct frame *outer; !text_equal(frame->function, "main"); frame = outer) {
         outer = frames_first_user(&(struct frames){frame + 1, (size_t)(end - frame - 1), 0});
         if (!outer || !helps_caller(frame, frame + 1))

@@ -150,7 +150,7 @@ Test(undisturbed, the_opt_in_libraries_leave_room_near_a_limit)
                      sh("%s ./app %s", ways[i][0], ways[i][1]).status, "%s", ways[i][1]);
     }
     cr_assert_str_eq(sh("ulimit -u 200; LD_PRELOAD=$SHIM:$BUILD/lib/libfaultline-errors.so exec ./app small_stack").err,
-                     sh("./app small_stack").err);
+                     sh("ulimit -u 200; exec ./app small_stack").err);
 }
 
 Test(undisturbed, a_library_may_have_variables_with_our_hooks_names)
