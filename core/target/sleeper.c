@@ -44,7 +44,7 @@ static uint64_t robust_list_of(int tid)
 static uint64_t thread_pointer_of(int tid)
 {
     uint64_t head = robust_list_of(tid), own_head = robust_list_of(0);
-    return head && own_head ? head - own_head + (uint64_t)__builtin_thread_pointer() : 0;
+    return head && own_head ? head - own_head + own_thread_pointer() : 0;
 }
 
 bool sleeper_read(struct arena *arena, int tid, int memory, const struct waiting_call *call,

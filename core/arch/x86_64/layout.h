@@ -60,6 +60,13 @@ enum {
     SIGNAL_RETURN_SIZE = 9
 };
 
+static inline uint64_t own_thread_pointer(void)
+{
+    uint64_t pointer;
+    __asm__("mov %%fs:0, %0" : "=r"(pointer));
+    return pointer;
+}
+
 // The address without the bits that the processor ignores.
 static inline uint64_t address_untagged(uint64_t address)
 {
