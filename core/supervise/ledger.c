@@ -10,6 +10,8 @@
 // without the shim never tells of.
 enum { START_SLOTS = 1 << 16, WAITING_MAX = 4096 };
 enum { GROUP_KILL_NS = 2 * NS_PER_SECOND };
+// A child that is killed right after its fork may still tell of a start.
+enum { LATE_START_NS = NS_PER_SECOND / 2 };
 
 // A report or an explanation, or else a kill, whose pid may be minus a group.
 struct account {
@@ -128,10 +130,16 @@ static struct start *start_of(const struct ledger *ledger, const struct death *d
     return (death->parent_name ? start->parent == death->parent : start->time_ns >= death->time_ns) ? start : NULL;
 }
 
+// Otherwise it is about an earlier process.
+static bool is_of_lifetime(const struct account *account, const struct death *death)
+{
+    return !death->start || account->time_ns >= death->start->time_ns - LATE_START_NS;
+}
+
 static struct account *own_account(const struct accounts *accounts, const struct death *death)
 {
     FOR_EACH (account, accounts)
-        if (account->pid == death->pid && (!death->start || account->time_ns >= death->start->time_ns))
+        if (account->pid == death->pid && is_of_lifetime(account, death))
             return account;
     return NULL;
 }
@@ -168,8 +176,8 @@ static void killer_find(struct ledger *ledger, struct death *death)
         return;
     }
     FOR_EACH (kill, &ledger->kills) {
-        bool was_there = !death->start || death->start->time_ns < kill->time_ns;
-        if (kill->pid < 0 && was_there && (-kill->pid == death->pid || death->noted_ns - kill->time_ns < GROUP_KILL_NS))
+        if (kill->pid < 0 && is_of_lifetime(kill, death) &&
+            (-kill->pid == death->pid || death->noted_ns - kill->time_ns < GROUP_KILL_NS))
             death->killer = KILLER_IN_TREE;
     }
 }

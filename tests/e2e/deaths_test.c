@@ -43,7 +43,6 @@ static const char *const unreportable[][3] = {
     {"env -i ./app", "app", "SIGSEGV with no report: it was started without the shim"},
     {"env LD_PRELOAD=libm.so.6 ./app", "app", "it was started without the shim"},
     {"./app mask", "app", "the signal did not reach the shim"},
-    {"./app timer", "app", "the signal did not reach the shim"},
     {"./app overflow", "app", "SIGSEGV with no report: the signal did not reach the shim"},
     {"./app abort_handler_returns", "app", "SIGABRT with no report"},
 };
@@ -58,6 +57,7 @@ Test(deaths, one_with_no_report_has_its_program_its_signal_and_the_reason)
         assert_says(report->summary, unreportable[i][2]);
         cr_assert_str_eq(report->why, "faultline why -- sh job");
     }
+    cr_assert_str_eq(only_cause("./app timer")->signal->name, "SIGSEGV"); // only some versions of glibc mask it
 }
 
 Test(deaths, why_gives_the_whole_report_of_each)
@@ -97,7 +97,7 @@ Test(deaths, why_reports_under_musl_and_in_c_code_that_go_calls)
 Test(deaths, why_leaves_a_debugger_and_a_leak_check_their_ptrace)
 {
     dying_build();
-    must("gcc -g -fsanitize=address -pthread dying.c -o checked");
+    must("gcc -g -fsanitize=address -pthread dying.c -o checked -lrt");
     const char *command =
         "./checked fine && gdb -q -nx -batch -return-child-result -ex run --args ./app fine && ./static";
     assert_says(hidden("why", command).err, "in crash: nowhere is NULL");

@@ -2,6 +2,7 @@
 // made from text, and an interpreter.
 #include "tests/e2e/python_cases.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 SUITE(shared_causes);
@@ -18,6 +19,8 @@ static void ways_check(const char *file, const char *const *compilers)
 {
     struct strings marks = strings_split(test_arena(), must("grep -ho '// way: .*' $PROGRAMS/helpers/%s", file), '\n');
     cr_assert_gt(marks.count, 4);
+    // Without those, an optimised helper's arguments are gone.
+    bool has_entry_values = strtol(must("clang -dumpversion"), NULL, 10) > 11;
     const char **fingerprints = arena_alloc(test_arena(), marks.count * sizeof *fingerprints);
     for (size_t build = 0; build < 4; build++) {
         const char *compiler = format("%s -g -O%zu", compilers[build / 2], build % 2 * 2);
@@ -28,8 +31,10 @@ static void ways_check(const char *file, const char *const *compilers)
             const struct report *report = way_run(way);
             cr_expect_eq(report->culprit->line, line_of(file, marks.items[i]), "%s: %s is blamed on line %d", compiler,
                          way, report->culprit->line);
-            cr_expect(text_starts(report->summary, name + strlen(way) + strlen(": ")), "%s: %s", compiler,
-                      report->summary);
+            bool may_lack_message =
+                build == 3 && !has_entry_values && text_starts(report->summary, "the program aborted (");
+            cr_expect(may_lack_message || text_starts(report->summary, name + strlen(way) + strlen(": ")), "%s: %s",
+                      compiler, report->summary);
             fingerprints[i] = build ? fingerprints[i] : report->fingerprint;
             cr_expect_str_eq(report->fingerprint, fingerprints[i], "%s: %s", compiler, way);
         }

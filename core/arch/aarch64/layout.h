@@ -51,6 +51,13 @@ enum {
     SIGNAL_RETURN_SIZE = 8
 };
 
+static inline uint64_t own_thread_pointer(void)
+{
+    uint64_t pointer;
+    __asm__("mrs %0, tpidr_el0" : "=r"(pointer));
+    return pointer;
+}
+
 // The top byte is free for a tag. Bit 55 says whether the address is the kernel's, whose top byte counts.
 static inline uint64_t address_untagged(uint64_t address)
 {

@@ -1,4 +1,5 @@
 // The same in C++, where a helper may throw. See helpers.c.
+#include <cstdio>
 #include <exception>
 #include <iostream>
 #include <stdexcept>
@@ -55,16 +56,19 @@ APART void through_composed(const std::string &message)
 struct FatalLine {
     ~FatalLine()
     {
-        std::cerr << '\n';
+        std::fputc('\n', stderr);
         std::abort();
     }
-    std::ostream &stream = std::cerr;
+    void operator<<(const char *more) noexcept
+    {
+        std::fputs(more, stderr);
+    }
 };
 
 APART void through_destructor()
 {
     if (one)
-        FatalLine().stream << "no quorum"; // way: destructor: the program aborted (through FatalLine::~FatalLine)
+        FatalLine() << "no quorum"; // way: destructor: the program aborted (through FatalLine::~FatalLine)
     zero = 0;
 }
 
