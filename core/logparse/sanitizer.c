@@ -53,7 +53,10 @@ static bool frame_read(struct trace *trace, const char *line)
         frame.address = hex_number(text);
         text += 2 + strspn(text + 2, HEX_DIGITS);
         text += strspn(text, " ");
-        text += text_starts(text, "in ") ? strlen("in ") : 0;
+        // Assembly may have a line, and no function.
+        text = text_starts(text, "in ")
+                   ? text + strlen("in ")
+                   : arena_printf(trace->arena, "%s%s", *text && *text != '(' ? "<null> " : "", text);
     }
     char *rest = arena_strdup(trace->arena, text);
     frame.build_id = parenthesis_cut(rest, "BuildId: ");

@@ -19,7 +19,7 @@ struct tables {
     const ElfW(Sym) * symbols;
     const char *names, *soname;
     const uint32_t *gnu_hash, *sysv_hash;
-    const uint16_t *versions;
+    const uint16_t *versions; // NULL to take any
 };
 
 static struct tables tables_of(const struct link_map *module)
@@ -139,6 +139,20 @@ void *symbol_next_lasting(const char *name)
         found = symbol_in(module, name);
     }
     return (void *)found.address;
+}
+
+void *symbol_next_of_any_version(const char *name)
+{
+    libraries_note_lasting();
+    for (const struct link_map *module = module_self(); module != last_lasting;) {
+        module = module->l_next;
+        struct tables tables = tables_of(module);
+        tables.versions = NULL;
+        uint32_t index = index_of(&tables, name);
+        if (index)
+            return (void *)(module->l_addr + tables.symbols[index].st_value);
+    }
+    return NULL;
 }
 
 void *symbol_next(const char *name, void **cache)

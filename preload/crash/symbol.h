@@ -20,7 +20,9 @@ bool libc_is_older(const char *version);
 void libraries_note_lasting(void);
 // The definition that ours hides, like RTLD_NEXT, among the libraries that came with the program and so stay loaded.
 void *symbol_next_lasting(const char *name);
-// The same among all libraries. It fills `*cache` only with an address that lasts.
+// The same for a plain function, of which a hidden version counts too. It needs glibc's loader.
+void *symbol_next_of_any_version(const char *name);
+// The first, among all libraries. It fills `*cache` only with an address that lasts.
 void *symbol_next(const char *name, void **cache);
 
 #define NEXT_ADDRESS(name)                                                                                             \

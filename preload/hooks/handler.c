@@ -118,12 +118,16 @@ static __attribute__((noinline)) void jump_precede(struct call_site site)
         probes[__atomic_fetch_add(&probe_count, 1, __ATOMIC_RELAXED) % PROBES_MAX] = site.return_address;
 }
 
+// Before glibc 2.34, libpthread has hidden versions, whose frames a handler that the jump lets in would see.
 #define JUMPS(name)                                                                                                    \
     BEFORE(name)                                                                                                       \
     {                                                                                                                  \
+        static void *next;                                                                                             \
         if (has_crash_handler && is_under_run())                                                                       \
             jump_precede(hooked_call_site(call));                                                                      \
-        return NEXT_ADDRESS(#name);                                                                                    \
+        if (!next)                                                                                                     \
+            next = module_self() ? symbol_next_of_any_version(#name) : NEXT_ADDRESS(#name);                            \
+        return next;                                                                                                   \
     }
 
 JUMPS(longjmp)

@@ -85,7 +85,7 @@ Test(annotate_runtimes, glog_gives_lines_once_the_program_is_named)
 
 Test(annotate_runtimes, abseil)
 {
-    build("g++ -g -DABSEIL logging.cpp -o app $(pkg-config --libs absl_failure_signal_handler absl_symbolize)");
+    build("g++ -g -DABSEIL logging.cpp -o app -labsl_failure_signal_handler -labsl_symbolize");
     sh("./app null 2>log");
     assert_at(only_report("--binary app")->culprit, "logging.cpp", "read");
     assert_edits_change_nothing("--binary app");

@@ -293,3 +293,13 @@ Test(annotate, a_wrong_call_gets_one_line_and_harms_no_log)
     }
     cr_assert_str_eq(read_file("log"), "text\n");
 }
+
+Test(annotate, a_sanitizers_frame_may_have_a_line_and_no_function)
+{
+    write_file("log", "==7==ERROR: AddressSanitizer: SEGV on unknown address 0x000000000000 (pc 0x7fb002f3c3b9 T0)\n"
+                      "    #0 0x7fb002f3c3b9  string/../sysdeps/x86_64/multiarch/strlen-avx2.S:74\n"
+                      "    #1 0x4c8212 in main /src/bugs.c:82:23\n\n==7==ABORTING\n");
+    const struct report *report = only_report("");
+    cr_assert_null(report_frames(report)->items[0].function);
+    cr_assert_str_eq(report->culprit->function, "main");
+}
