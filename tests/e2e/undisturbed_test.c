@@ -123,7 +123,7 @@ Test(undisturbed, a_command_with_its_own_group_keeps_the_terminal)
                     "read-it");
     terminal_expect(terminal, "faultline run sh -c 'kill -STOP $$; echo ba\"\"ck'\n", "Stopped");
     terminal_expect(terminal, "fg\n", "back");
-    terminal_expect(terminal, "faultline run timeout 100 sh -c 'echo be\"\"gun; sleep 100' | cat\n", "begun");
+    terminal_expect(terminal, "faultline run timeout 100 sh -c 'echo be\"\"gun; exec sleep 100' | cat\n", "begun");
     terminal_expect(terminal, "\003", "prompt>");
     terminal_close(terminal);
 }
