@@ -12,7 +12,7 @@
 
 #include <string.h>
 
-enum { SMALL_NUMBER_MAX = 1 << 24, MAPPING_BYTES_MAX = 1 << 24 };
+enum { SMALL_NUMBER_MAX = 1 << 24, SMALL_RESULT_MAX = 1 << 16, MAPPING_BYTES_MAX = 1 << 24 };
 
 static void name_report(const struct frame_statement *culprit, const struct name *name)
 {
@@ -30,12 +30,12 @@ static void name_report(const struct frame_statement *culprit, const struct name
 }
 
 // The code has extended 32 bits to a pointer, and they are the low half of an address that is in use.
-// A small number or a large mapping would match by chance.
+// A small number or a large mapping would match by chance. What a call has returned is seldom a mere number.
 static bool pointer_is_truncated(const struct target *target, const struct chain *chain)
 {
     const struct link *end = chain_end(chain);
-    if (!chain->is_pointer || end->size != HALF_WORD || end->value < SMALL_NUMBER_MAX ||
-        end->term->sort == TERM_CONSTANT)
+    uint64_t smallest = end->term->sort == TERM_RESULT ? SMALL_RESULT_MAX : SMALL_NUMBER_MAX;
+    if (!chain->is_pointer || end->size != HALF_WORD || end->value < smallest || end->term->sort == TERM_CONSTANT)
         return false;
     FOR_EACH (mapping, &target->mappings)
         if (mapping->readable && mapping->start > UINT32_MAX && mapping->end - mapping->start <= MAPPING_BYTES_MAX &&
