@@ -43,8 +43,6 @@ static void assert_needs_only_glibc(const char *prefix)
 
 Test(shipping, the_binary_archive_needs_only_glibc_and_can_be_relinked)
 {
-    tool_require("whole static libdw", "! nm -u $(gcc -print-file-name=libdw.a) | grep -q eu_tsearch || "
-                                       "nm --defined-only $(gcc -print-file-name=libdw.a) | grep -q eu_tsearch");
     must(MAKE " bindist && mkdir elsewhere && tar -xzf dist/*-linux-*.tar.gz -C elsewhere --strip-components=1");
     assert_needs_only_glibc("elsewhere");
     assert_reports_for_an_ordinary_user("elsewhere");
