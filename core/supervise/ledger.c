@@ -131,15 +131,15 @@ static struct start *start_of(const struct ledger *ledger, const struct death *d
 }
 
 // Otherwise it is about an earlier process.
-static bool is_of_lifetime(const struct account *account, const struct death *death)
+static bool is_of_lifetime(const struct account *account, const struct death *death, int64_t slack_ns)
 {
-    return !death->start || account->time_ns >= death->start->time_ns - LATE_START_NS;
+    return !death->start || account->time_ns >= death->start->time_ns - slack_ns;
 }
 
-static struct account *own_account(const struct accounts *accounts, const struct death *death)
+static struct account *own_account(const struct accounts *accounts, const struct death *death, int64_t slack_ns)
 {
     FOR_EACH (account, accounts)
-        if (account->pid == death->pid && is_of_lifetime(account, death))
+        if (account->pid == death->pid && is_of_lifetime(account, death, slack_ns))
             return account;
     return NULL;
 }
@@ -156,7 +156,7 @@ static bool may_stand_for(const struct account *report, const struct death *deat
 
 static bool explanation_take(struct ledger *ledger, const struct death *death)
 {
-    struct account *found = own_account(&ledger->explanations, death);
+    struct account *found = own_account(&ledger->explanations, death, 0);
     FOR_EACH (account, &ledger->explanations)
         if (!found && WIFSIGNALED(death->status) && may_stand_for(account, death))
             found = account;
@@ -168,7 +168,7 @@ static bool explanation_take(struct ledger *ledger, const struct death *death)
 // Nothing says which group a dead process was in.
 static void killer_find(struct ledger *ledger, struct death *death)
 {
-    struct account *own = own_account(&ledger->kills, death);
+    struct account *own = own_account(&ledger->kills, death, LATE_START_NS);
     if (own) {
         death->killer = own->parent == own->pid ? KILLER_ITSELF : KILLER_IN_TREE;
         death->killed_ns = own->time_ns;
@@ -176,7 +176,7 @@ static void killer_find(struct ledger *ledger, struct death *death)
         return;
     }
     FOR_EACH (kill, &ledger->kills) {
-        if (kill->pid < 0 && is_of_lifetime(kill, death) &&
+        if (kill->pid < 0 && is_of_lifetime(kill, death, LATE_START_NS) &&
             (-kill->pid == death->pid || death->noted_ns - kill->time_ns < GROUP_KILL_NS))
             death->killer = KILLER_IN_TREE;
     }

@@ -15,8 +15,7 @@ enum { TIMES_RUNNING_MAX = 2 };
 static uint64_t write_count_read(int tid)
 {
     SCOPED_ARENA(arena);
-    const char *line = strstr(proc_read(arena, "/proc/%d/task/%d/io", tid, tid).text, "syscw:");
-    return line ? strtoull(line + strlen("syscw:"), NULL, 10) : 0;
+    return (uint64_t)proc_number(arena_printf(arena, "/proc/%d/task/%d/io", tid, tid), "syscw:");
 }
 
 // A forked worker still has the frames of the test that made the pool, below its own.

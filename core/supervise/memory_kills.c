@@ -10,9 +10,7 @@ enum { VICTIM_KIB_MIN = 8 << 10, SAME_MOMENT_NS = 100 * 1000 * 1000 };
 
 static int64_t count_read(void)
 {
-    SCOPED_ARENA(arena);
-    const char *line = strstr(proc_read(arena, "/proc/vmstat").text, "\noom_kill ");
-    return line ? strtoll(line + strlen("\noom_kill "), NULL, 10) : 0;
+    return proc_number("/proc/vmstat", "\noom_kill ");
 }
 
 struct memory_kills memory_kills_start(struct arena *arena)

@@ -137,12 +137,12 @@ static void statuses_fetch(struct watch *watch)
 {
     FOR_EACH (entry, &watch->suspects) {
         struct suspect *suspect = *entry;
+        bool is_gone = suspect->handle >= 0 && kill(suspect->process.pid, 0) != 0;
         if (suspect->status == STATUS_UNKNOWN && suspect->handle >= 0)
             suspect->status = status_from_handle(suspect->handle);
         if (suspect->status == 0 && suspect->ender != ENDER_TIMEOUT)
             look_drop(&suspect->look);
-        if (suspect->handle >= 0 && (suspect->status != STATUS_UNKNOWN || kill(suspect->process.pid, 0) != 0)) {
-            suspect->status = suspect->status == STATUS_UNKNOWN ? status_from_handle(suspect->handle) : suspect->status;
+        if (suspect->handle >= 0 && (suspect->status != STATUS_UNKNOWN || is_gone)) {
             close(suspect->handle);
             suspect->handle = -1;
             marker_set(watch, suspect->process.pid, false);
@@ -177,7 +177,8 @@ static void suspect_poll(struct watch *watch, struct suspect *suspect)
         return;
     }
     suspect->next_look = process->age + period;
-    suspect->ender = ENDER_UNKNOWN; // it has outlived that
+    if (suspect->ender != ENDER_TEST) // a server may take long to shut down
+        suspect->ender = ENDER_UNKNOWN;
     if (process->has_children && process_only_waits(process->pid))
         look_drop(&suspect->look);
     else

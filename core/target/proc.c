@@ -28,6 +28,13 @@ struct buffer proc_read(struct arena *arena, const char *format, ...)
     return content;
 }
 
+int64_t proc_number(const char *path, const char *label)
+{
+    SCOPED_ARENA(arena);
+    const char *found = strstr(proc_read(arena, "%s", path).text, label);
+    return found ? strtoll(found + strlen(label), NULL, 10) : 0;
+}
+
 int process_inner_id(int tid)
 {
     SCOPED_ARENA(arena);
@@ -37,8 +44,7 @@ int process_inner_id(int tid)
 
 int ptrace_scope(void)
 {
-    SCOPED_ARENA(arena);
-    return (int)strtol(proc_read(arena, "/proc/sys/kernel/yama/ptrace_scope").text, NULL, 10);
+    return (int)proc_number("/proc/sys/kernel/yama/ptrace_scope", "");
 }
 
 static const char *link_read(struct arena *arena, const char *link)

@@ -17,6 +17,8 @@ int process_open(struct target *target, const struct mapping *mapping);
 int ptrace_scope(void);
 // A small file of /proc, or "".
 PRINTF_LIKE(2) struct buffer proc_read(struct arena *arena, const char *format, ...);
+// The number that follows `label` in a file of /proc, or 0.
+int64_t proc_number(const char *path, const char *label);
 // A line of its status file, or "".
 const char *proc_status_field(struct arena *arena, int tid, const char *name);
 // `set` is such as "SigCgt".
