@@ -1,7 +1,7 @@
 // Help, manual pages and completions, all from the tables of commands and options.
 #pragma once
 
-#include "core/cli/commands.h"
+#include "core/commands/commands.h"
 
 #include <stdio.h>
 

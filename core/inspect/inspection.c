@@ -1,6 +1,6 @@
 #include "core/inspect/inspection.h"
 
-#include "core/analyze/rules.h"
+#include "core/attribute/ownership.h"
 #include "core/target/shim.h"
 #include "preload/wire/records.h"
 

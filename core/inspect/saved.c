@@ -1,6 +1,6 @@
 #include "core/inspect/saved.h"
 
-#include "core/analyze/analyze.h"
+#include "core/attribute/attribute.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/report/json.h"

@@ -1,10 +1,10 @@
 // What a framework asks through faultline.h: an expanded message, the summary of an origin, or an export.
-#include "core/analyze/analyze.h"
-#include "core/analyze/tags.h"
+#include "core/attribute/attribute.h"
 #include "core/base/file.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/base/worker.h"
+#include "core/diagnose/tags.h"
 #include "core/report/json.h"
 #include "core/reporter/conversation.h"
 #include "core/runtime/shim/records.h"

@@ -1,6 +1,6 @@
 // The archives, the package, and the help that is made from the option table.
 #include "config/options.h"
-#include "core/cli/commands.h"
+#include "core/commands/commands.h"
 #include "tests/support/harness.h"
 
 #include <unistd.h>

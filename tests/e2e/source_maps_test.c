@@ -1,5 +1,5 @@
-#include "core/analyze/source_map.h"
 #include "core/base/path.h"
+#include "core/source/source_map.h"
 #include "tests/support/harness.h"
 
 #include <signal.h>

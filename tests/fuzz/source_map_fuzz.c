@@ -1,5 +1,5 @@
 // A source map: parsed, then searched.
-#include "core/analyze/source_map.h"
+#include "core/source/source_map.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>

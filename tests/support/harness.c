@@ -3,7 +3,7 @@
 #include "core/base/file.h"
 #include "core/base/path.h"
 #include "core/report/json.h"
-#include "core/supervise/why/tracer.h"
+#include "core/trace/tracer.h"
 
 #include <fcntl.h>
 #include <glob.h>

@@ -1,5 +1,5 @@
 #include "config/options.h"
-#include "core/analyze/rules.h"
+#include "core/attribute/ownership.h"
 #include "core/base/path.h"
 #include "tests/support/harness.h"
 

@@ -1,5 +1,5 @@
-#include "core/analyze/tags.h"
 #include "core/base/buffer.h"
+#include "core/diagnose/tags.h"
 #include "core/report/tag.h"
 #include "tests/support/harness.h"
 

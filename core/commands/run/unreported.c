@@ -1,0 +1,160 @@
+#include "core/commands/run/unreported.h"
+
+#include "core/attribute/attribute.h"
+#include "core/base/path.h"
+#include "core/base/signals.h"
+#include "core/base/text.h"
+#include "core/debuginfo/program.h"
+#include "core/inspect/inspection.h"
+#include "core/privacy/mask.h"
+#include "core/render/causes.h"
+
+#include <sys/utsname.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { COMMAND_BYTES_MAX = 300 };
+
+static void secrets_mask(struct report *report, const struct settings *settings)
+{
+    struct secrets secrets = {report->arena, .words = &settings->secrets};
+    struct strings entries = {0};
+    for (char **entry = environ; *entry; entry++)
+        VECTOR_PUSH(report->arena, &entries, *entry);
+    secrets_add_from_environment(&secrets, &entries);
+    report_mask(report, &secrets);
+}
+
+// The whole command, since only that sets the scene for the program.
+static const char *why_line(struct death_scene scene)
+{
+    struct report *carrier = report_create(scene.arena);
+    struct strings quoted = {0};
+    for (char **word = scene.command; *word; word++) {
+        VECTOR_PUSH(scene.arena, &carrier->process.argv, *word);
+        VECTOR_PUSH(scene.arena, &quoted, shell_quote(scene.arena, *word));
+    }
+    secrets_mask(carrier, scene.settings);
+    const char *text = strings_join(scene.arena, &quoted, " ");
+    if (carrier->process.argv_masked || !scene.settings->values || strlen(text) > COMMAND_BYTES_MAX)
+        return WHY_WITHOUT_COMMAND;
+    return arena_printf(scene.arena, "faultline why -- %s", text);
+}
+
+static struct report *report_start(struct death_scene scene, enum kind kind, int signal)
+{
+    struct report *report = report_create(scene.arena);
+    struct utsname system;
+    report->kind = kind;
+    report->title = "no report could be made";
+    report->why = kind == KIND_UNREPORTED ? why_line(scene) : NULL;
+    report_set_time(report, time(NULL));
+    report->host = uname(&system) == 0 ? arena_strdup(scene.arena, system.nodename) : NULL;
+    if (signal) {
+        report->signal = ARENA_NEW(scene.arena, struct report_signal);
+        report->signal->name = signal_name(scene.arena, signal);
+    }
+    return report;
+}
+
+static struct report *report_finish(struct death_scene scene, struct report *report)
+{
+    analyze_labels(report, scene.settings);
+    analyze_fingerprint(report);
+    secrets_mask(report, scene.settings);
+    return report;
+}
+
+const char *death_program(struct arena *arena, const struct death *death)
+{
+    if (death->start && *death->start->text)
+        return path_name(death->start->text);
+    return death->parent_name ? arena_printf(arena, "a child of %s", path_name(death->parent_name)) : "an orphan";
+}
+
+static void process_describe(struct report *report, const struct death *death)
+{
+    const struct start *start = death->start;
+    report->process.pid = death->pid;
+    report->process.executable =
+        start && *start->text ? path_normalise(report->arena, start->text) : death_program(report->arena, death);
+    for (size_t at = start ? strlen(start->text) + 1 : 0; start && at < start->size; at += strlen(start->text + at) + 1)
+        VECTOR_PUSH(report->arena, &report->process.argv, arena_strdup(report->arena, start->text + at));
+}
+
+// NULL if the shim was in it, as far as is known.
+static const char *absence_reason(struct arena *arena, const struct start *start)
+{
+    if (!start)
+        return NULL;
+    if (text_starts(path_name(start->text), "valgrind"))
+        return "it ran a program under valgrind, which prints its own report";
+    const char *interpreter = program_interpreter(arena, start->text);
+    const char *obstacle = program_obstacle(arena, interpreter ? interpreter : start->text).why;
+    if (obstacle)
+        return interpreter ? arena_printf(arena, "it is run by %s, and %s", interpreter, obstacle) : obstacle;
+    if (start->flags & NOTICE_LACKS_SHIM_FILE)
+        return "it was started under another root, which lacks the shim";
+    return start->flags & NOTICE_LACKS_PRELOAD ? "it was started without the shim in LD_PRELOAD" : NULL;
+}
+
+bool death_may_hide_crash(const struct death *death)
+{
+    SCOPED_ARENA(arena);
+    return death->start && (absence_reason(arena, death->start) || program_is_go(arena, death->start->text));
+}
+
+bool death_is_expected(const struct death *death, const struct settings *settings)
+{
+    SCOPED_ARENA(arena);
+    if (!text_starts(death->reaper_module, "/"))
+        return false;
+    struct report *report = report_create(arena);
+    struct frames *frames = &report_thread(report)->frames;
+    VECTOR_PUSH(arena, frames, {.module = death->reaper_module, .offset = death->reaper_offset});
+    symbolizer_resolve(symbolizer_from(arena, settings), report, line_policy_from(settings));
+    FOR_EACH (frame, report_frames(report))
+        if (text_starts(frame->function, "testing::internal::ForkingDeathTest::Wait"))
+            return true;
+    return false;
+}
+
+struct report *unreported_crash(struct death_scene scene, const struct death *death)
+{
+    struct report *report = report_start(scene, KIND_UNREPORTED, WTERMSIG(death->status));
+    const char *reason = absence_reason(scene.arena, death->start);
+    process_describe(report, death);
+    if (reason)
+        report_detail(report,
+                      "Without the shim, it may also have become another program, or passed on a child's signal.");
+    else if (death->start)
+        reason = "the signal did not reach the shim, as under a mask, a handler or a seccomp filter of its own";
+    else
+        reason = "it had no shim, or a mask, a handler or a seccomp filter kept the signal from that";
+    report->summary = arena_printf(scene.arena, "died of %s with no report: %s", report->signal->name, reason);
+    return report_finish(scene, report);
+}
+
+struct report *unreported_loss(struct death_scene scene, const struct wire_notice *notice)
+{
+    struct report *report = report_start(scene, KIND_UNREPORTED, notice->status);
+    report->process.pid = notice->pid;
+    report->process.executable = notice->type == NOTICE_LOST ? arena_strdup(scene.arena, notice->text) : "a program";
+    if (report->signal)
+        report->summary = arena_printf(scene.arena, "died of %s, and its report did not arrive", report->signal->name);
+    else
+        report->summary = notice->type == NOTICE_LOST ? "a sanitizer's finding, whose report did not arrive"
+                                                      : "a report arrived damaged";
+    return report_finish(scene, report);
+}
+
+struct report *unreported_memory_kill(struct death_scene scene, const struct death *death)
+{
+    struct report *report = report_start(scene, KIND_KILLED, SIGKILL);
+    process_describe(report, death);
+    report->title = "out of memory";
+    report->summary = arena_printf(scene.arena, "out of memory: the kernel killed it, at a peak of %s%llu MiB",
+                                   death->flags & NOTICE_PEAK_IS_BOUND ? "at most " : "",
+                                   (unsigned long long)(death->peak_kib + 1023) / 1024);
+    return report_finish(scene, report);
+}

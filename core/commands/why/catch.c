@@ -1,0 +1,123 @@
+#include "core/commands/why/catch.h"
+
+#include "core/debuginfo/program.h"
+#include "core/inspect/isolated.h"
+#include "core/inspect/passes.h"
+#include "core/observe/fault/leaving_handler.h"
+#include "core/report/json.h"
+#include "core/target/proc.h"
+#include "core/target/process.h"
+#include "core/target/stopped_thread.h"
+
+#include <stdlib.h>
+#include <sys/ptrace.h>
+#include <sys/wait.h>
+
+enum { REPORTS_MAX = 200 };
+
+enum occasion {
+    FATAL_SIGNAL,
+    SIGNAL_FOR_GO, // which recovers from those in its own code only, and overwrites the stack of any other
+    EXIT,
+};
+
+// Its functions run in a worker.
+struct sitting {
+    const struct catch *catch;
+    struct target *target;
+    enum occasion occasion;
+    int status;
+};
+
+static struct report *sitting_inspect(void *argument, struct error *error)
+{
+    const struct sitting *sitting = argument;
+    struct inspection inspection = inspection_open(sitting->target, sitting->catch->settings);
+    struct report *report = report_create(sitting->target->arena);
+    struct examination examination = examination_start(&inspection, report);
+    uint64_t counter = sitting->target->threads.items[0].registers.values[REGISTER_PC], start, end;
+    bool is_in_go_code =
+        sitting->occasion == SIGNAL_FOR_GO && !stepper_function_range(inspection.stepper, counter, &start, &end);
+    struct leaving leaving = {.status = sitting->status, .is_exact = true};
+    if (is_in_go_code ||
+        (sitting->occasion == EXIT && leaving_handler_judge(&examination, leaving) != HANDLER_GIVES_UP)) {
+        error_set(error, "it is no crash");
+        return NULL;
+    }
+    examination.is_for_why = true; // so that it is not suggested again
+    report->evidence.knows_children = true;
+    report->evidence.child_signals = sitting->catch->fatal_signals;
+    passes_find_culprit(&examination);
+    passes_complete(&examination);
+    report->word = NULL;
+    return report;
+}
+
+static void sitting_pack(struct report *report, struct buffer *packed, void *argument)
+{
+    (void)argument;
+    json_finish(report_to_json(report), JSON_COMPACT, packed);
+}
+
+static struct report *report_make(struct sitting sitting, int tid, const siginfo_t *signal)
+{
+    SCOPED_ARENA(arena);
+    const struct catch *catch = sitting.catch;
+    struct buffer json = buffer_in(arena);
+    struct error error;
+    if (catch->reports.count == REPORTS_MAX || !(sitting.target = traced_process_open(arena, tid)))
+        return NULL;
+    sitting.target->signal = *signal;
+    // The signal names its sender as the process knows it.
+    if (signal->si_code <= 0 && signal->si_pid == process_inner_id(sitting.target->pid))
+        sitting.target->signal.si_pid = sitting.target->pid;
+    if (!isolated_run((struct isolated_job){sitting_inspect, sitting_pack, &sitting}, catch->settings, &json, &error))
+        return NULL;
+    return report_parse(catch->arena, json.text, json.length, &error);
+}
+
+static void report_keep(struct catch *catch, struct report *report)
+{
+    if (report)
+        VECTOR_PUSH(catch->arena, &catch->reports, report);
+}
+
+bool catch_see_signal(struct catch *catch, int tid, struct handled_signal *handled)
+{
+    SCOPED_ARENA(arena);
+    struct handled_signal now = {0};
+    struct registers registers;
+    if (ptrace(PTRACE_GETSIGINFO, tid, NULL, &now.info) != 0 || !thread_registers_read(tid, &registers) ||
+        process_has_signal_in(tid, "SigIgn", now.info.si_signo))
+        return false;
+    now.counter = registers.values[REGISTER_PC];
+    now.stack_pointer = registers.values[REGISTER_SP];
+    if (process_has_signal_in(tid, "SigCgt", now.info.si_signo)) {
+        now.report = handled->report;
+        if (!now.report && program_is_go(arena, arena_printf(arena, "/proc/%d/exe", tid)))
+            now.report = report_make((struct sitting){.catch = catch, .occasion = SIGNAL_FOR_GO}, tid, &now.info);
+        *handled = now;
+        return false;
+    }
+    // Process 1 of a namespace ignores what is sent to it, and while it is traced even its faults.
+    bool is_init = process_inner_id((int)strtol(proc_status_field(arena, tid, "Tgid"), NULL, 10)) == 1;
+    if (is_init && now.info.si_code <= 0 && now.info.si_signo != SIGABRT)
+        return false;
+    // The handler had no room on the stack, or has sent the signal again.
+    bool is_second = handled->counter == now.counter && handled->stack_pointer == now.stack_pointer &&
+                     (now.info.si_code == SI_KERNEL || now.info.si_code <= 0);
+    report_keep(catch, handled->report ? handled->report
+                                       : report_make((struct sitting){.catch = catch, .occasion = FATAL_SIGNAL}, tid,
+                                                     is_second ? &handled->info : &now.info));
+    catch->fatal_signals |= 1ULL << (now.info.si_signo - 1);
+    *handled = (struct handled_signal){0};
+    return is_init;
+}
+
+void catch_see_exit(struct catch *catch, int tid, int status, const struct handled_signal *handled)
+{
+    if (handled->report && status)
+        report_keep(catch, handled->report);
+    else if (handled->info.si_signo && !handled->report && WIFEXITED(status))
+        report_keep(catch, report_make((struct sitting){catch, NULL, EXIT, WEXITSTATUS(status)}, tid, &(siginfo_t){0}));
+}

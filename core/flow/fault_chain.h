@@ -1,9 +1,0 @@
-// Where the search for a bad value starts: the operand that faulted.
-#pragma once
-
-#include "core/flow/chain.h"
-
-// Empty if the fault is about no value, or its code cannot be followed.
-struct chain fault_chain(struct examination *examination);
-// The first link in an activation, or NULL.
-const struct link *chain_link_in(const struct chain *chain, const struct activation *activation);

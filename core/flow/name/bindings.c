@@ -1,0 +1,210 @@
+#include "core/flow/name/bindings.h"
+
+#include "core/base/text.h"
+#include "core/debuginfo/homes.h"
+#include "core/flow/slice/lift.h"
+#include "core/runtime/cxx/coroutine.h"
+#include "core/value/layout.h"
+
+#include <ctype.h>
+
+enum { PATHS_MAX = 4000, SUM_DEPTH_MAX = 24, VARIABLES_MAX = 512 };
+
+struct scope scope_open(struct activation *activation, const struct place *place, size_t node)
+{
+    return (struct scope){.activation = activation, .place = place, .node = node, .paths_left = PATHS_MAX};
+}
+
+static struct term *term_plus(struct activation *activation, struct term *term, uint64_t offset)
+{
+    if (term->sort == TERM_CONSTANT)
+        return term_constant(activation, term->node, term->number + offset);
+    if (!offset)
+        return term;
+    return term_create(activation, (struct term){.sort = TERM_SUM,
+                                                 .node = term->node,
+                                                 .cell = cell_of_register(REGISTER_PC),
+                                                 .size = WORD_SIZE,
+                                                 .number = offset,
+                                                 .parts = {term},
+                                                 .scales = {1}});
+}
+
+static struct term *home_base(struct activation *activation, const struct home *home, size_t node)
+{
+    const struct graph *graph = activation->graph;
+    switch (home->base) {
+    case BASE_REGISTER:
+        return term_before(activation, node, cell_of_register(home->register_number));
+    case BASE_ENTRY_REGISTER:
+        return term_after(activation, graph->root, cell_of_register(home->register_number));
+    case BASE_FRAME:
+        return term_constant(activation, graph->root, activation->frame_address);
+    default:
+        return term_constant(activation, graph->root, home->base == BASE_IMAGE ? graph->image->bias : 0);
+    }
+}
+
+// What the frame holds at an address, or NULL if that is no slot.
+static struct term *slot_content(struct activation *activation, struct term *address, uint64_t size, size_t node)
+{
+    struct term load = {.sort = TERM_LOAD, .node = node, .size = (unsigned)size, .parts = {address}};
+    return size && size <= WORD_SIZE ? term_stored(activation, &load) : NULL;
+}
+
+static struct term *home_formula(struct activation *activation, const struct home *home, size_t node)
+{
+    struct term *term = term_plus(activation, home_base(activation, home, node), home->offset);
+    if (!home->is_indirect)
+        return term;
+    term = slot_content(activation, term, WORD_SIZE, node);
+    return term ? term_plus(activation, term, home->second_offset) : NULL;
+}
+
+static bool was_in_register(struct scope *scope, const struct variable *variable, int number, size_t node)
+{
+    const struct graph *graph = scope->activation->graph;
+    struct homes homes = variable_homes(scope->activation->arena, variable, graph->function,
+                                        graph->code.items[node].address - graph->image->bias);
+    FOR_EACH (home, &homes)
+        if (home->base == BASE_REGISTER && home->register_number == number)
+            return true;
+    return false;
+}
+
+static enum standing value_standing(struct scope *scope, const struct binding *binding, const struct home *home,
+                                    size_t node)
+{
+    enum term_sort source = term_source(scope->activation, binding->value).term->sort;
+    if (home->base != BASE_REGISTER)
+        return home->base == BASE_ENTRY_REGISTER ? STANDING_FIRM : STANDING_CONSTANT;
+    if (source == TERM_ENTRY && binding->variable->is_argument)
+        return STANDING_FIRM;
+    size_t writer = cell_writer(scope->activation, node, cell_of_register(home->register_number));
+    // An inlined call's argument may have one location, which says nothing of the code before that call.
+    bool is_written_before_call = writer != NO_NODE && binding->variable->is_argument &&
+                                  variable_has_fixed_location(binding->variable) &&
+                                  !place_in_call(scope->activation, writer, scope->place);
+    if (writer != NO_NODE && !is_written_before_call &&
+        was_in_register(scope, binding->variable, home->register_number, writer))
+        return STANDING_DOUBTFUL;
+    return STANDING_HELD;
+}
+
+static void binding_add(struct scope *scope, const struct variable *variable, const struct home *home, size_t node,
+                        struct bindings *bindings)
+{
+    struct activation *activation = scope->activation;
+    struct term *formula = home_formula(activation, home, node);
+    if (!formula)
+        return;
+    uint64_t size = home->piece_size ? home->piece_size : layout_size(variable_declared_type(variable));
+    struct binding binding = {variable, home->piece_offset, size, .standing = STANDING_HELD};
+    if (home->is_address) {
+        binding.is_fixed = variable_has_fixed_location(variable) && formula->sort == TERM_CONSTANT;
+        binding.standing = variable_has_fixed_location(variable) ? STANDING_FIRM : STANDING_HELD;
+        binding.value = slot_content(activation, formula, size, node);
+        binding.address = formula;
+    } else {
+        binding.value = formula;
+        binding.standing = value_standing(scope, &binding, home, node);
+    }
+    VECTOR_PUSH(activation->arena, bindings, binding);
+}
+
+// The compiler's own names cannot be written in the source, except for what stands for `this`.
+static bool variable_can_be_named(const struct place *place, const struct variable *variable)
+{
+    const char *name = variable->name;
+    if (text_among(name, "this __closure"))
+        return true;
+    bool is_reserved = name[0] == '_' && (name[1] == '_' || isupper((unsigned char)name[1]));
+    const struct variable *meant = place_variable(place, name);
+    return !is_reserved && !variable->is_declaration && !variable_is_coroutine_state(variable) &&
+           (!meant || meant == variable);
+}
+
+const struct bindings *scope_bindings(struct scope *scope, size_t node)
+{
+    struct activation *activation = scope->activation;
+    const struct graph *graph = activation->graph;
+    // DWARF knows nothing of the moment between two parts of an instruction.
+    if (node < graph->root)
+        node = (size_t)(instruction_first_part(&graph->code.items[node]) - graph->code.items);
+    struct bindings *bindings = *table_slot(activation->arena, &scope->bindings_by_node, node + 1);
+    if (bindings)
+        return bindings;
+    bindings = ARENA_NEW(activation->arena, struct bindings);
+    const struct variables *variables = place_variables(scope->place);
+    for (size_t i = 0; i < variables->count && i < VARIABLES_MAX && node < graph->root; i++) {
+        const struct variable *variable = &variables->items[i];
+        if (!variable_can_be_named(scope->place, variable))
+            continue;
+        struct homes homes = variable_homes(activation->arena, variable, graph->function,
+                                            graph->code.items[node].address - graph->image->bias);
+        FOR_EACH (home, &homes)
+            binding_add(scope, variable, home, node, bindings);
+    }
+    return *table_slot(activation->arena, &scope->bindings_by_node, node + 1) = bindings;
+}
+
+bool binding_has_changed(struct scope *scope, const struct binding *binding, size_t node)
+{
+    if (!binding->value || node == scope->node)
+        return false;
+    const struct bindings *present = scope_bindings(scope, scope->node);
+    unsigned size = binding->piece_size < WORD_SIZE ? (unsigned)binding->piece_size : WORD_SIZE;
+    FOR_EACH (later, present) {
+        if (later->variable != binding->variable || later->piece_offset != binding->piece_offset || !later->value ||
+            later->standing <= STANDING_DOUBTFUL)
+            continue;
+        if (later->is_fixed) // a call that may have written it proves nothing
+            return later->value != binding->value && later->value->sort == TERM_COPY;
+        return term_source(scope->activation, later->value).term->sort != TERM_UNKNOWN &&
+               later->value->sort != TERM_SUM && !terms_agree(scope->activation, later->value, binding->value, size);
+    }
+    return false;
+}
+
+bool scope_loads_variable(struct scope *scope, const struct term *term)
+{
+    if (term->sort != TERM_LOAD || term->parts[0]->sort != TERM_CONSTANT)
+        return false;
+    const struct bindings *bindings = scope_bindings(scope, scope->node);
+    FOR_EACH (binding, bindings)
+        if (binding->is_fixed && term->parts[0]->number - binding->address->number < binding->piece_size)
+            return true;
+    return false;
+}
+
+static struct term *copied_from(struct scope *scope, const struct term *term)
+{
+    if (term->size != WORD_SIZE || scope_loads_variable(scope, term))
+        return NULL;
+    struct term *earlier = term->sort == TERM_COPY ? term->parts[0] : term_stored(scope->activation, term);
+    return earlier && (earlier->sort != TERM_UNKNOWN || term->sort == TERM_COPY) ? earlier : NULL;
+}
+
+static void addends_collect(struct scope *scope, struct term *term, uint64_t scale, int depth, struct linear *sum)
+{
+    struct term *earlier = depth < SUM_DEPTH_MAX ? copied_from(scope, term) : NULL;
+    if (earlier) {
+        addends_collect(scope, earlier, scale, depth + 1, sum);
+        return;
+    }
+    bool is_sum = term->sort == TERM_SUM && term->size == WORD_SIZE && depth < SUM_DEPTH_MAX;
+    if ((!is_sum && term->sort != TERM_CONSTANT) || --scope->activation->steps_left < 0) {
+        linear_add(sum, term, (int64_t)scale);
+        return;
+    }
+    sum->constant = (int64_t)((uint64_t)sum->constant + term->number * scale);
+    for (size_t i = 0; i < COUNT_OF(term->parts) && term->parts[i]; i++)
+        addends_collect(scope, term->parts[i], term->scales[i] * scale, depth + 1, sum);
+}
+
+struct linear scope_linear(struct scope *scope, struct term *term)
+{
+    struct linear sum = {0};
+    addends_collect(scope, term, 1, 0, &sum);
+    return sum;
+}

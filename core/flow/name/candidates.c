@@ -1,0 +1,177 @@
+#include "core/flow/name/candidates.h"
+
+#include "core/base/text.h"
+#include "core/flow/name/naming.h"
+#include "core/flow/slice/joins.h"
+#include "core/flow/slice/lift.h"
+
+enum { ALIASES_MAX = 64, SHARED_WAYS_MAX = 4 };
+
+static struct arena *arena_of(const struct statement *statement)
+{
+    return statement->scope->activation->arena;
+}
+
+bool path_present_value(const struct statement *statement, const struct path *path, struct value *value)
+{
+    uint64_t address;
+    if (path->address && linear_value(statement->scope, path->address, &address))
+        *value = value_at(path->type, address);
+    else if (path->step == STEP_VARIABLE && statement->site)
+        *value = value_of_variable(&statement->site->machine, path->variable);
+    else
+        return false;
+    return true;
+}
+
+static bool memory_disagrees(const struct statement *statement, const struct path *path, const struct link *link)
+{
+    struct activation *activation = statement->scope->activation;
+    uint64_t address, held = 0, size = type_size(path->type);
+    if (!path->address || path_root(path)->has_changed || link->horizon != activation->node || !size ||
+        size > link->size || !linear_value(statement->scope, path->address, &address))
+        return false;
+    return !target_read(activation->examination->target, address, &held, size) ||
+           held != number_truncate(link->value, size);
+}
+
+static bool type_fits(const struct path *path, const struct chain *chain)
+{
+    enum type_sort sort = type_sort(path->type);
+    bool is_number = sort == TYPE_INTEGER || sort == TYPE_CHARACTER || sort == TYPE_ENUM || sort == TYPE_BOOLEAN;
+    for (const struct path *owner = path->owner; owner; owner = owner->owner)
+        if (owner->step == STEP_VTABLE)
+            return false;
+    return is_number || sort == TYPE_NONE || (chain->is_pointer && (sort == TYPE_POINTER || sort == TYPE_REFERENCE));
+}
+
+static struct paths accesses_through(const struct statement *statement, const struct path *pointer,
+                                     struct linear offset)
+{
+    struct paths accesses = {0};
+    descend_through(&(struct descent){.scope = statement->scope, .found = &accesses}, pointer, offset);
+    return accesses;
+}
+
+// gcc may give a variable no place of its own, and say that it lies in the memory that it was read from.
+static void aliases_add(const struct statement *statement, const struct link *link, struct paths *paths)
+{
+    struct term *load = term_source(link->activation, link->term).term;
+    uint64_t address;
+    if (!statement->site || load->sort != TERM_LOAD ||
+        !term_present_value(link->activation, load->parts[0], WORD_SIZE, &address))
+        return;
+    const struct variables *variables = place_variables(statement->scope->place);
+    for (size_t i = 0; i < variables->count && i < ALIASES_MAX; i++) {
+        const struct variable *variable = &variables->items[i];
+        if (variable_has_fixed_location(variable) || type_size(variable_declared_type(variable)) != load->size)
+            continue;
+        struct location location = variable_location(&statement->site->machine, variable);
+        struct path alias = {STEP_VARIABLE, .name = variable->name, .type = variable_declared_type(variable),
+                             .variable = variable, .standing = STANDING_HELD};
+        if (location.type == LOCATION_MEMORY && location.address == address)
+            VECTOR_PUSH(arena_of(statement), paths, path_extend(arena_of(statement), NULL, alias));
+    }
+}
+
+static void link_candidates_add(const struct statement *statement, const struct chain *chain, const struct link *first,
+                                const struct link *link, struct candidates *candidates)
+{
+    struct scope *scope = statement->scope;
+    struct paths paths = paths_of_value(scope, link->term, link->size);
+    aliases_add(statement, link, &paths);
+    struct linear start = scope_linear(scope, link->term);
+    struct linear offset = linear_minus(scope_linear(scope, first->term), &start);
+    bool is_accessed = first == chain->links.items && chain->is_pointer && !first->activation->is_in_call &&
+                       first->activation->examination->report->evidence.access != ACCESS_JUMP;
+    FOR_EACH (path, &paths) {
+        if (!type_fits(*path, chain) || memory_disagrees(statement, *path, link))
+            continue;
+        struct candidate candidate = {.path = *path, .term = link->term, .value = link->value};
+        if (is_accessed)
+            candidate.accesses = accesses_through(statement, *path, offset);
+        candidate.needs_access = is_accessed && path_root(*path)->standing == STANDING_CONSTANT;
+        // What operator* returns is the pointer that it was applied to.
+        if (candidate.path->step == STEP_FOLLOW && type_sort(candidate.path->type) == TYPE_REFERENCE)
+            candidate = (struct candidate){.path = candidate.path->owner, .term = link->term, .value = link->value};
+        VECTOR_PUSH(arena_of(statement), candidates, candidate);
+    }
+}
+
+static bool paths_have_text(struct arena *arena, const struct paths *paths, const char *text)
+{
+    FOR_EACH (path, paths)
+        if (text && !path_root(*path)->has_changed && text_equal(path_text(arena, *path), text))
+            return true;
+    return false;
+}
+
+// An optimiser repeats a load on each of the ways that meet.
+static void shared_candidates_add(const struct statement *statement, const struct chain *chain, const struct link *join,
+                                  struct candidates *candidates)
+{
+    struct alternatives ways = alternatives_for(join->activation, join->term, join->horizon, join->value, join->size);
+    if (ways.count < 2 || ways.count > SHARED_WAYS_MAX)
+        return;
+    struct paths paths[SHARED_WAYS_MAX];
+    for (size_t i = 0; i < ways.count; i++)
+        paths[i] = paths_of_value(statement->scope, ways.items[i].term, join->size);
+    FOR_EACH (path, &paths[0]) {
+        bool is_shared = (*path)->step == STEP_MEMBER && type_fits(*path, chain);
+        for (size_t i = 0; i < ways.count; i++)
+            is_shared &= paths_have_text(arena_of(statement), &paths[i], path_text(arena_of(statement), *path));
+        if (is_shared)
+            VECTOR_PUSH(arena_of(statement), candidates, {.path = *path, .term = join->term, .value = join->value});
+    }
+}
+
+struct candidates chain_candidates(const struct statement *statement, const struct chain *chain)
+{
+    struct candidates candidates = {0};
+    const struct link *first = NULL;
+    FOR_EACH (link, &chain->links) {
+        if (link->activation != statement->scope->activation)
+            continue;
+        enum term_sort before = first ? link[-1].term->sort : TERM_SUM;
+        first = first ? first : link;
+        if (before != TERM_COPY && before != TERM_LOAD) // names are sought behind copies anyway
+            link_candidates_add(statement, chain, first, link, &candidates);
+        if (scope_loads_variable(statement->scope, link->term))
+            break;
+        if (link == chain_end(chain) && link->term->sort == TERM_JOIN && !candidates.count)
+            shared_candidates_add(statement, chain, link, &candidates);
+    }
+    return candidates;
+}
+
+static void null_pointers_add(const struct statement *statement, struct term *term, uint64_t address,
+                              struct candidates *candidates)
+{
+    struct paths paths = paths_of_value(statement->scope, term, WORD_SIZE);
+    FOR_EACH (path, &paths) {
+        struct paths accesses = accesses_through(statement, *path, (struct linear){.constant = (int64_t)address});
+        VECTOR_PUSH(arena_of(statement), candidates, {*path, term, 0, accesses, .needs_access = true});
+    }
+}
+
+struct candidates proven_null_candidates(const struct statement *statement, const struct link *address)
+{
+    struct activation *activation = statement->scope->activation;
+    struct candidates candidates = {0};
+    struct guards guards = guards_before(activation, activation->node, activation->graph->root);
+    FOR_EACH (guard, &guards)
+        if (guard->condition == CONDITION_EQUAL && guard->size == WORD_SIZE && guard->right->sort == TERM_CONSTANT &&
+            !guard->right->number)
+            null_pointers_add(statement, guard->left, address->value, &candidates);
+    null_pointers_add(statement, term_constant(activation, address->term->node, 0), address->value, &candidates);
+    return candidates;
+}
+
+struct paths link_objects(const struct statement *statement, const struct link *link)
+{
+    struct paths objects = {0};
+    struct linear address = scope_linear(statement->scope, link->term);
+    paths_at_address(&(struct descent){.scope = statement->scope, .address = &address, .found = &objects},
+                     statement->scope->node);
+    return objects;
+}

@@ -1,0 +1,186 @@
+#include "core/flow/name/spelling.h"
+
+#include "core/base/text.h"
+
+// What speaks for a name, the weightiest first.
+enum {
+    MERIT_UNDOUBTED = 64,
+    MERIT_SURE_INDEX = 32,
+    MERIT_ACCESS = 16, // the statement has the very access, and not only the value
+    MERIT_STANDING = 8,
+    MERIT_COLUMN = 4,
+    MERIT_LINE = 2,
+    MERIT_SPELLED = 1,
+};
+
+struct choice {
+    struct name name;
+    int merit;
+    bool is_tied; // with another that need not be true if this one is
+
+    // Of the occurrences that nothing but their spelling speaks for.
+    bool is_unsure, has_several_unsure;
+    const char *unsure_text;
+};
+
+static struct arena *arena_of(const struct statement *statement)
+{
+    return statement->scope->activation->arena;
+}
+
+static void occurrence_consider(const struct statement *statement, const struct candidate *candidate,
+                                const struct occurrence *occurrence, int merit, struct choice *choice)
+{
+    const struct tokens *tokens = &statement->tokens;
+    struct token_range marked = occurrence->marked;
+    if (marked.start == marked.end || token_is_unevaluated(tokens, marked.start))
+        return;
+    bool is_at_column = range_holds_place(tokens, occurrence->whole, statement->line, statement->column);
+    bool is_firm = path_root(candidate->path)->standing > STANDING_DOUBTFUL && !candidate->needs_access;
+    merit += path_root(candidate->path)->standing == STANDING_DOUBTFUL ? 0 : MERIT_UNDOUBTED;
+    merit += MERIT_SPELLED + (occurrence->has_unsure_index ? 0 : MERIT_SURE_INDEX) + (is_firm ? MERIT_STANDING : 0) +
+             (is_at_column ? MERIT_COLUMN : 0) + (tokens->items[marked.start].line == statement->line ? MERIT_LINE : 0);
+    struct name name = {tokens_text(arena_of(statement), tokens, marked.start, marked.end),
+                        candidate->path,
+                        candidate->term,
+                        candidate->value,
+                        true,
+                        marked};
+    if (occurrence->has_unsure_index) {
+        choice->has_several_unsure |= choice->unsure_text && !text_equal(choice->unsure_text, name.text);
+        choice->unsure_text = name.text;
+    }
+    if (merit > choice->merit) {
+        choice->name = name;
+        choice->merit = merit;
+        choice->is_tied = false;
+        choice->is_unsure = occurrence->has_unsure_index;
+    } else if (merit == choice->merit && !text_equal(name.text, choice->name.text)) {
+        choice->is_tied |= !is_firm;
+    } else if (merit == choice->merit && tokens->items[choice->name.range.start].column < statement->column) {
+        choice->name = name; // a call's arguments follow its column
+    }
+}
+
+// The access was made from a copy of the path, which has another type or an address.
+static const struct path *path_at_length(const struct path *access, const struct path *path)
+{
+    while (access && access->owner != path->owner)
+        access = access->owner;
+    return access;
+}
+
+// The compiler has decided the test of a constant pointer, and may have dropped the access that it guards.
+static bool is_tested_constant(const struct statement *statement, const struct candidate *candidate)
+{
+    if (path_root(candidate->path)->standing != STANDING_CONSTANT)
+        return false;
+    const struct tokens *tokens = &statement->tokens;
+    struct occurrences found = occurrences_of(statement, candidate->path, candidate->path);
+    FOR_EACH (occurrence, &found) {
+        size_t start = occurrence->whole.start, end = occurrence->whole.end;
+        bool is_condition = token_is(tokens, start - 2, "if while") || token_is(tokens, start - 1, "! && ||");
+        if (token_is(tokens, end, "? && || == !=") || (is_condition && token_is(tokens, end, ")")))
+            return true;
+    }
+    return false;
+}
+
+static struct choice spelled_choice(const struct statement *statement, const struct candidates *candidates)
+{
+    struct choice choice = {0};
+    FOR_EACH (candidate, candidates) {
+        if (candidate->needs_access && is_tested_constant(statement, candidate))
+            continue;
+        FOR_EACH (access, &candidate->accesses) {
+            struct occurrences found = occurrences_of(statement, *access, path_at_length(*access, candidate->path));
+            FOR_EACH (occurrence, &found)
+                occurrence_consider(statement, candidate, occurrence, MERIT_ACCESS, &choice);
+        }
+        if (candidate->needs_access)
+            continue;
+        struct occurrences found = occurrences_of(statement, candidate->path, candidate->path);
+        FOR_EACH (occurrence, &found)
+            occurrence_consider(statement, candidate, occurrence, 0, &choice);
+    }
+    return choice;
+}
+
+// An optimiser reaches a member from its neighbour's address, and a cast does so too. That can look like an index.
+static bool has_index_off_pointer(const struct path *path)
+{
+    for (; path->owner; path = path->owner)
+        if (path->step == STEP_INDEX && path->index && path->index->constant && path->owner->step != STEP_FIRST &&
+            type_sort(path->owner->type) == TYPE_POINTER && type_sort(path->type) == TYPE_STRUCT)
+            return true;
+    return false;
+}
+
+static bool statement_has_word(const struct statement *statement, const char *word)
+{
+    for (size_t i = 0; i < statement->tokens.count; i++)
+        if (token_is(&statement->tokens, i, word))
+            return true;
+    return false;
+}
+
+// An optimiser keeps in a register what an earlier statement has read or called for. That is no name in this one.
+static bool is_made_elsewhere(const struct statement *statement, const struct candidate *candidate)
+{
+    struct activation *activation = statement->scope->activation;
+    const struct term *source = candidate->term ? term_source(activation, candidate->term).term : NULL;
+    if (!source || path_is_local(candidate->path) || (source->sort != TERM_LOAD && source->sort != TERM_RESULT))
+        return false;
+    const struct place *place = place_in_call(activation, source->node, statement->scope->place);
+    const struct tokens *tokens = &statement->tokens;
+    return !place || place->line < tokens->items[0].line || place->line > tokens->items[tokens->count - 1].line;
+}
+
+// Behind a macro or an inlined accessor, or without the source.
+static bool may_go_unspelled(const struct statement *statement, const struct candidate *candidate)
+{
+    const struct path *root = path_root(candidate->path);
+    if (candidate->needs_access || root->has_changed || root->standing <= STANDING_DOUBTFUL)
+        return false;
+    if (!statement->tokens.count)
+        return true;
+    if (has_index_off_pointer(candidate->path))
+        return false;
+    if (path_is_this(root) || statement_has_word(statement, root->name))
+        return true;
+    return root->standing == STANDING_FIRM && !is_made_elsewhere(statement, candidate);
+}
+
+// A union's members, for one, cannot be told apart.
+static bool has_rival(const struct statement *statement, const struct candidates *candidates, const struct name *name)
+{
+    FOR_EACH (candidate, candidates) {
+        const struct path *root = path_root(candidate->path);
+        const char *text = path_text(arena_of(statement), candidate->path);
+        if (root->variable && root->variable == path_root(name->path)->variable && candidate->value == name->value &&
+            text && !text_equal(text, name->text) && candidate->path->step == name->path->step &&
+            candidate->path->step == STEP_MEMBER)
+            return true;
+    }
+    return false;
+}
+
+static struct name unspelled_choice(const struct statement *statement, const struct candidates *candidates)
+{
+    FOR_EACH (candidate, candidates) {
+        struct name name = {.text = path_text(arena_of(statement), candidate->path),
+                            .path = candidate->path,
+                            .term = candidate->term,
+                            .value = candidate->value};
+        if (name.text && may_go_unspelled(statement, candidate) && !has_rival(statement, candidates, &name))
+            return name;
+    }
+    return (struct name){0};
+}
+
+struct name name_choose(const struct statement *statement, const struct candidates *candidates)
+{
+    struct choice choice = spelled_choice(statement, candidates);
+    bool is_ambiguous = choice.is_tied || (choice.is_unsure && choice.has_several_unsure);
+    return choice.name.text && !is_ambiguous ? choice.name : unspelled_choice(statement, candidates);
+}

@@ -1,0 +1,166 @@
+#include "core/observe/blame/bad_value.h"
+
+#include "core/base/text.h"
+#include "core/flow/name/call_paths.h"
+#include "core/flow/name/fault_chain.h"
+#include "core/observe/blame/call_arguments.h"
+#include "core/observe/blame/dead_object.h"
+#include "core/observe/blame/elements.h"
+#include "core/observe/blame/trail.h"
+#include "core/observe/blame/word.h"
+#include "core/runtime/glibc/calls.h"
+
+#include <string.h>
+
+enum { SMALL_NUMBER_MAX = 1 << 24, SMALL_RESULT_MAX = 1 << 16, MAPPING_BYTES_MAX = 1 << 24 };
+
+static void name_report(const struct frame_statement *culprit, const struct name *name)
+{
+    struct report *report = culprit->site.examination->report;
+    bool is_in_cython = name->text && culprit->site.frame->is_cython;
+    report->expression = is_in_cython ? text_replace(report->arena, name->text, "->", ".") : name->text;
+    if (!name->is_spelled || !report->source)
+        return;
+    const struct token *first = &culprit->statement.tokens.items[name->range.start];
+    const struct token *last = &culprit->statement.tokens.items[name->range.end - 1];
+    if (first->line != report->culprit->line || last->line != first->line)
+        return;
+    report->source->mark_column = first->column;
+    report->source->mark_length = last->column + (int)strlen(last->text) - first->column;
+}
+
+// The code has extended 32 bits to a pointer, and they are the low half of an address that is in use.
+// A small number or a large mapping would match by chance. What a call has returned is seldom a mere number.
+static bool pointer_is_truncated(const struct target *target, const struct chain *chain)
+{
+    const struct link *end = chain_end(chain);
+    uint64_t smallest = end->term->sort == TERM_RESULT ? SMALL_RESULT_MAX : SMALL_NUMBER_MAX;
+    if (!chain->is_pointer || end->size != HALF_WORD || end->value < smallest || end->term->sort == TERM_CONSTANT)
+        return false;
+    FOR_EACH (mapping, &target->mappings)
+        if (mapping->readable && mapping->start > UINT32_MAX && mapping->end - mapping->start <= MAPPING_BYTES_MAX &&
+            (uint32_t)(end->value - mapping->start) < mapping->end - mapping->start)
+            return true;
+    return false;
+}
+
+static enum flaw flaw_of(const struct examination *examination, const struct chain *chain, const struct name *name)
+{
+    enum type_sort sort = name->text ? type_sort(name->path->type) : TYPE_NONE;
+    bool is_number = sort != TYPE_POINTER && sort != TYPE_REFERENCE && sort != TYPE_NONE && sort != TYPE_STRUCT;
+    if (is_number && examination->report->evidence.bad_value.conversion)
+        return FLAW_NUMBER;
+    if (!chain->is_cut && chain_end(chain)->term->sort == TERM_UNSET)
+        return FLAW_NEVER_SET;
+    if (!chain->is_pointer)
+        return FLAW_ZERO;
+    if (pointer_is_truncated(examination->target, chain))
+        return FLAW_TRUNCATED;
+    if (!name->text)
+        return FLAW_UNKNOWN;
+    if (is_number)
+        return FLAW_NUMBER;
+    if (name->value)
+        return FLAW_WILD;
+    return sort == TYPE_REFERENCE ? FLAW_NULL_REFERENCE : FLAW_ZERO;
+}
+
+// May replace the chain with that of the pointer that a constant stands for.
+static struct name value_name(const struct frame_statement *culprit, struct chain *chain)
+{
+    const struct statement *statement = &culprit->statement;
+    const struct link *first = chain->links.items;
+    bool is_proven_null = chain->is_pointer && first->term->sort == TERM_CONSTANT && first->value < PAGE_BYTES &&
+                          first->activation == culprit->site.activation && !first->activation->is_in_call;
+    struct candidates candidates =
+        is_proven_null ? proven_null_candidates(statement, first) : chain_candidates(statement, chain);
+    struct name name = name_choose(statement, &candidates);
+    if (name.text && is_proven_null)
+        *chain = chain_follow(first->activation, name.term, 0, WORD_SIZE, true);
+    bool is_container =
+        name.text && (name.path->step == STEP_FIRST || name.path->step == STEP_END || name.path->step == STEP_VTABLE);
+    return is_container || !chain->links.count ? (struct name){0} : name;
+}
+
+static void source_record(struct examination *examination, const struct chain *chain)
+{
+    const struct link *end = chain_end(chain);
+    struct valuation valuation = {.activation = end->activation, .horizon = end->horizon, .trusts_memory = true};
+    uint64_t address;
+    if (chain->is_pointer && end->term->sort == TERM_LOAD &&
+        term_value(&valuation, end->term->parts[0], WORD_SIZE, &address))
+        examination->fault_source = address;
+    if (end->term->sort == TERM_RESULT && !chain->is_cut)
+        examination->report->evidence.bad_value.producer = callee_of(end->activation, end->term->node).name;
+}
+
+static void chain_explain(const struct frame_statement *culprit, struct source_cache *sources, struct chain *chain)
+{
+    struct examination *examination = culprit->site.examination;
+    struct evidence *evidence = &examination->report->evidence;
+    struct name name = missing_element_find(culprit, chain);
+    if (name.text || dead_object_find(culprit, chain, &name)) {
+        name_report(culprit, &name);
+        return;
+    }
+    if (chain->is_over) // the pointer is sound
+        return;
+    name = value_name(culprit, chain);
+    if (!chain->links.count)
+        return;
+    name_report(culprit, &name);
+    evidence->bad_value.flaw = flaw_of(examination, chain, &name);
+    evidence->bad_value.value = name.text ? name.value : chain_link_in(chain, culprit->site.activation)->value;
+    if (name.text && chain->is_pointer && evidence->access != ACCESS_JUMP && evidence->bad_value.flaw != FLAW_NUMBER) {
+        evidence->has_pointer = true;
+        evidence->pointer = name.value;
+    }
+    trail_build(culprit, sources, chain, &name);
+    word_from_chain(culprit, chain, &name);
+}
+
+// The chain from the fault, or else from an argument of the culprit's call.
+static struct chain culprit_chain(const struct frame_statement *culprit, const char *callee, struct chain from_fault)
+{
+    struct activation *activation = culprit->site.activation;
+    bool has_arrived = chain_link_in(&from_fault, activation);
+    if (!activation->depth || activation->examination->report->evidence.access == ACCESS_JUMP)
+        return has_arrived ? from_fault : (struct chain){0};
+    if (!has_arrived)
+        return bad_argument_chain(culprit, callee);
+    passed_argument_record(culprit, callee, &from_fault);
+    return from_fault;
+}
+
+static bool fault_is_about_value(const struct report *report)
+{
+    const struct evidence *evidence = &report->evidence;
+    bool is_bad_address = evidence->has_address && !evidence->is_stack_exhausted &&
+                          (evidence->access == ACCESS_JUMP ||
+                           (!evidence->is_misaligned && (evidence->signal == SIGSEGV || evidence->code == SI_KERNEL)));
+    return report->culprit_index >= 0 && (is_bad_address || evidence->division == DIVISION_BY_ZERO);
+}
+
+void examine_bad_value(struct examination *examination)
+{
+    struct report *report = examination->report;
+    struct evidence *evidence = &report->evidence;
+    if (!fault_is_about_value(report))
+        return;
+    const char *callee = frames_callee(report_frames(report), (size_t)report->culprit_index);
+    bool is_near_null = evidence->has_address && evidence->address < PAGE_BYTES && evidence->access != ACCESS_JUMP;
+    evidence->has_null_argument = is_near_null && libc_call_demands(callee) &&
+                                  (!evidence->address || (evidence->has_pointer && !evidence->pointer));
+    SCOPED_ARENA(scratch);
+    struct source_cache sources = {.arena = scratch};
+    const struct frame_statement *culprit = frame_statement_open(examination, &sources, report->culprit_index);
+    if (!culprit)
+        return;
+    struct chain from_fault = fault_chain(examination), chain = culprit_chain(culprit, callee, from_fault);
+    if (chain.links.count || from_fault.links.count)
+        source_record(examination, chain.links.count ? &chain : &from_fault);
+    if (chain.links.count)
+        chain_explain(culprit, &sources, &chain);
+    else if (is_near_null && culprit->site.activation->is_in_call && !libc_call_demands(callee))
+        evidence->null_argument_nearby = null_argument_name(culprit);
+}

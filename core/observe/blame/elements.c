@@ -1,0 +1,121 @@
+#include "core/observe/blame/elements.h"
+
+#include "config/settings.h"
+#include "core/base/text.h"
+#include "core/flow/name/fault_chain.h"
+#include "core/flow/name/naming.h"
+#include "core/privacy/names.h"
+#include "core/value/layout.h"
+#include "core/value/printer.h"
+
+struct search {
+    const struct statement *statement;
+    struct arena *arena;
+    struct target *target;
+    struct bad_value *bad;
+    const struct strings *secret_words;
+    bool has_left_memory; // the sum left the memory of a sound pointer
+};
+
+static bool standard_count(const struct search *search, struct value value, uint64_t *count)
+{
+    struct contents contents;
+    if (!printer_read(search->arena, search->target, &value, 1, &contents) || contents.verdict != CONTENTS_SOUND)
+        return false;
+    if (contents.shape == SHAPE_WRAPPER && contents.children.count)
+        return standard_count(search, contents.children.items[0], count);
+    *count = contents.count;
+    return !contents.has_more && (contents.shape == SHAPE_SEQUENCE || contents.shape == SHAPE_TEXT);
+}
+
+// A struct's last member may have been allocated longer than it is declared.
+static bool may_run_on(const struct path *array)
+{
+    const struct members *members = array->step == STEP_MEMBER ? type_members(array->owner->type) : NULL;
+    return members && !path_is_local(array) &&
+           (!members->count || text_equal(members->items[members->count - 1].name, array->name));
+}
+
+static bool container_count(const struct search *search, const struct path *container, uint64_t *count)
+{
+    struct value value;
+    if (type_sort(container->type) == TYPE_ARRAY)
+        return type_length(container->type, count) && !may_run_on(container);
+    return path_present_value(search->statement, container, &value) && standard_count(search, value, count);
+}
+
+static struct name path_name_choose(const struct search *search, const struct path *path, const struct path *access)
+{
+    struct candidates candidates = {0};
+    struct candidate *candidate = VECTOR_PUSH(search->arena, &candidates, {.path = path});
+    VECTOR_PUSH(search->arena, &candidate->accesses, access);
+    candidate->needs_access = search->statement->tokens.count && access != path;
+    return name_choose(search->statement, &candidates);
+}
+
+static bool element_is_missing(const struct search *search, const struct path *element, const struct path *container,
+                               bool is_last)
+{
+    struct bad_value *bad = search->bad;
+    uint64_t index = 0;
+    bool has_index = element->index && linear_value(search->statement->scope, element->index, &index);
+    bad->index = (int64_t)index;
+    if (!container_count(search, container, &bad->count)) {
+        bad->flaw = FLAW_FAR_INDEX;
+        return has_index && is_last && search->has_left_memory && element->index->count;
+    }
+    bool is_text = type_is_standard(container->type, "std::basic_string"); // its NUL may be read
+    bad->flaw = bad->count ? FLAW_INDEX_OUTSIDE : FLAW_EMPTY;
+    return has_index ? index >= bad->count + is_text : !bad->count && !is_text;
+}
+
+static struct name path_search(const struct search *search, const struct path *path)
+{
+    bool is_last = true;
+    for (const struct path *element = path; element->owner; element = element->owner) {
+        bool is_inside = element->step == STEP_FIRST || element->step == STEP_END;
+        bool is_element = element->step == STEP_INDEX ||
+                          (element->step == STEP_METHOD && text_among(element->name, "front back top"));
+        const struct path *container = element->owner;
+        if (container->step == STEP_FIRST || container->step == STEP_END)
+            container = container->owner;
+        bool is_sought = is_element || (is_inside && element == path);
+        // Without the source, an earlier step may have been taken long ago, when the container was larger.
+        if (is_sought && (is_last || search->statement->tokens.count) &&
+            element_is_missing(search, element, container, is_last)) {
+            search->bad->index_name =
+                element->step == STEP_INDEX && element->index && element->index->count ? element->name : NULL;
+            search->bad->is_index_secret =
+                search->bad->index_name &&
+                number_is_secret(search->bad->index, name_secrecy(search->bad->index_name, search->secret_words));
+            struct name name = path_name_choose(search, container, is_element ? element : container);
+            if (name.text)
+                return name;
+        }
+        is_last &= element->step == STEP_MEMBER;
+    }
+    return (struct name){0};
+}
+
+struct name missing_element_find(const struct frame_statement *culprit, const struct chain *chain)
+{
+    struct examination *examination = culprit->site.examination;
+    const struct statement *statement = &culprit->statement;
+    struct bad_value *bad = &examination->report->evidence.bad_value, found = *bad;
+    struct search search = {
+        statement, examination->arena, examination->target, &found, &examination->settings->secrets, chain->is_over};
+    struct paths paths = {0};
+    if (chain->is_pointer)
+        paths = link_objects(statement, chain_link_in(chain, culprit->site.activation));
+    struct candidates candidates = chain_candidates(statement, chain);
+    FOR_EACH (candidate, &candidates)
+        VECTOR_PUSH(examination->arena, &paths, candidate->path);
+    FOR_EACH (path, &paths) {
+        struct name name = path_search(&search, *path);
+        if (name.text) {
+            *bad = found;
+            return name;
+        }
+    }
+    return (struct name){0};
+}

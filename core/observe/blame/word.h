@@ -1,0 +1,11 @@
+// The word of memory that a crash is about: where the bad value was loaded from, a return address, a stack canary or a
+// heap block's header.
+#pragma once
+
+#include "core/observe/blame/frame_statement.h"
+
+// `name` is the value's at the culprit, and may have no text.
+void word_from_chain(const struct frame_statement *culprit, const struct chain *chain, const struct name *name);
+// Completes the word, and suggests the command that watches it. Needs a first diagnosis, the heap history and the
+// test's name.
+void examine_word(struct examination *examination);

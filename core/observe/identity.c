@@ -1,0 +1,46 @@
+#include "core/observe/identity.h"
+
+#include "core/base/text.h"
+#include "core/runtime/glibc/environment.h"
+
+#include <sys/utsname.h>
+
+enum { MODULES_MAX = 4096 };
+
+void examine_process(struct examination *examination)
+{
+    struct report *report = examination->report;
+    const struct target *target = examination->target;
+    struct utsname system;
+    report_set_time(report, target->dump_time ? target->dump_time : time(NULL));
+    if (!target->dump_time && uname(&system) == 0) // a core may be from anywhere
+        report->host = arena_strdup(report->arena, system.nodename);
+    report->process = (struct report_process){.pid = target->pid,
+                                              .executable = target->executable,
+                                              .cwd = target->cwd,
+                                              .start_directory = target->start_directory,
+                                              .argv = target->argv};
+    // A careful program removes a secret from its environment, and another may add one.
+    secrets_add_from_environment(&examination->secrets, &target->first_environment);
+    secrets_add_from_environment(&examination->secrets, glibc_environment(examination));
+    if (target->is_private) {
+        report->process.argv.count = target->argv.count > 0;
+        report_note(report, "The process is marked undumpable, so its arguments, messages and values are left out.");
+    }
+}
+
+void examine_modules(struct examination *examination)
+{
+    struct report_modules *modules = &examination->report->modules;
+    uint64_t last_start = 0;
+    FOR_EACH (mapping, &examination->target->mappings) {
+        struct image_extent extent;
+        if (!mapping->executable || !mapping->path || modules->count == MODULES_MAX ||
+            !space_extent_read(examination->space, mapping, &extent) || extent.start == last_start)
+            continue;
+        const char *path = text_equal(mapping->path, "[vdso]") ? KERNEL_IMAGE_NAME : mapping->path;
+        VECTOR_PUSH(examination->arena, modules,
+                    {path, extent.build_id, extent.start, extent.end, extent.linked_start});
+        last_start = extent.start;
+    }
+}

@@ -1,7 +1,0 @@
-// Runs a command, and after a crash runs it again under a watchpoint, to find the store behind that.
-#pragma once
-
-#include "core/supervise/run.h"
-
-// `ending` is the first run's.
-enum run_result why_run(char **command, struct settings *settings, struct ending *ending);
