@@ -60,7 +60,7 @@ $(BUILD)/obj/config/settings.c.o: $(wildcard config/defaults/*)
 $(BUILD)/obj/core/render/html.c.o: core/render/page.html
 $(BUILD)/obj/core/cli/help.c.o: $(wildcard docs/man/*)
 $(BUILD)/obj/core/arch/names.c.o: $(BUILD)/obj/system_calls.inc
-$(BUILD)/obj/core/diagnose/diagnose_error.c.o: $(BUILD)/obj/error_names.inc
+$(BUILD)/obj/core/observe/error.c.o: $(BUILD)/obj/error_names.inc
 
 # $(call names_of,HEADER,PATTERN) lists a header's numbers as array elements. The pattern's group is the name.
 names_of = $(CC) -dM -E -include $(1) - </dev/null | sed -n 's/^.define $(2) \([0-9]*\)$$/[\2] = "\1",/p'

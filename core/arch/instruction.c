@@ -97,3 +97,12 @@ int64_t number_sign_extend(uint64_t number, size_t size)
     uint64_t sign = size && size < WORD_SIZE ? 1ULL << (size * 8 - 1) : 0;
     return (int64_t)((number_truncate(number, size) ^ sign) - sign);
 }
+
+const struct operand *instruction_stored_operand(const struct instruction *instruction)
+{
+    for (const struct operand *operand = instruction->operands; operand < instruction->operands + OPERANDS_MAX;
+         operand++)
+        if (operand->type == OPERAND_MEMORY && operand->is_written)
+            return operand;
+    return NULL;
+}

@@ -76,7 +76,8 @@ struct instruction {
     const char *mnemonic; // only for a decoder's own use
     bool has_more;        // another part follows
     bool needs_alignment;
-    bool is_exclusive;          // a load or store that fails, to be tried again, if the thread is stopped in between
+    bool is_exclusive; // a load or store that fails, to be tried again, if the thread is stopped in between
+    bool is_compare_and_swap;
     bool checks_return_address; // against its signature
     bool repeats;               // for each element of a string
     bool is_clearing;           // a move of 0 by arithmetic, which sets the flags
@@ -97,6 +98,8 @@ const struct instruction *instructions_at(const struct instructions *instruction
 // The first and the last part of the machine instruction, within its list.
 const struct instruction *instruction_first_part(const struct instruction *part);
 const struct instruction *instruction_last_part(const struct instruction *part);
+// The memory that it writes, or NULL.
+const struct operand *instruction_stored_operand(const struct instruction *instruction);
 bool instruction_falls_through(const struct instruction *instruction);
 // Whether other code than the next instruction may run after it.
 bool instruction_ends_stretch(const struct instruction *instruction);

@@ -2,7 +2,7 @@
 #include "core/attribute/helpers.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
-#include "core/runtime/python/source.h"
+#include "core/report/interpreter.h"
 #include "core/source/excerpt.h"
 #include "preload/wire/records.h"
 
@@ -33,15 +33,14 @@ static bool push_is_inside(const struct origin *origin, const struct frame *inne
 static struct frame *culprit_choose(const struct report *report)
 {
     const struct frames *frames = report_frames(report);
-    const struct evidence *evidence = &report->evidence;
+    const struct seen_stack_end *end = &report->seen.stack_end;
     struct frame *innermost = frames_first_to_blame(frames);
-    if (evidence->is_from_outside || report->kind == KIND_KILLED)
+    if (report->seen.signal.sender == SENDER_OTHER || report->kind == KIND_KILLED)
         return NULL;
     const struct origin *thrown = report_origin(report, ROLE_THROWN);
-    if (thrown && thrown->culprit && (evidence->is_terminating || report->kind == KIND_UNCAUGHT_EXCEPTION))
+    if (thrown && thrown->culprit && (report->seen.exception.is_uncaught || report->kind == KIND_UNCAUGHT_EXCEPTION))
         return frames_at_place(frames, thrown->culprit) ? frames_at_place(frames, thrown->culprit) : thrown->culprit;
-    bool is_recursion = evidence->is_stack_exhausted ? evidence->largest_frame < evidence->stack_used / 2
-                                                     : report->kind == KIND_STACK_OVERFLOW;
+    bool is_recursion = end->where ? end->largest_frame < end->bytes_used / 2 : report->kind == KIND_STACK_OVERFLOW;
     if (is_recursion && recursive_call(frames))
         return recursive_call(frames);
     FOR_EACH (origin, &report->origins)
@@ -60,13 +59,28 @@ void analyze_culprit(struct report *report, const struct settings *settings)
     FOR_EACH (frame, frames)
         if (frame == report->culprit)
             report->culprit_index = (int)(frame - frames->items);
-    if (report->evidence.hides_source)
+    if (report->hides_source)
         return;
     report->source = report->culprit ? excerpt_read(report, report->culprit, settings->context) : NULL;
-    python_callee_spell(report);
+    if (interpreter_of(report->culprit))
+        interpreter_of(report->culprit)->callee_spell(report);
     FOR_EACH (origin, &report->origins)
         if (origin->is_pushed && origin->culprit && origin->culprit != report->culprit)
             origin->source = excerpt_read(report, origin->culprit, 0);
+}
+
+void analyze_frame_sources(struct report *report, const struct settings *settings)
+{
+    if (report->hides_source || report->hides_values) // a caller's line may spell out its arguments
+        return;
+    int count = 0;
+    FOR_EACH (frame, &report_thread(report)->frames) {
+        bool is_wanted = frame->user && count++ < DETAILED_FRAMES_MAX;
+        if (frame == report->culprit)
+            frame->source = report->source;
+        else if (is_wanted)
+            frame->source = excerpt_if_fresh(report, frame, settings->context);
+    }
 }
 
 void analyze_missing_info(struct report *report)
@@ -84,5 +98,5 @@ void analyze_missing_info(struct report *report)
     }
     report_note_missing_lines(
         report, culprit->module, "%s has no debug info. For lines and values, %s.", path_name(culprit->module),
-        report->evidence.has_stand_in ? "install its debug package" : "build it with -g, or pass --debug-dir");
+        report->has_stand_in ? "install its debug package" : "build it with -g, or pass --debug-dir");
 }

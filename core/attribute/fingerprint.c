@@ -4,7 +4,7 @@
 #include "core/base/path.h"
 #include "core/base/table.h"
 #include "core/base/text.h"
-#include "core/runtime/python/source.h"
+#include "core/report/interpreter.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -53,10 +53,10 @@ static const char *test_heading(struct arena *arena, const struct strings *befor
     return arena_strndup(arena, heading, strlen(heading) - text_ends(heading, "{"));
 }
 
-// Only some versions of Python, and no traceback, give the class or function that a function lies in.
+// Only some versions of an interpreter, and no traceback, give the class or function that a function lies in.
 static const char *frame_function(struct arena *arena, const struct frame *frame)
 {
-    if (!frame_is_python(frame) || !frame->function)
+    if (!frame_is_script(frame) || !frame->function)
         return bare_function(arena, frame->function);
     const char *dot = strrchr(frame->function, '.');
     return dot ? dot + 1 : frame->function;
@@ -64,9 +64,9 @@ static const char *frame_function(struct arena *arena, const struct frame *frame
 
 static const char *frame_code(struct arena *arena, const struct frame *frame, const char *line)
 {
-    if (!frame_is_python(frame) && !frame->is_cython)
+    if (!frame_syntax(frame))
         return code_only(arena, line);
-    const char *code = text_valid(arena, python_code_only(arena, line));
+    const char *code = text_valid(arena, frame_syntax(frame)->without_comment(arena, line));
     return text_replace(arena, text_replace(arena, code, " ", ""), "\t", "");
 }
 
@@ -80,7 +80,7 @@ static const char *place_identity(const struct report *report)
     const char *module = culprit->module ? culprit->module : "";
     const char *function = frame_function(arena, culprit), *line = report_culprit_text(report);
     // A busy loop is somewhere else each time, so it counts by its function.
-    if (report->kind == KIND_HANG && !report->evidence.system_call)
+    if (report->kind == KIND_HANG && !report_has_fact(report, FACT_WAITING))
         return arena_printf(arena, "%s\n%s", path_name(culprit->file ? culprit->file : module), function);
     uint64_t in_function = (uint64_t)culprit->function_offset;
     if (!culprit->file)

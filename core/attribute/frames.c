@@ -5,47 +5,17 @@
 #include "core/base/path.h"
 #include "core/base/table.h"
 #include "core/base/text.h"
-#include "core/runtime/python/cython.h"
+#include "core/report/interpreter.h"
+#include "core/source/file.h"
 #include "core/source/generated_code.h"
-
-#include <string.h>
 
 struct classifier {
     struct report *report;
     const struct settings *settings;
     struct map_cache maps;
-    struct table real_paths, cython_files;
+    struct table real_paths;
     bool has_interpreter; // the stack at hand
 };
-
-static const char *path_mapped(const struct settings *settings, struct arena *arena, const char *path)
-{
-    const struct path_mapping *best = NULL;
-    FOR_EACH (mapping, &settings->paths) {
-        bool applies = text_equal(mapping->from, ".") ? *path != '/' : path_below(mapping->from, path) != NULL;
-        if (applies && (!best || strlen(mapping->from) >= strlen(best->from)))
-            best = mapping;
-    }
-    return best ? path_join(arena, best->to, text_equal(best->from, ".") ? path : path_below(best->from, path)) : path;
-}
-
-const char *source_locate(const struct settings *settings, struct arena *arena, const char *file, const char *module)
-{
-    file = path_mapped(settings, arena, file);
-    if (*file == '<') // no file, such as <stdin>
-        return file;
-    if (*file == '/')
-        return settings->sysroot && !file_exists(file) && file_exists(path_join(arena, settings->sysroot, file + 1))
-                   ? path_join(arena, settings->sysroot, file + 1)
-                   : file;
-    // The compiler was told to forget its directory. Look where people keep sources in relation to a binary.
-    const char *beside = module ? path_folder(arena, module) : NULL;
-    const char *folders[] = {settings->start_directory, beside, beside ? path_folder(arena, beside) : NULL};
-    for (size_t i = 0; i < COUNT_OF(folders); i++)
-        if (folders[i] && file_exists(path_join(arena, folders[i], file)))
-            return path_join(arena, folders[i], file);
-    return file;
-}
 
 static const char *real_path_cached(struct classifier *classifier, const char *path)
 {
@@ -90,31 +60,10 @@ static void start_up_hide(struct frames *frames)
     }
 }
 
-// What was typed at a prompt, or stands in a docstring.
-static bool is_typed_in(const char *file)
+// An interpreter keeps a path as it was given, from the working directory of that moment.
+static const char *script_locate(const struct report *report, const struct frame *frame)
 {
-    static const char *const names[] = {"<stdin", "<python-input-", "<ipython-input-", "<console>", "<doctest "};
-    return text_starts_any(file, names, COUNT_OF(names));
-}
-
-// Libraries make code from text, and name it as they like: <string>, <__array_function__ internals>. That is the user's
-// only where the program itself is a text of that name.
-static void executed_text_hide(struct frames *frames)
-{
-    const struct frame *outermost = NULL;
-    FOR_EACH (frame, frames)
-        outermost = frame_is_python(frame) ? frame : outermost;
-    const char *program = outermost && !frames_are_of_python_worker(frames) ? outermost->file : NULL;
-    FOR_EACH (frame, frames)
-        if (frame_is_python(frame) && text_starts(frame->file, "<") && !is_typed_in(frame->file) &&
-            !text_equal(frame->file, program))
-            frame->user = false;
-}
-
-// Python keeps a path as it was given, from the working directory of that moment.
-static const char *python_file_locate(const struct report *report, const struct frame *frame)
-{
-    const char *here = frame_is_python(frame) ? path_join(report->arena, report->process.cwd, frame->file) : NULL;
+    const char *here = frame_is_script(frame) ? path_join(report->arena, report->process.cwd, frame->file) : NULL;
     return here && file_exists(here) ? here : frame->file;
 }
 
@@ -122,7 +71,7 @@ static void stack_classify(struct frames *frames, struct origin *origin, void *a
 {
     struct classifier *classifier = argument;
     struct report *report = classifier->report;
-    struct strings excluded = report->evidence.excluded_paths;
+    struct strings excluded = report->excluded_paths;
     excluded.capacity = 0; // so that pushing copies
     classifier->has_interpreter = frames_are_under_interpreter(frames);
     if (origin) {
@@ -134,23 +83,24 @@ static void stack_classify(struct frames *frames, struct origin *origin, void *a
             continue;
         frame->is_located = true;
         if (frame->file) {
-            frame->file = python_file_locate(report, frame);
+            frame->file = script_locate(report, frame);
             frame->file = source_locate(classifier->settings, report->arena, frame->file, frame->module);
-            frame_apply_cython(&classifier->cython_files, report->arena, classifier->settings, frame);
+            FOR_EACH_INTERPRETER (row)
+                (*row)->map_generated(report, classifier->settings, frame);
             if (!module_is_runtime(frame->module))
-                frame_apply_source_maps(&classifier->maps, frame,
-                                        origin ? &origin->source_maps : &report->evidence.source_maps);
+                frame_apply_source_maps(&classifier->maps, frame, origin ? &origin->source_maps : &report->source_maps);
         }
         frame->user = frame_is_users(classifier, frame, &excluded);
     }
     start_up_hide(frames);
-    executed_text_hide(frames);
+    FOR_EACH_INTERPRETER (row)
+        (*row)->hide_library_code(frames);
 }
 
 static bool user_frame_is_elsewhere(const struct report *report)
 {
     FOR_EACH (thread, &report->threads)
-        if (report->evidence.event == EVENT_HANG && frames_first_user(&thread->frames))
+        if (report->seen.wait.where && frames_first_user(&thread->frames))
             return true;
     FOR_EACH (origin, &report->origins)
         if ((origin->is_pushed || origin->role == ROLE_THROWN || origin->role == ROLE_CHAINED) &&
@@ -171,7 +121,7 @@ static struct frame *origin_culprit(const struct origin *origin)
 
 void analyze_frames(struct report *report, const struct settings *settings)
 {
-    struct classifier classifier = {report, settings, {.report = report, .settings = settings}, {0}, {0}, false};
+    struct classifier classifier = {report, settings, {.report = report, .settings = settings}, {0}, false};
     report_each_stack(report, stack_classify, &classifier);
     if (!frames_first_user(report_frames(report)) && !user_frame_is_elsewhere(report))
         stand_in_mark(report, settings);

@@ -7,19 +7,19 @@
 // A fault inside a helper is the helper's own.
 bool report_may_be_deliberate(const struct report *report)
 {
-    const struct evidence *evidence = &report->evidence;
-    if (evidence->has_stand_in || evidence->is_from_outside)
+    const struct seen_signal *signal = &report->seen.signal;
+    if (report->has_stand_in || signal->sender == SENDER_OTHER)
         return false;
-    if (evidence->event == EVENT_SIGNAL)
-        return evidence->signal == SIGABRT || evidence->code <= 0 || evidence->is_trap_instruction ||
-               evidence->signal == SIGTRAP || frames_find(report_frames(report), 1, "abort");
-    return evidence->event == EVENT_ERROR || report->kind == KIND_ABORT || report->kind == KIND_ASSERTION ||
+    if (signal->where)
+        return signal->number == SIGABRT || signal->number == SIGTRAP || signal->sender == SENDER_ITSELF ||
+               report->seen.instruction.is_trap || frames_find(report_frames(report), 1, "abort");
+    return report->seen.error.where || report->kind == KIND_ABORT || report->kind == KIND_ASSERTION ||
            report->kind == KIND_TRAP || report->kind == KIND_UNCAUGHT_EXCEPTION || report->kind == KIND_ERROR;
 }
 
 static bool is_error(const struct report *report)
 {
-    return report->evidence.event == EVENT_ERROR || report->kind == KIND_ERROR;
+    return report->seen.error.where || report->kind == KIND_ERROR;
 }
 
 // Whether the frame that is nearest to the failure has brought it about by itself, and does not live on.
@@ -27,7 +27,7 @@ static bool ends_here(const struct report *report, const struct frames *frames, 
 {
     if (frame > frames->items && frame[-1].inlined) // a header's check has failed
         return false;
-    if (is_error(report) && !report->evidence.exit_status)
+    if (is_error(report) && !report->seen.error.exit_status)
         return frame->conduct & CONDUCT_NEVER_RETURNS;
     return frame->conduct & CONDUCT_MAY_END_HERE;
 }

@@ -3,6 +3,7 @@
 #include "config/options.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
+#include "core/report/interpreter.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -44,7 +45,7 @@ static size_t folder_match_length(const char *folder, const char *path, const ch
 }
 
 // A conda or virtual environment can be anywhere, and is known by what lies in its root. Of a virtual one's lib, only
-// Python's own folder counts, as that has a rule.
+// the interpreter's own folder counts, as that has a rule.
 static bool is_in_environment(const char *path, const char *start_directory)
 {
     static const char *const parts[][2] = {
@@ -62,13 +63,13 @@ static bool is_in_environment(const char *path, const char *start_directory)
 }
 
 // These have no pattern, and yield to any rule that has.
-static const struct rule *python_rule(const struct code_identity *code, const char *start_directory)
+static const struct rule *patternless_rule(const struct code_identity *code, const char *start_directory)
 {
-    static const struct rule interpreter = {RULE_PREFIX, .built_in = true, .pattern = "the Python interpreter",
+    static const struct rule interpreter = {RULE_PREFIX, .built_in = true, .pattern = "an interpreter",
                                             .source = SOURCE_BUILT_IN},
                              environment = {RULE_PREFIX, .built_in = true, .pattern = "a conda or virtual environment",
                                             .source = SOURCE_BUILT_IN};
-    if (code->is_interpreter || (code->module && path_is_python(code->module)))
+    if (code->is_interpreter || interpreter_of_module(code->module))
         return &interpreter;
     return is_in_environment(code->file, start_directory) || is_in_environment(code->module, start_directory)
                ? &environment
@@ -117,7 +118,7 @@ const struct rule *rules_decide(const struct settings *settings, const struct co
     }
     if (by_name || by_prefix)
         return by_name ? by_name : by_prefix;
-    return python_rule(code, settings->start_directory);
+    return patternless_rule(code, settings->start_directory);
 }
 
 const char *rules_explain(const struct settings *settings, const char *path)

@@ -3,6 +3,7 @@
 #include "core/attribute/ownership.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
+#include "core/report/interpreter.h"
 
 static bool frame_may_stand_in(const struct settings *settings, const struct frame *frame)
 {
@@ -15,20 +16,21 @@ static bool frame_may_stand_in(const struct settings *settings, const struct fra
 
 static void stand_in_note(struct report *report, const char *name)
 {
-    report->evidence.has_stand_in = true;
+    report->has_stand_in = true;
     const char *text =
         arena_printf(report->arena, "No frame is yours by the rules, so %s stands in for your code.", name);
     report_add_note(report, (struct note){.kind = NOTE_STAND_IN, .text = text});
 }
 
-static bool python_stand_in_mark(struct report *report)
+static bool script_stand_in_mark(struct report *report)
 {
     struct frames *frames = &report_thread(report)->frames;
     FOR_EACH (frame, frames)
-        frame->user = frame_is_python(frame) && !text_starts(frame->file, "<");
-    if (frames_first_user(frames))
-        stand_in_note(report, "all the Python code");
-    return frames_first_user(frames);
+        frame->user = interpreter_of(frame) && !text_starts(frame->file, "<");
+    const struct interpreter *interpreter = interpreter_of(frames_first_user(frames));
+    if (interpreter)
+        stand_in_note(report, arena_printf(report->arena, "all the %s code", interpreter->name));
+    return interpreter;
 }
 
 // In a stripped program the entry point has no name.
@@ -54,8 +56,7 @@ bool frames_are_under_interpreter(const struct frames *frames)
 // Every crash under an interpreter passes through the same few functions of its program.
 static bool program_tells_apart(const struct report *report)
 {
-    const char *program = report->process.executable;
-    return !frames_are_under_interpreter(report_frames(report)) && !(program && path_is_python(program));
+    return !frames_are_under_interpreter(report_frames(report)) && !interpreter_of_module(report->process.executable);
 }
 
 // A script that calls libc itself does so through libffi, which tells no two calls apart.
@@ -71,7 +72,7 @@ static bool foreign_call_mark(struct report *report, struct frame *caller)
 
 void stand_in_mark(struct report *report, const struct settings *settings)
 {
-    if (python_stand_in_mark(report))
+    if (script_stand_in_mark(report))
         return;
     struct frames *frames = &report_thread(report)->frames;
     bool prefers_program = program_tells_apart(report);

@@ -1,7 +1,7 @@
 #include "core/attribute/attribute.h"
 #include "core/base/path.h"
 #include "core/base/table.h"
-#include "core/base/text.h"
+#include "core/report/interpreter.h"
 
 #include <string.h>
 
@@ -40,11 +40,11 @@ static int thread_interest(const struct thread *thread)
         return 0;
     if (thread->mutex_owner)
         return 4;
-    if (!thread->system_call || thread->holds_gil)
+    if (!thread->system_call || thread->held_lock)
         return 3;
     const struct frame *caller = frames_first_user(&thread->frames);
     bool is_joining = frames_find(&thread->frames, 8, "pthread_join __pthread_clockjoin_ex std::thread::join") ||
-                      (frame_is_python(caller) && text_among(caller->callee, "threading.Thread.join threading.join"));
+                      frame_role(caller) == FRAME_JOINS_THREAD;
     return is_joining ? 1 : 2;
 }
 
@@ -61,7 +61,8 @@ static bool is_earlier_in_source(const struct thread *left, const struct thread 
 void analyze_waits(struct report *report)
 {
     struct thread *focus = report_thread(report);
-    report->evidence.deadlocked_threads = deadlock_mark(report);
+    struct seen_wait *wait = &report->seen.wait;
+    wait->deadlocked_threads = deadlock_mark(report);
     FOR_EACH (thread, &report->threads) {
         int gain = thread_interest(thread) - thread_interest(focus);
         if (gain > 0 || (gain == 0 && thread->is_deadlocked && is_earlier_in_source(thread, focus)))
@@ -69,5 +70,14 @@ void analyze_waits(struct report *report)
         thread->crashed = false;
     }
     focus->crashed = true;
-    report->evidence.system_call = focus->system_call;
+    wait->system_call = focus->system_call;
+    wait->is_for_mutex = focus->mutex_owner;
+    FOR_EACH (thread, &report->threads) {
+        const struct frame *frame = frames_first_user(&thread->frames);
+        const char *place = frame ? frame_place(report->arena, frame, report->process.start_directory) : NULL;
+        if (thread->held_lock)
+            VECTOR_PUSH(report->arena, &wait->waiters, {thread->tid, place, .held_lock = thread->held_lock});
+        if (thread->waits_for)
+            VECTOR_PUSH(report->arena, &wait->waiters, {thread->tid, place, .waits_for = thread->waits_for});
+    }
 }

@@ -92,17 +92,6 @@ bool path_is_loader(const char *path)
     return path && text_starts(path_name(path), "ld-");
 }
 
-bool path_is_python(const char *path)
-{
-    const char *name = path_name(path);
-    const char *version = text_after(text_starts(name, "lib") ? name + strlen("lib") : name, "python");
-    if (!version)
-        return false;
-    const char *flags = version + strspn(version, "0123456789.");
-    const char *rest = flags + (flags > version ? strspn(flags, "dmtu") : 0);
-    return !*rest || text_starts(rest, ".so") || (rest > version && rest[-1] == '.' && text_starts(rest, "so"));
-}
-
 bool path_is_interpreter(const char *path)
 {
     static const char *const names[] = {"perl", "ruby", "node", "nodejs", "php", "lua", "luajit", "tcl", "tclsh"};

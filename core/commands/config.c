@@ -1,11 +1,11 @@
 // faultline config
 #include "config/print.h"
-#include "core/attribute/attribute.h"
 #include "core/attribute/ownership.h"
 #include "core/base/text.h"
 #include "core/commands/commands.h"
 #include "core/commands/run/preload.h"
 #include "core/report/store.h"
+#include "core/source/file.h"
 #include "preload/wire/notices.h"
 
 #include <stdio.h>

@@ -12,21 +12,6 @@
 
 enum { FINGERPRINT_LENGTH = 16 };
 
-// Grouping needs what comes before the culprit, and where the value was produced, which comes near the end. A file as
-// we write it has one newline, at its very end.
-static struct report *head_parse(struct arena *arena, const struct buffer *content)
-{
-    const char *culprit = text_starts(content->text, "{\"schema\":1,") ? strstr(content->text, "},\"culprit\":") : NULL;
-    if (!culprit || strchr(content->text, '\n') != content->text + content->length - 1 ||
-        !text_ends(content->text, "]}\n"))
-        return NULL;
-    const char *origins = strstr(culprit, ",\"origins\":[");
-    struct buffer head = buffer_in(arena);
-    buffer_add_bytes(&head, content->text, (size_t)(culprit - content->text) + 1);
-    buffer_add(&head, text_contains(origins, "{\"role\":\"produced\"") ? origins : "}");
-    return report_parse(arena, head.text, head.length, &(struct error){0});
-}
-
 struct cause *gather_report(struct gathering *gathering, struct report *report, int64_t time_ns)
 {
     struct causes *causes = gathering->causes;
@@ -47,7 +32,7 @@ static bool file_gather(struct gathering *gathering, const char *path, int64_t t
     if (!file_read(path, REPORT_FILE_MAX, &content, error))
         return false;
     struct report *report =
-        gathering->symbolizer || gathering->settings->expectations.count ? NULL : head_parse(arena, &content);
+        gathering->symbolizer || gathering->settings->expectations.count ? NULL : report_parse_head(arena, &content);
     if (!report || !causes_find(causes, report->fingerprint))
         report = report_parse_file(arena, path, &content, error);
     if (!report)

@@ -17,9 +17,11 @@ static void segments_list(struct module *module)
     size_t file_size = 0;
     const uint8_t *file = module->elf ? (const uint8_t *)elf_rawfile(module->elf, &file_size) : NULL;
     GElf_Phdr header;
-    for (int i = 0; file && gelf_getphdr(module->elf, i, &header); i++)
+    for (int i = 0; file && gelf_getphdr(module->elf, i, &header); i++) {
+        module->memory_end = header.p_type == PT_LOAD ? header.p_vaddr + header.p_memsz : module->memory_end;
         if (header.p_type == PT_LOAD && header.p_offset <= file_size && header.p_filesz <= file_size - header.p_offset)
             VECTOR_PUSH(module->arena, &module->segments, {header.p_vaddr, header.p_filesz, file + header.p_offset});
+    }
 }
 
 struct module *module_open(struct arena *arena, const char *path, int descriptor, const char *build_id,

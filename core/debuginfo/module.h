@@ -34,6 +34,7 @@ struct module {
     const char *problem;   // why its file or debug info is of no use, as a sentence
     bool is_other_build;
     struct VECTOR_OF(struct loaded_segment) segments;
+    uint64_t memory_end; // of the last, with what starts as zeros
 
     bool has_sought_debug_file, has_sought_dwarf;
     struct Elf *debug_elf;

@@ -81,6 +81,14 @@ static bool is_generated_destructor(Dwarf_Die *function)
             text_ends(die_text(function, DW_AT_linkage_name), "D0Ev"));
 }
 
+// gcc may split a function, and inline the rest into the start again. That "call" has the place of the heading.
+static bool is_own_rest(Dwarf_Die *call, const struct place *caller)
+{
+    Dwarf_Die callee = die_declaration(call), function = die_declaration(caller->scopes->dies.items);
+    return callee.addr == function.addr && die_number(call, DW_AT_call_line, 0) == (uint64_t)caller->function_line &&
+           die_number(call, DW_AT_call_column, 0) == die_number(call, DW_AT_decl_column, UINT64_MAX);
+}
+
 static struct places places_find(struct module *module, struct unit *unit, uint64_t address)
 {
     struct arena *arena = module->arena;
@@ -88,7 +96,7 @@ static struct places places_find(struct module *module, struct unit *unit, uint6
     Dwarf_Die *function = unit_function_at(module, unit, address), scope = function ? *function : unit->entries;
     struct place *place = VECTOR_PUSH(arena, &outward, {0});
     for (int depth = 0; function && depth < NESTING_MAX; depth++) {
-        if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine) {
+        if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine && !is_own_rest(&scope, place)) {
             place->file =
                 source_path(arena, unit, file_by_index(&unit->lines, die_number(&scope, DW_AT_call_file, UINT64_MAX)));
             place->line = (int)die_number(&scope, DW_AT_call_line, 0);

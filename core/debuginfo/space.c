@@ -191,3 +191,20 @@ bool space_read_constant(struct space *space, const struct image *image, uint64_
     memcpy(buffer, bytes, size);
     return true;
 }
+
+struct symbol space_variable_at(struct space *space, uint64_t address)
+{
+    FOR_EACH (image, &space->images) {
+        struct module *module = (*image)->module;
+        uint64_t offset = address - (*image)->bias;
+        if (!module->dwarf || !module->segments.count || offset < module->segments.items->address ||
+            offset >= module->memory_end)
+            continue;
+        void **known = table_slot(space->target->arena, &space->variables_by_address, address);
+        struct symbol symbol = *known ? *(struct symbol *)*known : module_variable_at(module, offset, false);
+        *known = *known ? *known : arena_copy(space->target->arena, &symbol, sizeof symbol);
+        symbol.start += (*image)->bias;
+        return symbol;
+    }
+    return (struct symbol){0};
+}

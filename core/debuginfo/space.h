@@ -16,13 +16,15 @@ struct image {
 struct space {
     struct target *target;
     const struct debug_search *search;
-    struct table images_by_mapping;
+    struct table images_by_mapping, variables_by_address;
     struct images VECTOR_OF(struct image *) images;
 };
 
 struct space *space_create(struct target *target, const struct debug_search *search);
 // The module whose code is at `address`, or NULL.
 struct image *space_image_at(struct space *space, uint64_t address);
+// The global that holds the address, in a module whose DWARF is open. Its start is the target's address.
+struct symbol space_variable_at(struct space *space, uint64_t address);
 // Where the module of a mapping of code lies, from its headers in memory. This opens no file.
 struct image_extent {
     uint64_t start, end, linked_start;

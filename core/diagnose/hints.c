@@ -1,6 +1,6 @@
-#include "core/attribute/attribute.h"
 #include "core/base/buffer.h"
 #include "core/base/text.h"
+#include "core/diagnose/diagnose.h"
 
 static void text_include(struct buffer *searched, const char *text)
 {
@@ -50,16 +50,13 @@ static bool contains_all(const char *text, const struct strings *parts)
 
 static bool facts_hold(const struct report *report, const struct strings *facts)
 {
-    FOR_EACH (word, facts) {
-        int fact = vocabulary_find(&fact_vocabulary, *word);
-        bool holds = fact >= 0 ? report->evidence.facts >> fact & 1 : text_equal(*word, report_kind_word(report));
-        if (!holds)
+    FOR_EACH (word, facts)
+        if (!text_equal(*word, report_kind_word(report)) && !report_has_fact_word(report, *word))
             return false;
-    }
     return true;
 }
 
-void analyze_hints(struct report *report, const struct settings *settings)
+void diagnose_hints(struct report *report, const struct settings *settings)
 {
     const char *functions = function_names(report), *wording = report_wording(report, functions);
     report->hints.count = 0;

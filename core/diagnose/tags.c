@@ -49,6 +49,8 @@ static void followers_add(const struct report *report, const struct origin *obje
 
 const char *tags_expand(const struct report *report, const char *text, struct strings *followers)
 {
+    if (!text)
+        return NULL;
     struct buffer out = buffer_in(report->arena);
     for (struct tag tag; tag_find(report->arena, text, &tag); text = tag.end) {
         const struct origin *object = object_named(report, arena_printf(report->arena, "%s %s", tag.type, tag.name));
@@ -60,14 +62,4 @@ const char *tags_expand(const struct report *report, const char *text, struct st
     }
     buffer_add(&out, text);
     return out.text;
-}
-
-void report_expand_tags(struct report *report)
-{
-    struct strings followers = {0};
-    report->summary = tags_expand(report, report->summary, &followers);
-    FOR_EACH (detail, &report->details)
-        *detail = tags_expand(report, *detail, &followers);
-    FOR_EACH (line, &followers)
-        VECTOR_PUSH(report->arena, &report->details, *line);
 }

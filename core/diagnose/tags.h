@@ -3,7 +3,5 @@
 
 #include "core/report/report.h"
 
-// Appends to `followers` the lines about each object's inputs and contexts.
+// The text may be NULL. Appends to `followers` the lines about each object's inputs and contexts.
 const char *tags_expand(const struct report *report, const char *text, struct strings *followers);
-// In the summary and the details.
-void report_expand_tags(struct report *report);

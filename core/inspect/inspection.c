@@ -42,7 +42,8 @@ struct inspection inspection_open(struct target *target, const struct settings *
 struct examination examination_start(const struct inspection *inspection, struct report *report)
 {
     report->process.start_directory = inspection->target->start_directory;
-    report->evidence.hides_values = !inspection->settings->values || inspection->target->is_private;
+    report->witness = inspection->target->is_live ? SEEN_LIVE : SEEN_IN_CORE;
+    report->hides_values = !inspection->settings->values || inspection->target->is_private;
     return (struct examination){
         .arena = report->arena,
         .report = report,

@@ -3,6 +3,7 @@
 #include "core/base/worker.h"
 #include "core/inspect/passes.h"
 #include "core/render/output.h"
+#include "core/report/json.h"
 #include "core/target/process.h"
 
 #include <errno.h>
@@ -103,4 +104,20 @@ bool live_process_print(int pid, const struct settings *settings, struct printed
     process_release_all(true);
     sigprocmask(SIG_SETMASK, &before, NULL);
     return has_looked;
+}
+
+static void report_pack(struct report *report, struct buffer *packed, void *argument)
+{
+    (void)argument;
+    json_finish(report_to_json(report), JSON_COMPACT, packed);
+}
+
+struct report *isolated_report(struct arena *arena, struct report *(*inspect)(void *, struct error *), void *argument,
+                               const struct settings *settings)
+{
+    SCOPED_ARENA(scratch);
+    struct buffer json = buffer_in(scratch);
+    struct error error;
+    bool has_run = isolated_run((struct isolated_job){inspect, report_pack, argument}, settings, &json, &error);
+    return has_run ? report_parse(arena, json.text, json.length, &error) : NULL;
 }

@@ -18,6 +18,10 @@ struct isolated_job {
 MUST_CHECK bool isolated_run(struct isolated_job job, const struct settings *settings, struct buffer *packed,
                              struct error *error);
 
+// For a caller that needs the whole report. NULL on failure.
+struct report *isolated_report(struct arena *arena, struct report *(*inspect)(void *, struct error *), void *argument,
+                               const struct settings *settings);
+
 // A look at a live process, which is held meanwhile. `age` is in seconds, or 0.
 struct live_job {
     const struct settings *settings;

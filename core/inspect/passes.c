@@ -2,18 +2,20 @@
 
 #include "core/attribute/attribute.h"
 #include "core/base/worker.h"
+#include "core/diagnose/diagnose.h"
 #include "core/observe/blame/bad_value.h"
 #include "core/observe/blame/trail.h"
 #include "core/observe/blame/word.h"
+#include "core/observe/calls.h"
 #include "core/observe/fault/fault.h"
-#include "core/observe/heap/lifetimes.h"
+#include "core/observe/heap/heap.h"
 #include "core/observe/helper/conduct.h"
 #include "core/observe/helper/helper_message.h"
 #include "core/observe/identity.h"
 #include "core/observe/threads.h"
 #include "core/observe/values/values.h"
 #include "core/privacy/mask.h"
-#include "core/runtime/python/python.h"
+#include "core/runtime/glibc/messages.h"
 #include "core/runtime/runtime.h"
 #include "core/runtime/shim/records.h"
 
@@ -45,7 +47,7 @@ static void secrets_mask(struct examination *examination)
 
 static void busy_loop_values_examine(struct examination *examination)
 {
-    if (examination->report->evidence.system_call)
+    if (examination->report->seen.wait.system_call)
         return;
     analyze_frame_sources(examination->report, examination->settings);
     examine_values(examination);
@@ -53,7 +55,7 @@ static void busy_loop_values_examine(struct examination *examination)
 
 // clang-format off
 static const struct pass passes[] = {
-    {FIND_CULPRIT, CRASH | ERROR | HANG, .examine = examine_python, .subject = "Python"},
+    {FIND_CULPRIT, CRASH | ERROR | HANG, .examine = examine_interpreter, .subject = "an interpreter"},
     {FIND_CULPRIT, CRASH | ERROR | HANG, .examine = examine_process},
     {FIND_CULPRIT, CRASH | ERROR | HANG, .examine = examine_first_thread},
     {FIND_CULPRIT, CRASH,                .examine = examine_fault},
@@ -66,8 +68,11 @@ static const struct pass passes[] = {
     {FIND_CULPRIT, CRASH | ERROR,        .examine = examine_conduct, .subject = "functions that only report"},
     {FIND_CULPRIT, HANG,                 .conclude = analyze_waits},
     {FIND_CULPRIT, HANG,                 .examine = examine_focus_thread},
+    {FIND_CULPRIT, LOG,                  .conclude = glibc_message_read},
+    {FIND_CULPRIT, LOG,                  .conclude = diagnose}, // a log's kind bears on its culprit
     {FIND_CULPRIT, ANY,                  .analyze = analyze_culprit},
-    {FIND_CULPRIT, CRASH | ERROR,        .conclude = analyze_diagnosis},
+    {FIND_CULPRIT, CRASH | ERROR,        .conclude = observe_calls},
+    {FIND_CULPRIT, CRASH | ERROR,        .conclude = diagnose},
     {FIND_CULPRIT, CRASH,                .examine = secrets_mask},
 
     {COMPLETE,     CRASH,                .examine = examine_bad_value, .subject = "the faulting expression"},
@@ -77,15 +82,18 @@ static const struct pass passes[] = {
     {COMPLETE,     CRASH,                .examine = examine_trail_arguments},
     {COMPLETE,     CRASH | ERROR,        .examine = examine_helper_message, .subject = "a helper's message"},
     {COMPLETE,     CRASH | ERROR,        .examine = examine_heap_history, .subject = "the heap history"},
+    {COMPLETE,     CRASH,                .examine = examine_freed_pointer, .subject = "the pointer that was freed"},
     {COMPLETE,     CRASH,                .examine = examine_lifetimes, .subject = "objects that are not alive"},
     {COMPLETE,     CRASH | ERROR,        .examine = examine_other_threads, .subject = "the other threads"},
     {COMPLETE,     CRASH | ERROR | HANG, .examine = examine_test, .subject = "the test's name"},
     {COMPLETE,     CRASH,                .examine = examine_word, .subject = "the word that was overwritten"},
     {COMPLETE,     CRASH | ERROR | HANG, .examine = examine_modules, .subject = "the list of modules"},
     {COMPLETE,     CRASH | ERROR,        .analyze = analyze_frames},
-    {COMPLETE,     ANY,                  .conclude = analyze_diagnosis},
+    {COMPLETE,     ANY,                  .conclude = observe_calls},
+    {COMPLETE,     ANY,                  .conclude = diagnose},
+    {COMPLETE,     CRASH,                .analyze = diagnose_next_step, .subject = "a way to the cause"},
     {COMPLETE,     ANY,                  .conclude = analyze_missing_info},
-    {COMPLETE,     ANY,                  .analyze = analyze_hints},
+    {COMPLETE,     ANY,                  .analyze = diagnose_hints},
     {COMPLETE,     ANY,                  .conclude = analyze_fingerprint},
     {COMPLETE,     ANY,                  .analyze = analyze_expectation},
     {COMPLETE,     ANY,                  .analyze = analyze_labels},
@@ -98,10 +106,9 @@ static unsigned report_sort(const struct examination *examination)
 {
     if (!examination->target)
         return LOG;
-    enum event event = examination->report->evidence.event;
-    if (event == EVENT_HANG)
+    if (examination->report->seen.wait.where)
         return HANG;
-    return event == EVENT_ERROR ? ERROR : CRASH;
+    return examination->report->seen.error.where ? ERROR : CRASH;
 }
 
 static void pass_run(const struct pass *pass, struct examination *examination)
@@ -154,8 +161,8 @@ struct report *passes_report(const struct inspection *inspection, double age)
 {
     struct report *report = report_create(inspection->target->arena);
     struct examination examination = examination_start(inspection, report);
-    report->evidence.event = inspection->target->signal.si_signo ? EVENT_SIGNAL : EVENT_HANG;
-    report->evidence.hang_seconds = age;
+    if (!inspection->target->signal.si_signo)
+        report->seen.wait = (struct seen_wait){report->witness, .seconds = age};
     passes_find_culprit(&examination);
     passes_complete(&examination);
     return report;

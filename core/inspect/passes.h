@@ -3,7 +3,7 @@
 
 #include "core/inspect/inspection.h"
 
-// The first stage finds enough to print the culprit. The report's evidence says what sort of event it is.
+// The first stage finds enough to print the culprit. The report's observations say what sort of event it is.
 void passes_find_culprit(struct examination *examination);
 void passes_complete(struct examination *examination);
 // Both, for a report whose frames come from a log. The secrets of the "NAME=value" entries are masked in it.

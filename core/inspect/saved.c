@@ -36,24 +36,11 @@ static void cold_jumps_drop(struct frames *frames, struct origin *origin, void *
     frames->count = kept;
 }
 
-// A hang is fingerprinted by its line only if it was in a system call. That is not saved, but the fingerprint shows it.
-static void system_call_recover(struct report *report)
-{
-    const char *saved = report->fingerprint;
-    if (report->kind != KIND_HANG)
-        return;
-    analyze_fingerprint(report);
-    report->evidence.system_call = text_equal(report->fingerprint, saved) ? NULL : "a system call";
-    report->fingerprint = saved;
-}
-
 void saved_resolve(struct report *report, struct symbolizer *symbolizer, const struct settings *settings)
 {
     struct frame culprit = report->culprit ? *report->culprit : (struct frame){0};
     struct notes old_notes = report->notes;
     report->notes = (struct notes){0};
-    report->evidence.event = EVENT_DIAGNOSED;
-    system_call_recover(report);
     report_each_stack(report, stack_settle, NULL);
     symbolizer_resolve(symbolizer, report, line_policy_from(settings));
     report_each_stack(report, cold_jumps_drop, NULL);

@@ -97,7 +97,7 @@ static enum line_fit frame_read(struct trace *trace, const char *line)
 
 static enum line_fit backtrace_begin(struct trace *trace, const char *line)
 {
-    trace_conclude_stack(trace, "the program printed its stack from here");
+    trace_announce(trace, ANNOUNCED_STACK, NULL, NULL);
     return is_later_mpi_frame(line) ? LINE_UNRELATED : frame_read(trace, line);
 }
 

@@ -159,7 +159,7 @@ bool python_frame_parse(struct arena *arena, const char *line, struct frame *fra
     struct match match;
     if (!text_contains(line, "File \"") || !pattern_match(&pattern, arena, line, &match))
         return false;
-    *frame = (struct frame){.language = LANGUAGE_PYTHON_WORD,
+    *frame = (struct frame){.language = "python",
                             .file = match.groups[1],
                             .line = decimal_number(match.groups[2]),
                             .function = match.groups[3]};

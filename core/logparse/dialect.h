@@ -99,21 +99,19 @@ bool backtrace_frame_agrees(const struct frames *earlier, const struct frame *fr
 // The lines of PyTorch's C++ frames, which may also follow a Python traceback.
 bool torch_is_heading(const char *line);
 bool torch_frame_parse(struct arena *arena, const char *line, struct frame *frame);
-bool torch_frame_is_pythons(const struct frame *frame);
+bool torch_frame_is_scripts(const struct frame *frame);
 // File "main.py", line 5, in load
 bool python_frame_parse(struct arena *arena, const char *line, struct frame *frame);
 // Whether one of them is at that line of a file of that name, in whatever folder.
 bool frames_hold_place(const struct frames *frames, const struct frame *place);
 // Splits "file:line:column".
 void frame_set_place(struct arena *arena, struct frame *frame, const char *place);
-// Sets the signal by its name, such as "SIGSEGV", for the usual diagnosis. `address` may be NULL.
+// Sets the signal by its name, such as "SIGSEGV". `address` may be NULL.
 void trace_set_signal(struct trace *trace, const char *name, const char *address);
 // The same with si_code and si_addr, which decide whether the address means anything.
 enum { SIGNAL_CODE_UNKNOWN = 1 << 16 };
 void trace_set_fault(struct trace *trace, const char *name, int code, const char *address);
-// For a trace that comes with no signal.
-void trace_conclude(struct trace *trace, enum kind kind, const char *title, const char *summary);
-// For a stack that was merely printed.
-void trace_conclude_stack(struct trace *trace, const char *summary);
-// Takes back what the usual diagnosis would assume about the signal, where the whole trace does not bear it out.
+// For a trace that says more than a signal, which it replaces. Both texts may be NULL.
+void trace_announce(struct trace *trace, enum announced what, const char *name, const char *text);
+// Says who sent the signal, as far as the whole trace shows that.
 void trace_settle_signal(struct trace *trace);

@@ -11,7 +11,7 @@ static enum line_fit fatal_error_read(struct trace *trace, const char *reason)
     static const char *const signals[][2] = {
         {"Segmentation fault", "SIGSEGV"},      {"Aborted", "SIGABRT"},  {"Floating point exception", "SIGFPE"},
         {"Floating-point exception", "SIGFPE"}, {"Bus error", "SIGBUS"}, {"Illegal instruction", "SIGILL"}};
-    trace_conclude(trace, KIND_ABORT, "fatal Python error", arena_strdup(trace->arena, reason));
+    trace_announce(trace, ANNOUNCED_FATAL_ERROR, "fatal Python error", arena_strdup(trace->arena, reason));
     for (size_t i = 0; i < COUNT_OF(signals); i++)
         if (text_equal(reason, signals[i][0]))
             trace_set_signal(trace, signals[i][1], NULL);
@@ -85,7 +85,7 @@ static enum line_fit dump_begin(struct trace *trace, const char *line)
     const char *reason = text_after(strstr(line, opening), opening);
     if (reason)
         return fatal_error_read(trace, reason);
-    trace_conclude_stack(trace, "Python printed its stack from here");
+    trace_announce(trace, ANNOUNCED_STACK, "Python", NULL);
     return dump_next(trace, line);
 }
 

@@ -116,8 +116,10 @@ static enum line_fit frame_read(struct trace *trace, const char *line)
     }
     frame.function = text_starts(text, "??") ? NULL : arena_strndup(trace->arena, text, (size_t)(arguments - text));
     const char *quote = text_equal(frame.function, "malloc_printerr") ? strchr(arguments, '"') : NULL;
-    if (quote)
+    if (quote) {
         trace->report->message = arena_strndup(trace->arena, quote + 1, strcspn(quote + 1, "\""));
+        trace->report->seen.abort = (struct seen_abort){SEEN_IN_LOG, .message = trace->report->message};
+    }
     bool is_sure = place_read(trace->arena, arguments, &frame) || digits || trace->report->signal;
     trace->is_doubtful = !is_sure && (trace->is_doubtful || !number);
     if (!frame.file && !frame.module && frame.function && trace->program)
@@ -155,7 +157,7 @@ static enum line_fit gdb_begin(struct trace *trace, const char *line)
     static struct pattern pattern = {.text = "^signal (SIG[A-Z]+), "};
     const char *signal = strstr(line, "signal SIG"), *thread = strstr(line, "Thread ");
     struct match match;
-    trace_conclude_stack(trace, "gdb shows the program here");
+    trace_announce(trace, ANNOUNCED_STOP, "gdb", NULL);
     trace->report->process.executable = arena_strdup(trace->arena, trace->program);
     trace->number = 1;
     if (!signal || !(strstr(line, "received signal") || strstr(line, "terminated with signal")) ||

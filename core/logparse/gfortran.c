@@ -70,16 +70,16 @@ static enum line_fit gfortran_begin(struct trace *trace, const char *line)
     const char *message = arena_strdup(trace->arena, line_after(line, "Fortran runtime error: "));
     struct match match;
     if (message) {
-        trace_conclude(trace, KIND_ERROR, "Fortran runtime error", trace->report->message = message);
+        trace_announce(trace, ANNOUNCED_ERROR, "Fortran runtime error", trace->report->message = message);
         if (pattern_match(&error_place, trace->arena, trace->previous_line, &match))
             trace->label = arena_printf(trace->arena, "%s:%s", match.groups[2], match.groups[1]);
     } else if (pattern_match(&signal, trace->arena, line, &match)) {
         trace_set_signal(trace, match.groups[1], NULL);
     } else if (text_ends(line, "Program aborted. Backtrace:")) {
-        trace_conclude(trace, KIND_ABORT, "aborted", "abort was called");
+        trace_announce(trace, ANNOUNCED_FATAL_ERROR, NULL, NULL);
         trace->stage = IN_FRAMES;
     } else if (text_ends(line, "Error termination. Backtrace:")) {
-        trace_conclude(trace, KIND_ERROR, "error termination", "the program stopped with an error");
+        trace_announce(trace, ANNOUNCED_ERROR, "error termination", NULL);
         trace->stage = IN_FRAMES;
     } else {
         return LINE_UNRELATED;

@@ -44,10 +44,10 @@ static bool signal_read(struct trace *trace, const char *line)
         return false;
     bool may_be_sent = text_among(match.groups[1], "SIGSEGV SIGBUS") && may_be_sender(hex_number(match.groups[3]));
     trace_set_fault(trace, match.groups[1], SIGNAL_CODE_UNKNOWN, may_be_sent ? NULL : match.groups[3]);
-    if (may_be_sent)
-        trace_conclude(trace, KIND_CRASH, "signal",
-                       arena_printf(trace->arena, "either a fault at %s, or process %u sent the signal",
-                                    match.groups[3], (uint32_t)hex_number(match.groups[3])));
+    if (may_be_sent) {
+        trace_announce(trace, ANNOUNCED_DEATH, NULL, NULL);
+        trace->report->seen.announcement.address = KNOWN(hex_number(match.groups[3]));
+    }
     trace->report->process.pid = decimal_number(match.groups[4]);
     trace->stage = AFTER_SIGNAL;
     return true;
@@ -89,7 +89,8 @@ static bool message_read(struct trace *trace, const char *line)
         return false;
     const char *message = trace->report->message = match.groups[2];
     bool is_check = text_starts(message, "Check failed: ");
-    trace_conclude(trace, is_check ? KIND_ASSERTION : KIND_ABORT, is_check ? "check failed" : "fatal message", message);
+    trace_announce(trace, is_check ? ANNOUNCED_ASSERTION : ANNOUNCED_FATAL_ERROR,
+                   is_check ? "check failed" : "fatal message", message);
     trace->label = match.groups[1];
     return true;
 }
@@ -104,7 +105,7 @@ static enum line_fit glog_begin(struct trace *trace, const char *line)
     if (!message_read(trace, trace->previous_line)) {
         if (!has_heading)
             return LINE_UNRELATED;
-        trace_conclude(trace, KIND_ABORT, "fatal message", "a check failed, or a fatal message was logged");
+        trace_announce(trace, ANNOUNCED_FATAL_ERROR, "fatal message", NULL);
     }
     trace->stage = AFTER_MESSAGE;
     return has_heading ? LINE_TAKEN : glog_next(trace, line);
@@ -130,7 +131,7 @@ static void handler_drop(struct trace *trace)
             break;
     }
     trace_replace_innermost(trace, start, instruction);
-    trace->report->evidence.has_unmarked_handler = !instruction;
+    trace->report->has_unmarked_handler = !instruction;
 }
 
 // The message's place is that of the call into the logging library.

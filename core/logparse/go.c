@@ -161,7 +161,7 @@ static void panic_read(struct trace *trace, const char *text)
     failure->was_recovered = false;
     failure->is_panic = true;
     remark_read(failure, text);
-    trace_conclude(trace, KIND_UNCAUGHT_EXCEPTION, "Go panic", report->message = message);
+    trace_announce(trace, ANNOUNCED_EXCEPTION, "Go panic", report->message = message);
 }
 
 // A signal that an earlier panic came from is printed too.
@@ -224,7 +224,7 @@ static enum line_fit go_begin(struct trace *trace, const char *line)
         panic_read(trace, panic + strlen("panic: "));
     } else if (fatal) {
         trace->report->message = arena_strdup(trace->arena, fatal + strlen("fatal error: "));
-        trace_conclude(trace, KIND_ABORT, "fatal Go error", trace->report->message);
+        trace_announce(trace, ANNOUNCED_FATAL_ERROR, "fatal Go error", trace->report->message);
     } else if (!signal_read(trace, line)) {
         return LINE_UNRELATED;
     }
@@ -254,7 +254,7 @@ static void timed_out_test_blame(struct trace *trace)
     report_thread(report)->crashed = false;
     test->crashed = true;
     report->origins.count = 0;
-    trace_conclude(trace, KIND_HANG, "test timed out", report->message);
+    trace_announce(trace, ANNOUNCED_TIMEOUT, "test timed out", report->message);
 }
 
 // A program that prints its own stack has not failed, whatever it has said before.

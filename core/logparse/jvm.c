@@ -68,14 +68,14 @@ static enum line_fit banner_read(struct trace *trace, const char *line)
     } else if (!report->process.pid && pattern_match(&cause, trace->arena, line, &match)) {
         const char *what = match.groups[1];
         report->process.pid = decimal_number(match.groups[2]);
-        trace_conclude(trace, KIND_ABORT, "fatal error of the JVM", what);
+        trace_announce(trace, ANNOUNCED_FATAL_ERROR, "fatal error of the JVM", what);
         if (pattern_match(&signal, trace->arena, what, &match)) {
             int code = text_ends(what, "(sent by kill)") ? SI_USER : SIGNAL_CODE_UNKNOWN;
             trace_set_fault(trace, match.groups[1], code, NULL);
             trace->state = arena_copy(trace->arena, &(uint64_t){hex_number(match.groups[2])}, sizeof(uint64_t));
         }
     } else if (report->process.pid && !report->signal && !report->message && line_after(line, "#  ")) {
-        report->summary = report->message = arena_strdup(trace->arena, line_after(line, "#  "));
+        report->seen.announcement.text = report->message = arena_strdup(trace->arena, line_after(line, "#  "));
     } else if (report->process.pid && !trace->frame_count && strchr(line, '#') && frame_read(trace, line)) {
         return LINE_TAKEN;
     } else if (!text_ends(line, "#") && !text_contains(line, "# ")) {
@@ -94,7 +94,7 @@ static bool signal_read(struct trace *trace, const char *line)
     trace_set_fault(trace, match.groups[1], (int)strtol(match.groups[2], NULL, 10), match.groups[4]);
     const uint64_t *counter = trace->state;
     if (counter && match.groups[4] && *counter == hex_number(match.groups[4]))
-        trace->report->evidence.access = ACCESS_JUMP;
+        trace->report->seen.fault.access = ACCESS_JUMP;
     return true;
 }
 

@@ -19,17 +19,17 @@ static const char *trap_signal(const char *trap)
 
 static void fault_describe(struct trace *trace, uint64_t error, uint64_t stack_pointer)
 {
-    struct evidence *evidence = &trace->report->evidence;
-    evidence->access = error & ERROR_WRITE ? ACCESS_WRITE : ACCESS_READ;
+    struct observations *seen = &trace->report->seen;
+    struct seen_fault *fault = &seen->fault;
+    bool is_at_stack_pointer = fault->address - stack_pointer + RED_ZONE < 2 * (uint64_t)RED_ZONE;
+    bool is_kernels_address = fault->address >> 63;
+    fault->access = error & ERROR_WRITE ? ACCESS_WRITE : ACCESS_READ;
     if (error & ERROR_FETCH)
-        evidence->access = ACCESS_JUMP;
-    if (error & ERROR_FETCH && !evidence->address)
-        trace_conclude(trace, KIND_NULL_CALL, "null function pointer call",
-                       "jump to NULL, from a place that is not logged");
-    else if (!(error & ERROR_FETCH) && evidence->address - stack_pointer + RED_ZONE < 2 * (uint64_t)RED_ZONE)
-        trace_conclude(trace, KIND_STACK_OVERFLOW, "stack overflow", "the fault is at the stack pointer");
-    else if ((error & ERROR_PROTECTION) && (error & ERROR_WRITE) && !(evidence->address >> 63))
-        evidence->region = REGION_READ_ONLY;
+        fault->access = ACCESS_JUMP;
+    else if (is_at_stack_pointer)
+        seen->stack_end.where = SEEN_IN_LOG;
+    else if ((error & ERROR_PROTECTION) && (error & ERROR_WRITE) && !is_kernels_address)
+        fault->region = REGION_READ_ONLY;
 }
 
 // Older kernels print "in name[start+size]", newer ones "in name[file offset,start+size]".

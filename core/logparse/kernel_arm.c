@@ -18,12 +18,11 @@ static bool fault_describe(struct trace *trace, const char *description, uint64_
 {
     uint64_t class = syndrome >> CLASS_SHIFT & 0x3f;
     bool writes = (syndrome & IS_WRITE) && !(syndrome & IS_CACHE_MAINTENANCE);
+    struct seen_fault *fault = &trace->report->seen.fault;
     if (class == CLASS_DATA)
-        trace_conclude(trace, KIND_BAD_ADDRESS, writes ? "invalid write" : "invalid read",
-                       writes ? "a write failed, at an address that is not logged"
-                              : "a read failed, at an address that is not logged");
+        *fault = (struct seen_fault){SEEN_IN_LOG, .access = writes ? ACCESS_WRITE : ACCESS_READ};
     else if (class == CLASS_FETCH || class == CLASS_MISALIGNED_PC)
-        trace_conclude(trace, KIND_BAD_JUMP, "bad jump", "jump to an address that holds no code");
+        *fault = (struct seen_fault){SEEN_IN_LOG, .access = ACCESS_JUMP};
     else if (text_starts(description, "undefined instruction"))
         trace_set_signal(trace, "SIGILL", NULL);
     else if (text_starts(description, "User debug trap"))
@@ -75,7 +74,8 @@ static enum line_fit arm_kernel_next(struct trace *trace, const char *line)
     if (!pattern_match(&pattern, trace->arena, line, &match))
         return LINE_UNRELATED;
     uint64_t value = hex_number(match.groups[3]);
-    bool is_jump = trace->report->kind == KIND_BAD_JUMP, is_link = text_equal(match.groups[2], "lr");
+    struct seen_fault *fault = &trace->report->seen.fault;
+    bool is_jump = fault->access == ACCESS_JUMP, is_link = text_equal(match.groups[2], "lr");
     if (is_link && trace->is_doubtful)
         return LINE_UNRELATED;
     trace->is_doubtful = false;
@@ -83,7 +83,7 @@ static enum line_fit arm_kernel_next(struct trace *trace, const char *line)
     if (!is_link || value << 8 != report_frames(trace->report)->items[0].address << 8)
         frame_add(trace, value, is_link);
     if (is_link && trace->frame_count > 1 && !report_frames(trace->report)->items[0].address)
-        trace_conclude(trace, KIND_NULL_CALL, "null function pointer call", "a NULL function pointer was called");
+        fault->has_address = true; // a call of NULL
     return is_jump && !is_link ? LINE_TAKEN : LINE_LAST;
 }
 

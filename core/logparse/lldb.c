@@ -92,7 +92,7 @@ static enum line_fit lldb_next(struct trace *trace, const char *line)
 
 static enum line_fit lldb_begin(struct trace *trace, const char *line)
 {
-    trace_conclude_stack(trace, "lldb shows the program here");
+    trace_announce(trace, ANNOUNCED_STOP, "lldb", NULL);
     trace->report->process.executable = arena_strdup(trace->arena, trace->program);
     if (heading_read(trace, trace->previous_line) == LINE_UNRELATED && !text_contains(line, "* frame #0: "))
         return LINE_UNRELATED;

@@ -74,7 +74,7 @@ static uint64_t stack_hash(const struct frames *frames)
 static bool lists_last_crash_again(const struct log_parser *parser, const struct report *report)
 {
     FOR_EACH (thread, &report->threads)
-        if (report->evidence.tool == TOOL_STACK_PRINTER && stack_hash(&thread->frames) == parser->last_crash)
+        if (report_is_mere_stack(report) && stack_hash(&thread->frames) == parser->last_crash)
             return true;
     return false;
 }
@@ -86,6 +86,7 @@ static void report_deliver(struct log_parser *parser, struct open_trace *open, b
         report_note(trace->report, "The trace breaks off before its last line, so parts may be missing.");
     if (open->dialect->finish)
         open->dialect->finish(trace);
+    trace->report->witness = SEEN_IN_LOG;
     trace_settle_signal(trace);
     const struct frames *frames = report_frames(trace->report);
     if (frames->count && trace->report->signal)

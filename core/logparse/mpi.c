@@ -88,7 +88,7 @@ static void mpi_finish(struct trace *trace)
     if (trace->is_doubtful)
         return;
     trace_set_fault(trace, fault->name, fault->code, fault->address);
-    trace->report->evidence.has_unmarked_handler = true;
+    trace->report->has_unmarked_handler = true;
     if (frames->count == 1)
         frames->count = 0;
 }

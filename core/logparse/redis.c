@@ -119,9 +119,9 @@ static void redis_finish(struct trace *trace)
     const struct fault *fault = trace->state;
     if (fault->assertion) {
         trace->report->message = arena_printf(trace->arena, "assertion failed: %s", fault->assertion);
-        trace_conclude(trace, KIND_ASSERTION, "assertion failed", trace->report->message);
+        trace_announce(trace, ANNOUNCED_ASSERTION, "assertion failed", trace->report->message);
     } else if (fault->panic) {
-        trace_conclude(trace, KIND_ABORT, "panic", trace->report->message = fault->panic);
+        trace_announce(trace, ANNOUNCED_FATAL_ERROR, "panic", trace->report->message = fault->panic);
     } else if (fault->name) {
         trace_set_fault(trace, fault->name, fault->code, fault->address);
     } else {

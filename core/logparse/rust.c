@@ -167,10 +167,10 @@ static void rust_finish(struct trace *trace)
         return;
     place_insert(trace, &panic->place);
     report->message = strings_join(trace->arena, &panic->message, "\n");
+    const char *rest = strchr(report->message, '\n');
     bool has_message = panic->message.count && *panic->message.items[0];
-    trace_conclude(trace, KIND_ERROR, "Rust panic", has_message ? panic->message.items[0] : "panicked");
-    for (size_t i = 1; i < panic->message.count; i++)
-        report_detail(report, "%s", panic->message.items[i]);
+    trace_announce(trace, ANNOUNCED_ERROR, "Rust panic", has_message ? panic->message.items[0] : "panicked");
+    report->seen.announcement.more_text = rest ? rest + 1 : NULL;
 }
 
 const struct dialect rust_dialect = {"panicked at ", PATIENCE_IN_MESSAGE, false, rust_begin, rust_next, rust_finish};

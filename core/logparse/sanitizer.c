@@ -3,7 +3,6 @@
 #include "core/base/text.h"
 #include "core/logparse/dialect.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -110,11 +109,10 @@ static enum line_fit sanitizer_begin(struct trace *trace, const char *line)
                                         ": 0x",        ": memory ranges"};
     tails_cut(what, tails, COUNT_OF(tails));
     const char *address = strstr(trace->report->message, " on unknown address 0x");
+    trace_announce(trace, ANNOUNCED_CHECK, match.groups[4], what);
     if (address)
-        what =
-            arena_printf(trace->arena, "%s at 0x%" PRIx64, what, hex_number(address + strlen(" on unknown address ")));
-    trace_conclude(trace, KIND_SANITIZER, match.groups[4], what);
-    trace->report->evidence.tool = tool_named(match.groups[4]);
+        trace->report->seen.announcement.address = KNOWN(hex_number(address + strlen(" on unknown address ")));
+    trace->report->tool = tool_named(match.groups[4]);
     return LINE_TAKEN;
 }
 
@@ -126,13 +124,16 @@ static bool access_read(struct trace *trace, const char *line)
     struct match match;
     if (!strstr(line, " of size ") || !pattern_match(&pattern, trace->arena, line, &match))
         return false;
-    const char *access = arena_printf(trace->arena, "%s of %s", (match.groups[3][0] | 0x20) == 'r' ? "read" : "write",
-                                      text_count(trace->arena, (unsigned)decimal_number(match.groups[4]), "byte"));
+    struct seen_announcement *said = &report->seen.announcement;
+    enum access access = strchr("Rr", *match.groups[3]) ? ACCESS_READ : ACCESS_WRITE;
     if (!trace->label) {
         trace->label = text_after(match.groups[5], "thread ") ? match.groups[5] + strlen("thread ") : "T0";
-        report->summary = arena_printf(trace->arena, "%s: %s", report->summary, access);
+        said->access = access;
+        said->size = KNOWN(decimal_number(match.groups[4]));
     } else if (report->threads.count < THREADS_MAX) {
-        report_detail(report, "It races with a %s by %s, shown below as the other thread.", access, match.groups[5]);
+        said->rival = match.groups[5];
+        said->rival_access = access;
+        said->rival_size = KNOWN(decimal_number(match.groups[4]));
         trace_start_stack(trace, &VECTOR_PUSH(trace->arena, &report->threads, {.name = match.groups[5]})->frames);
     }
     return true;
@@ -141,12 +142,10 @@ static bool access_read(struct trace *trace, const char *line)
 // The first leak is the largest, and the report is about that one.
 static void leak_read(struct trace *trace, const char *size)
 {
-    struct report *report = trace->report;
-    if (!trace->number++)
-        report->summary = arena_printf(trace->arena, "leak of %s, allocated here",
-                                       text_count(trace->arena, strtoull(size, NULL, 10), "byte"));
-    else if (trace->number == 2)
-        report_detail(report, "The sanitizer lists more leaks after this one.");
+    struct seen_announcement *said = &trace->report->seen.announcement;
+    said->has_more_leaks = said->what == ANNOUNCED_LEAK;
+    said->size = said->has_more_leaks ? said->size : KNOWN(strtoull(size, NULL, 10));
+    said->what = ANNOUNCED_LEAK;
 }
 
 static bool heading_read(struct trace *trace, const char *line)
@@ -157,18 +156,18 @@ static bool heading_read(struct trace *trace, const char *line)
     } else if (strstr(line, "allocated by thread T") || strstr(line, "allocated by main thread")) {
         trace_start_origin(trace, ROLE_ALLOCATED);
     } else if (strstr(line, "Thread T") && strstr(line, " created by ")) {
-        if (text_equal(trace->report->summary, "thread leak"))
+        if (text_equal(trace->report->seen.announcement.text, "thread leak"))
             return true; // this is its only stack
         trace_start_stack(trace, NULL);
         if (trace->label && strstr(line, arena_printf(trace->arena, "Thread %s ", trace->label)))
             trace_start_origin(trace, ROLE_THREAD_CREATED);
     } else if (leak) {
         leak_read(trace, leak + strlen("irect leak of "));
-    } else if (located && strstr(line, "0x") && !trace->report->details.count) {
+    } else if (located && strstr(line, "0x") && !trace->report->seen.location.where) {
         char *where = arena_strdup(trace->arena, located);
         static const char *const tails[] = {" [0x", " at offset ", " (0x"};
         tails_cut(where, tails, COUNT_OF(tails));
-        report_detail(trace->report, "The address%s.", where);
+        trace->report->seen.location = (struct seen_location){SEEN_IN_LOG, where + 1};
     } else {
         return strstr(line, "Sanitizer can not provide") || strstr(line, "The signal is caused by");
     }
@@ -211,8 +210,8 @@ static enum line_fit ubsan_begin(struct trace *trace, const char *line)
     frame_set_place(trace->arena, &place, arena_strndup(trace->arena, start, (size_t)(mark - start)));
     if (!is_from_ubsan(&place, message))
         return LINE_UNRELATED;
-    trace_conclude(trace, KIND_SANITIZER, "UndefinedBehaviorSanitizer", trace->report->message = message);
-    trace->report->evidence.tool = TOOL_UBSAN;
+    trace_announce(trace, ANNOUNCED_CHECK, "UndefinedBehaviorSanitizer", trace->report->message = message);
+    trace->report->tool = TOOL_UBSAN;
     // A stack may take this frame's place. The compiler's own word on the line still counts then.
     trace->report->culprit = arena_copy(trace->arena, &place, sizeof place);
     trace_add_frame(trace, place);

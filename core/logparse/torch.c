@@ -2,6 +2,7 @@
 #include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/logparse/dialect.h"
+#include "core/report/interpreter.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -47,10 +48,10 @@ static bool captured_frame_parse(struct arena *arena, const char *line, struct f
     return true;
 }
 
-bool torch_frame_is_pythons(const struct frame *frame)
+bool torch_frame_is_scripts(const struct frame *frame)
 {
     return text_starts(frame->function, "Py") || text_starts(frame->function, "_Py") ||
-           (frame->module && path_is_python(frame->module));
+           interpreter_of_module(frame->module);
 }
 
 bool torch_frame_parse(struct arena *arena, const char *line, struct frame *frame)
@@ -66,7 +67,7 @@ static enum line_fit torch_next(struct trace *trace, const char *line)
     if (!torch_frame_parse(trace->arena, line, &frame))
         return torch_is_heading(line) && !text_contains(line, "Exception raised") ? LINE_TAKEN : LINE_UNRELATED;
     const char *number = line_after(line, "frame #");
-    trace->is_doubtful |= (number && decimal_number(number) < trace->frame_count) || torch_frame_is_pythons(&frame);
+    trace->is_doubtful |= (number && decimal_number(number) < trace->frame_count) || torch_frame_is_scripts(&frame);
     trace_add_frame(trace, frame);
     if (text_equal(frame.function, "_start"))
         trace->report->process.executable = frame.module;
@@ -81,9 +82,9 @@ static enum line_fit torch_begin(struct trace *trace, const char *line)
     const char *message = trace->report->message =
         arena_strdup(trace->arena, line_after(trace->previous_line, "  what():  "));
     if (message)
-        trace_conclude(trace, KIND_UNCAUGHT_EXCEPTION, "uncaught exception", message);
+        trace_announce(trace, ANNOUNCED_EXCEPTION, "uncaught exception", message);
     else
-        trace_conclude(trace, KIND_ERROR, "PyTorch exception", "an exception was raised here");
+        trace_announce(trace, ANNOUNCED_ERROR, "PyTorch exception", NULL);
     return LINE_TAKEN;
 }
 

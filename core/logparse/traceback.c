@@ -99,7 +99,7 @@ static enum line_fit exception_read(struct trace *trace, const char *text)
     trace->report->exception_type = name;
     trace->report->message = match.groups[3];
     // The log does not say whether it ended the program.
-    trace_conclude(trace, KIND_ERROR, "Python exception", match.groups[3] ? match.groups[0] : name);
+    trace_announce(trace, ANNOUNCED_ERROR, "Python exception", match.groups[3] ? match.groups[0] : name);
     trace->stage = AFTER_EXCEPTION;
     trace->is_doubtful = false;
     return LINE_TAKEN;
@@ -126,7 +126,7 @@ static void chain_extend(struct trace *trace)
     struct report *report = trace->report;
     struct origin earlier = {.role = ROLE_CHAINED,
                              .frames = *trace->stack,
-                             .name = text_shorten(trace->arena, report->summary, NAME_MAX_BYTES)};
+                             .name = text_shorten(trace->arena, report->seen.announcement.text, NAME_MAX_BYTES)};
     if (report->origins.count < CHAIN_MAX)
         VECTOR_PUSH(trace->arena, &report->origins, earlier);
     memmove(report->origins.items + 1, report->origins.items, (report->origins.count - 1) * sizeof earlier);
@@ -152,7 +152,7 @@ static bool native_frames_read(struct trace *trace, const char *line)
     struct frame frame;
     if (!native || !torch_frame_parse(trace->arena, line, &frame))
         return false;
-    native->has_reached_python |= torch_frame_is_pythons(&frame);
+    native->has_reached_python |= torch_frame_is_scripts(&frame);
     if (native->has_reached_python || native->count == FRAMES_MAX)
         return true;
     if (!frame.module && !(frame.file && file_exists(frame.file)))

@@ -119,8 +119,8 @@ static void rank_describe(struct trace *trace, const struct frames *stack)
     if (fault.name)
         trace_set_fault(trace, fault.name, fault.code, fault.address);
     else
-        trace_conclude(trace, KIND_CRASH, "signal", "a signal arrived here; the log does not say which");
-    report->evidence.has_unmarked_handler = true;
+        trace_announce(trace, ANNOUNCED_DEATH, NULL, NULL);
+    report->has_unmarked_handler = true;
     if (!ranks->is_whole)
         report_thread(report)->cut_short = "the log's further frames are missing, or mixed with other ranks'";
     if (ranks->faults.count > 1)

@@ -3,18 +3,16 @@
 #include "core/base/text.h"
 #include "core/runtime/glibc/environment.h"
 
-#include <sys/utsname.h>
-
 enum { MODULES_MAX = 4096 };
 
 void examine_process(struct examination *examination)
 {
     struct report *report = examination->report;
     const struct target *target = examination->target;
-    struct utsname system;
-    report_set_time(report, target->dump_time ? target->dump_time : time(NULL));
-    if (!target->dump_time && uname(&system) == 0) // a core may be from anywhere
-        report->host = arena_strdup(report->arena, system.nodename);
+    if (target->dump_time) // a core may be from anywhere
+        report_set_time(report, target->dump_time);
+    else
+        report_stamp(report);
     report->process = (struct report_process){.pid = target->pid,
                                               .executable = target->executable,
                                               .cwd = target->cwd,

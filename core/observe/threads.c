@@ -7,14 +7,14 @@
 #include "core/observe/fault/past_end.h"
 #include "core/observe/fault/run_data.h"
 #include "core/observe/fault/signal.h"
-#include "core/runtime/python/python.h"
+#include "core/report/interpreter.h"
 #include "core/stack/code.h"
 #include "core/stack/report_frames.h"
 #include "core/stack/tail_calls.h"
 
 #include <inttypes.h>
 
-enum { THREADS_MAX = 1 << 14, PYTHON_FOLD_FROM = 1024 };
+enum { THREADS_MAX = 1 << 14, INTERPRETED_FOLD_FROM = 1024 };
 
 // An interpreter comes through the same few functions again and again, in a stack that is no recursion.
 static struct stack thread_unwind(struct examination *examination, struct arena *arena,
@@ -24,14 +24,14 @@ static struct stack thread_unwind(struct examination *examination, struct arena 
     if (!register_is_known(&registers, REGISTER_FP))
         frame_pointer_recover(examination->stepper, &registers);
     return stack_unwind_folding(arena, examination->stepper, &registers, is_exact,
-                                examination->python ? PYTHON_FOLD_FROM : STACK_FOLD_FROM);
+                                examination->interpreter ? INTERPRETED_FOLD_FROM : STACK_FOLD_FROM);
 }
 
 // A distribution's own program has no frame of the user's, and then its main executable is shown instead.
 static void stand_in_choose(struct examination *examination)
 {
     examination->policy.stand_in = NULL;
-    if (python_runs_in(examination, examination->target->threads.items))
+    if (examination->interpreter && examination->interpreter->runs_in(examination, examination->target->threads.items))
         return;
     FOR_EACH (frame, &examination->stack.frames) {
         const struct image *image = space_image_at(examination->space, stack_frame_address(frame));
@@ -46,7 +46,7 @@ void examine_first_thread(struct examination *examination)
     struct report *report = examination->report;
     struct target *target = examination->target;
     const struct target_thread *thread = &target->threads.items[0]; // go_signal_find may put another there
-    bool is_from_hook = report->evidence.event == EVENT_ERROR || report->evidence.event == EVENT_DIAGNOSED;
+    bool is_from_hook = report->seen.error.where || report->seen.announcement.where;
     run_data_find(examination);
     examination->stack = thread_unwind(examination, examination->arena, thread, !is_from_hook);
     if (target->signal.si_signo) {
@@ -56,7 +56,7 @@ void examine_first_thread(struct examination *examination)
         // A breakpoint leaves the program counter just past itself.
         if (target->signal.si_signo == SIGTRAP && target->signal.si_code == SI_KERNEL)
             examination->stack.frames.items[0].is_exact = false;
-        if (!report->evidence.is_from_outside && !is_from_hook && !report->evidence.has_run_data)
+        if (report->seen.signal.sender != SENDER_OTHER && !is_from_hook && !report->seen.fault.has_run_data)
             past_end_find(examination);
     }
     stand_in_choose(examination);
@@ -67,7 +67,8 @@ void examine_first_thread(struct examination *examination)
                  .crashed = true,
                  .cut_short = examination->stack.cut_short,
                  .frames = frames_from_stack(examination, &examination->stack.frames)});
-    python_frames_weave(examination, thread, &examination->stack, report_thread(report));
+    if (examination->interpreter)
+        examination->interpreter->weave(examination, thread, &examination->stack, report_thread(report));
 }
 
 // In a core, the threads that the shim held are still inside its signal handler.
@@ -106,7 +107,8 @@ void examine_other_threads(struct examination *examination)
                                                .name = thread->name,
                                                .cut_short = arena_strdup(examination->arena, stack.cut_short),
                                                .frames = *(struct frames *)*known});
-        python_frames_weave(examination, thread, &stack, reported);
+        if (examination->interpreter)
+            examination->interpreter->weave(examination, thread, &stack, reported);
     }
 }
 

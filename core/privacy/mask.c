@@ -16,6 +16,7 @@ struct masking {
     struct arena *scratch;
     enum round round;
     bool has_mask;
+    const char *summary; // before it is masked
 };
 
 static struct shape_search search_start(const struct masking *masking)
@@ -84,11 +85,12 @@ static void own_words_drop(const struct masking *masking, const char *summary, s
 static void prose_mask(struct masking *masking, const char **text)
 {
     const struct report *report = masking->report;
-    const char *past_name =
-        text == &report->summary && report->expression ? text_after(*text, report->expression) : NULL;
+    bool is_summary = text == &report->summary || (report->findings.count && text == &report->findings.items->text &&
+                                                   text_starts(masking->summary, *text));
+    const char *past_name = is_summary && report->expression ? text_after(*text, report->expression) : NULL;
     struct shape_search search = search_start(masking);
     struct spans found = secrets_in(masking, &search, text_starts(past_name, " ") ? past_name : *text, false);
-    if (text == &report->summary && !report->exception_type)
+    if (is_summary && !report->exception_type)
         own_words_drop(masking, *text, &found);
     *text = spans_mask(masking, *text, &found);
 }
@@ -154,7 +156,7 @@ void report_mask(struct report *report, struct secrets *secrets)
     if (!secrets->words->count)
         return;
     SCOPED_ARENA(scratch);
-    struct masking masking = {report, secrets, scratch, LEARNING, has_masked_variable(report)};
+    struct masking masking = {report, secrets, scratch, LEARNING, has_masked_variable(report), report->summary};
     for (; masking.round <= MASKING; masking.round++) {
         command_mask(&masking);
         report_each_text(report, text_mask, &masking);

@@ -177,6 +177,8 @@ void report_drop_program_text(struct report *report)
     FOR_EACH (origin, &report->origins)
         origin_drop(&dropping, origin);
     sentence_drop(&dropping, &report->summary);
+    FOR_EACH (finding, &report->findings)
+        sentence_drop(&dropping, &finding->text);
     FOR_EACH (detail, &report->details)
         sentence_drop(&dropping, detail);
     if (text_contains(report->test, "::") && text_ends(report->test, "]")) // pytest's parameters

@@ -17,5 +17,3 @@ void render_html(const struct causes *causes, struct buffer *out);
 const char *cause_text(struct arena *arena, const struct cause *cause);
 // For XML and HTML, in text or in a quoted attribute. Lines stay lines.
 const char *markup_escape(struct arena *arena, const char *text);
-// One word of a POSIX shell; with control characters, of bash.
-const char *shell_quote(struct arena *arena, const char *word);

@@ -2,27 +2,13 @@
 #include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/render/causes.h"
-#include "core/render/rerun.h"
 #include "core/render/writer.h"
+#include "core/report/rerun.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 enum { TESTS_SHOWN = 5, PRODUCERS_SHOWN = 5, FULL_REPORTS_MAX = 50 };
-
-const char *shell_quote(struct arena *arena, const char *word)
-{
-    bool expands_in_zsh = *word == '=';
-    if (*word && !expands_in_zsh &&
-        !word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+-=./,@")])
-        return word;
-    if (text_equal(text_printable(arena, word), word))
-        return arena_printf(arena, "'%s'", text_replace(arena, word, "'", "'\\''"));
-    struct buffer quoted = buffer_in(arena);
-    for (const char *at = word; *at; at++)
-        buffer_printf(&quoted, (is_identifier_byte(*at) && *at > 0) || *at == ' ' ? "%c" : "\\x%02x", (uint8_t)*at);
-    return arena_printf(arena, "$'%s'", quoted.text);
-}
 
 static void rerun_print(struct writer *writer, const char *folder)
 {

@@ -33,12 +33,12 @@ struct listing {
 static void hidden_add(struct listing *listing, size_t start, size_t end, bool names_entry)
 {
     struct arena *arena = listing->writer->arena;
-    // The repeats of the interpreter's frames lie further out, between the Python calls.
-    bool is_inside_python = !start && end < listing->frames->count && frame_is_python(&listing->frames->items[end]) &&
+    // The repeats of the interpreter's frames lie further out, between the script's calls.
+    bool is_inside_script = !start && end < listing->frames->count && frame_is_script(&listing->frames->items[end]) &&
                             listing->frames->items[end].repeats;
     int64_t count = 0;
     for (const struct frame *frame = listing->frames->items + start; frame < listing->frames->items + end; frame++)
-        count += is_inside_python ? 1 : frame_weight(frame);
+        count += is_inside_script ? 1 : frame_weight(frame);
     if (!count || (start && frames_go_without_saying(listing->frames, start, end)))
         return;
     struct strings homes = frames_homes(listing->writer, listing->frames, start, end);
@@ -86,7 +86,7 @@ static void rows_build(struct listing *listing, const struct frame *culprit)
     size_t shown_from = index > CONTEXT_FRAMES ? index - CONTEXT_FRAMES : 0;
     if (!first_user)
         index = frames->count < CONTEXT_FRAMES * 3 ? frames->count : CONTEXT_FRAMES * 3;
-    else if (!culprit || listing->writer->report->kind == KIND_ERROR || frame_is_python(first_user))
+    else if (!culprit || listing->writer->report->kind == KIND_ERROR || frame_is_script(first_user))
         shown_from = index;
     hidden_add(listing, 0, shown_from, shown_from == index);
     for (size_t i = shown_from; i < index; i++)
@@ -232,7 +232,7 @@ static const char *thread_outline(struct writer *writer, const struct thread *th
     if (!parts.count)
         return "in framework code only";
     const char *chain = strings_join(writer->arena, &parts, " < ");
-    if (callee && !frame_is_python(frames_first_user(&thread->frames)))
+    if (callee && !frame_is_script(frames_first_user(&thread->frames)))
         callee = name_without_arguments(writer->arena, callee);
     return callee && limit != SIZE_MAX ? arena_printf(writer->arena, "in %s < %s", callee, chain)
                                        : arena_printf(writer->arena, "in %s", chain);

@@ -96,8 +96,22 @@ static const char *const fact_words[] = {
     [FACT_ERASED] = "erased",
     [FACT_REALLOCATED] = "reallocated",
     [FACT_MISSING_RETURN] = "missing-return",
+    [FACT_DOUBLE_FREE_OR_DAMAGE] = "double-free-or-damage",
+    [FACT_INVALID_FREE_OR_DAMAGE] = "invalid-free-or-damage",
+    [FACT_USE_AFTER_FREE] = "use-after-free",
+    [FACT_OUT_OF_BOUNDS] = "out-of-bounds",
+    [FACT_DATA_RACE] = "data-race",
+    [FACT_WAITING] = "waiting",
+    [FACT_STORED] = "stored",
 };
 const struct vocabulary fact_vocabulary = {fact_words, COUNT_OF(fact_words)};
+
+static const char *const witness_words[] = {
+    [SEEN_LIVE] = "process", [SEEN_IN_CORE] = "core", [SEEN_IN_LOG] = "log", [SEEN_IN_RERUN] = "rerun"};
+const struct vocabulary witness_vocabulary = {witness_words, COUNT_OF(witness_words)};
+
+static const char *const access_words[] = {[ACCESS_READ] = "read", [ACCESS_WRITE] = "write", [ACCESS_JUMP] = "jump"};
+const struct vocabulary access_vocabulary = {access_words, COUNT_OF(access_words)};
 
 int vocabulary_find(const struct vocabulary *vocabulary, const char *word)
 {

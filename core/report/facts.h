@@ -2,7 +2,21 @@
 // An _OTHER stands for a word from a later release, which the report keeps beside it.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
+
+struct number {
+    int64_t value;
+    bool is_known;
+};
+
+#define KNOWN(value) ((struct number){(int64_t)(value), true})
+
+// Where something was observed.
+enum witness { SEEN_NOWHERE, SEEN_LIVE, SEEN_IN_CORE, SEEN_IN_LOG, SEEN_IN_RERUN };
+
+enum access { ACCESS_UNKNOWN, ACCESS_READ, ACCESS_WRITE, ACCESS_JUMP };
 
 enum kind {
     KIND_OTHER,
@@ -74,8 +88,9 @@ enum note_kind {
     NOTE_SKIPPED_STEP, // a step crashed its worker, or ran out of time
 };
 
-// What a diagnosis has found beyond its kind. Hints select on these.
+// What a finding says beyond the kind. Hints select on these.
 enum fact {
+    FACT_NONE,
     FACT_MEMORY_FAULT,
     FACT_NULL_STREAM,
     FACT_NULL_FROM_GETENV,
@@ -104,6 +119,13 @@ enum fact {
     FACT_ERASED,
     FACT_REALLOCATED,
     FACT_MISSING_RETURN,
+    FACT_DOUBLE_FREE_OR_DAMAGE,
+    FACT_INVALID_FREE_OR_DAMAGE,
+    FACT_USE_AFTER_FREE,
+    FACT_OUT_OF_BOUNDS,
+    FACT_DATA_RACE,
+    FACT_WAITING,
+    FACT_STORED,
 };
 
 // The words of an enum, by its values.
@@ -113,7 +135,7 @@ struct vocabulary {
 };
 
 extern const struct vocabulary kind_vocabulary, role_vocabulary, how_vocabulary, state_vocabulary, note_vocabulary,
-    fact_vocabulary;
+    fact_vocabulary, witness_vocabulary, access_vocabulary;
 
 // The value of a word, or -1.
 int vocabulary_find(const struct vocabulary *vocabulary, const char *word);

@@ -71,6 +71,13 @@ static json_t *int_to_json(const struct field *field, int number)
     return is_unknown ? json_null() : json_integer(number);
 }
 
+static json_t *number_to_json(const struct field *field, const struct number *number)
+{
+    if (!number->is_known)
+        return json_null();
+    return field->type == NUMBER ? json_integer(number->value) : json_sprintf("0x%" PRIx64, number->value);
+}
+
 static json_t *field_to_json(struct arena *arena, const struct field *field, const char *object)
 {
     const void *at = object + field->offset, *other = object + field->other_offset;
@@ -89,6 +96,9 @@ static json_t *field_to_json(struct arena *arena, const struct field *field, con
         return json_boolean(*(const bool *)at);
     case HEX:
         return json_sprintf("0x%" PRIx64, *(const uint64_t *)at);
+    case NUMBER:
+    case NUMBER_IN_HEX:
+        return number_to_json(field, at);
     case TEXTS:
         return json_texts(arena, at);
     case TAGS:
@@ -120,7 +130,7 @@ static void fields_add(struct arena *arena, const struct field *fields, const ch
             continue;
         }
         json_t *value = field_to_json(arena, field, object);
-        if (field->is_optional && json_is_empty(value))
+        if (field->is_optional && (field->type == NUMBER ? json_is_null(value) : json_is_empty(value)))
             json_decref(value);
         else
             json_object_set_new_nocheck(json, field->name, value);

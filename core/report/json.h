@@ -22,6 +22,8 @@ void json_finish(json_t *json, size_t flags, struct buffer *out);
 
 // Unknown fields are ignored. NULL on failure.
 struct report *report_parse(struct arena *arena, const char *text, size_t size, struct error *error);
+// Only what grouping needs, which comes first in a file as this release writes it. NULL for any other file.
+struct report *report_parse_head(struct arena *arena, const struct buffer *content);
 // With all that is saved of it, in another arena.
 struct report *report_copy(struct arena *arena, const struct report *report);
 // Parses what has been read from `path`, which an error names.

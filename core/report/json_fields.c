@@ -13,8 +13,9 @@
 #define NESTED(owner, member, type, of) {MEMBER(owner, member, type), SHAPE(of)}
 #define IN_HEX(owner, member, sort) \
     {.name = #member "_hex", .type = sort, .offset = offsetof(struct owner, member), .is_optional = true}
-#define ENUM(owner, member) \
-    {MEMBER(owner, member, WORD), .vocabulary = &member##_vocabulary, .other_offset = offsetof(struct owner, other_##member)}
+#define ENUM(owner, member, ...) \
+    {MEMBER(owner, member, WORD), .vocabulary = &member##_vocabulary, .other_offset = offsetof(struct owner, other_##member), \
+     __VA_ARGS__}
 
 const struct field frame_fields[] = {
     FIXED(frame, function, TEXT),
@@ -107,6 +108,19 @@ static const struct field trail_step_fields[] = {
     {MEMBER(trail_step, returned_at, OBJECT_POINTER), .members = source_place_fields, .size = sizeof(struct frame), .is_optional = true},
     {0},
 };
+static const struct field finding_fields[] = {
+    FIXED(finding, fact, TEXT),
+    FIELD(finding, text, TEXT),
+    ENUM(finding, witness),
+    ENUM(finding, access, .is_optional = true),
+    OPTIONAL_FIXED(finding, expression),
+    OPTIONAL_FIXED(finding, function),
+    OPTIONAL(finding, address, NUMBER_IN_HEX),
+    OPTIONAL(finding, size, NUMBER),
+    OPTIONAL(finding, offset, NUMBER),
+    OPTIONAL(finding, count, NUMBER),
+    {0},
+};
 static const struct field watched_word_fields[] = {
     FIELD(watched_word, address, HEX),
     FIELD(watched_word, value, HEX),
@@ -171,15 +185,16 @@ const struct field report_fields[] = {
     OPTIONAL_FIXED(report, expected),
     NESTED(report, signal, OBJECT_POINTER, report_signal),
     NESTED(report, process, OBJECT, report_process),
+    NESTED(report, findings, OBJECTS, finding),
+    NESTED(report, origins, OBJECTS, origin),
+    FIELD(report, culprit_index, INT), // grouping reads only up to here
     NESTED(report, culprit, OBJECT_POINTER, frame),
-    FIELD(report, culprit_index, INT),
     NESTED(report, source, OBJECT_POINTER, excerpt),
     FIELD(report, details, TEXTS),
     NESTED(report, values, OBJECTS, report_value),
     {MEMBER(report, trail, OBJECTS), SHAPE(trail_step), .is_optional = true},
     NESTED(report, threads, OBJECTS, thread),
     NESTED(report, modules, OBJECTS, report_module),
-    NESTED(report, origins, OBJECTS, origin),
     OPTIONAL_FIXED(report, why),
     {MEMBER(report, word, OBJECT_POINTER), SHAPE(watched_word), .is_optional = true},
     FIXED(report, hints, TEXTS),

@@ -10,6 +10,8 @@ enum field_type {
     INT64,
     FLAG,
     HEX,
+    NUMBER, // these two are a struct number
+    NUMBER_IN_HEX,
     WORD,
     TEXTS,
     OBJECT,

@@ -94,6 +94,12 @@ static bool field_from_json(struct arena *arena, const struct field *field, json
     case HEX:
         *(uint64_t *)at = json_is_string(json) ? strtoull(json_string_value(json), NULL, 16) : 0;
         return json_is_string(json);
+    case NUMBER:
+        *(struct number *)at = KNOWN(number);
+        return json_is_integer(json);
+    case NUMBER_IN_HEX:
+        *(struct number *)at = KNOWN(json_is_string(json) ? strtoull(json_string_value(json), NULL, 16) : 0);
+        return json_is_string(json);
     case TAGS:
         return tags_from_json(arena, json, at);
     case BYTES:
@@ -129,6 +135,14 @@ static bool object_from_json(struct arena *arena, const struct field *fields, js
     return json_is_object(json);
 }
 
+// Migrates a file from before `findings`, of which a hang's fingerprint needs one. Its sentences can no longer change.
+static void released_findings_add(struct report *report)
+{
+    if (report->kind == KIND_HANG && text_starts(report->summary, "still waiting"))
+        VECTOR_PUSH(report->arena, &report->findings,
+                    {.fact = fact_vocabulary.words[FACT_WAITING], .text = report->summary});
+}
+
 static bool report_from_json(json_t *json, struct report *report, struct error *error)
 {
     json_int_t schema = json_integer_value(json_object_get(json, "schema"));
@@ -146,6 +160,8 @@ static bool report_from_json(json_t *json, struct report *report, struct error *
         return error_set(error, "is damaged: its fingerprint is not 16 hex digits");
     if ((size_t)report->culprit_index >= report_frames(report)->count)
         report->culprit_index = -1;
+    if (!json_object_get(json, "findings"))
+        released_findings_add(report);
     return true;
 }
 
@@ -163,6 +179,14 @@ struct report *report_parse(struct arena *arena, const char *text, size_t size, 
     bool succeeded = report_from_json(json, report, error);
     json_decref(json);
     return succeeded ? report : NULL;
+}
+
+struct report *report_parse_head(struct arena *arena, const struct buffer *content)
+{
+    const char *text = content->text, *rest = strstr(text, ",\"culprit_index\":");
+    bool is_whole_line = strchr(text, '\n') == text + content->length - 1 && text_ends(text, "]}\n");
+    const char *head = rest && is_whole_line ? arena_printf(arena, "%.*s}", (int)(rest - text), text) : "";
+    return strstr(head, ",\"origins\":") ? report_parse(arena, head, strlen(head), &(struct error){0}) : NULL;
 }
 
 struct report *report_parse_file(struct arena *arena, const char *path, const struct buffer *content,

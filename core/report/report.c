@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <sys/utsname.h>
 
 enum { TEST_LABEL_MAX = 80 };
 
@@ -13,7 +14,6 @@ enum { TEST_LABEL_MAX = 80 };
 struct report *report_create(struct arena *arena)
 {
     struct report report = {.arena = arena, .schema = REPORT_SCHEMA, .count = 1, .culprit_index = -1};
-    report.evidence.mapped_file_size = -1;
     return arena_copy(arena, &report, sizeof report);
 }
 
@@ -82,17 +82,22 @@ void report_note_missing_lines(struct report *report, const char *module, const 
     va_end(arguments);
 }
 
-void report_add_fact(struct report *report, enum fact fact)
+bool report_has_fact_word(const struct report *report, const char *word)
 {
-    report->evidence.facts |= 1ULL << fact;
+    FOR_EACH (finding, &report->findings)
+        if (text_equal(finding->fact, word))
+            return true;
+    return false;
 }
 
-void report_detail(struct report *report, const char *format, ...)
+bool report_has_fact(const struct report *report, enum fact fact)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    VECTOR_PUSH(report->arena, &report->details, arena_vprintf(report->arena, format, arguments));
-    va_end(arguments);
+    return report_has_fact_word(report, fact_vocabulary.words[fact]);
+}
+
+bool report_is_mere_stack(const struct report *report)
+{
+    return report->seen.announcement.what == ANNOUNCED_STOP || report->seen.announcement.what == ANNOUNCED_STACK;
 }
 
 void report_set_time(struct report *report, time_t seconds)
@@ -101,6 +106,13 @@ void report_set_time(struct report *report, time_t seconds)
     struct tm parts;
     if (gmtime_r(&seconds, &parts) && strftime(text, sizeof text, TIME_FORMAT, &parts))
         report->time = arena_strdup(report->arena, text);
+}
+
+void report_stamp(struct report *report)
+{
+    struct utsname system;
+    report_set_time(report, time(NULL));
+    report->host = uname(&system) == 0 ? arena_strdup(report->arena, system.nodename) : NULL;
 }
 
 time_t time_parse(const char *text)
@@ -184,21 +196,9 @@ const struct report_module *report_module_of(const struct report *report, const 
     return NULL;
 }
 
-bool frame_is_python(const struct frame *frame)
+bool frame_is_script(const struct frame *frame)
 {
-    return frame && text_equal(frame->language, LANGUAGE_PYTHON_WORD);
-}
-
-bool frames_are_of_python_worker(const struct frames *frames)
-{
-    static const char *const entries[][2] = {{"/multiprocessing/spawn.py", "_main"},
-                                             {"/execnet/gateway_base.py", "serve"},
-                                             {"/popen_loky_posix.py", "<module>"}};
-    FOR_EACH (frame, frames)
-        for (size_t i = 0; i < COUNT_OF(entries) && frame_is_python(frame); i++)
-            if (text_ends(frame->file, entries[i][0]) && text_equal(frame->function, entries[i][1]))
-                return true;
-    return false;
+    return frame && frame->language;
 }
 
 struct frame *frames_first_to_blame(const struct frames *frames)
@@ -266,7 +266,7 @@ const char *frames_callee(const struct frames *frames, size_t index)
     if (index == 0 || index >= frames->count || frames->items[index].interrupted)
         return NULL;
     const struct frame *frame = &frames->items[index];
-    return frame->callee || frame_is_python(frame) ? frame->callee : frame[-1].function;
+    return frame->callee || frame_is_script(frame) ? frame->callee : frame[-1].function;
 }
 
 size_t frames_recursion_end(const struct frames *frames, size_t index)

@@ -2,9 +2,9 @@
 // Every string may be NULL, and may hold any bytes.
 #pragma once
 
-#include "core/base/vector.h"
-#include "core/report/evidence.h"
-#include "core/report/facts.h"
+#include "core/base/table.h"
+#include "core/report/finding.h"
+#include "core/report/observations.h"
 
 #include <limits.h>
 #include <stdint.h>
@@ -74,7 +74,7 @@ struct frame {
     uint64_t address; // the instruction, or for a caller its return address
     uint64_t offset;  // in the module's file, of a byte of that instruction or of the call
     bool inlined, user;
-    bool interpreter; // the C code that runs Python frames
+    bool interpreter; // the native code that runs scripts
     bool helper;      // the user's, but it only reports for its caller
     bool tail_call;   // inferred: it left no return address
     bool interrupted; // a signal arrived here, and the frames above are its handler
@@ -88,13 +88,15 @@ struct frame {
     // Not saved.
     unsigned conduct;
     int end_column;         // past the instruction's expression, where that is known and on the same line
-    bool is_calling;        // a Python frame's instruction is a call
-    uint64_t python_frame;  // its address
+    bool is_calling;        // a script's instruction is a call
+    uint64_t script_frame;  // the address of the interpreter's record
     struct excerpt *logged; // the line as a traceback printed it, without its indentation
     enum offset_base offset_base;
-    size_t depth;     // counts physical frames from the innermost
-    int64_t built_ns; // when the module's file was written; 0 if unknown
-    bool is_generated_destructor, is_cython;
+    size_t depth;                     // counts physical frames from the innermost
+    int64_t built_ns;                 // when the module's file was written; 0 if unknown
+    size_t inline_depth;              // how many inlined calls lie inside it
+    const struct interpreter *syntax; // in whose language this native code was written
+    bool is_generated_destructor;
     bool has_debug_info;         // its module has, whether or not it covers this address
     bool is_located;             // path and source maps have been applied
     const char *embedded_source; // the text of `file`, where a source map carries it
@@ -111,7 +113,7 @@ struct thread {
     int mutex_owner; // tid of the thread that holds the mutex that this one waits for
     struct frames frames;
     const char *system_call; // the one that it waits in; not saved
-    bool holds_gil;          // not saved
+    const char *held_lock;   // an interpreter's; not saved
     bool is_deadlocked;      // not saved
 };
 
@@ -208,6 +210,9 @@ struct report_module {
 // The suggestion, where the command line may not be shown.
 #define WHY_WITHOUT_COMMAND "faultline why -- COMMAND"
 
+// What printed a trace that was read from text, where that matters to its frames.
+enum tool { TOOL_OTHER, TOOL_SANITIZER, TOOL_LEAK_SANITIZER, TOOL_UBSAN };
+
 struct report {
     struct arena *arena;
     int schema;
@@ -225,6 +230,7 @@ struct report {
     struct frame *culprit;
     int culprit_index; // among the crashed thread's frames, or -1
     struct excerpt *source;
+    struct findings findings;
     struct strings details;
     struct report_values values;
     struct trail trail;
@@ -234,7 +240,18 @@ struct report {
     const char *why;           // the command that would find the store
     struct watched_word *word; // only on its way to that command
     struct notes VECTOR_OF(struct note) notes;
-    struct evidence evidence;
+
+    // Not saved.
+    struct observations seen;
+    enum witness witness; // of its stacks
+    enum tool tool;
+    bool has_unmarked_handler;     // a log lists a signal handler's frames, but not where they end
+    bool has_stand_in;             // no frame is the user's by the rules
+    bool hides_values;             // by the settings, or because the process is private
+    bool hides_source;             // the reporter may be able to read files that its user may not
+    const char *faulting_function; // below a script's frames
+    struct strings excluded_paths, source_maps;
+    struct table source_files, generated_files; // that have been read
 };
 
 // It lives as long as the arena.
@@ -253,9 +270,13 @@ void report_add_note(struct report *report, struct note note);
 PRINTF_LIKE(2) void report_note(struct report *report, const char *format, ...);
 // Says why a module has no lines.
 PRINTF_LIKE(3) void report_note_missing_lines(struct report *report, const char *module, const char *format, ...);
-void report_add_fact(struct report *report, enum fact fact);
-PRINTF_LIKE(2) void report_detail(struct report *report, const char *format, ...);
+bool report_has_fact_word(const struct report *report, const char *word);
+bool report_has_fact(const struct report *report, enum fact fact);
+// Whether a program or a debugger has only printed its stack, with no word of a failure.
+bool report_is_mere_stack(const struct report *report);
 void report_set_time(struct report *report, time_t seconds);
+// With this moment and this machine.
+void report_stamp(struct report *report);
 // A report's time in seconds since 1970. 0 if it is NULL or no such time.
 time_t time_parse(const char *text);
 // As it was started, which may have been through a link.
@@ -275,10 +296,8 @@ void report_each_stack(struct report *report, void (*visit)(struct frames *, str
 // The module that holds the frame, or NULL.
 const struct report_module *report_module_of(const struct report *report, const struct frame *frame);
 
-#define LANGUAGE_PYTHON_WORD "python"
-bool frame_is_python(const struct frame *frame);
-// Whether it is a Python that multiprocessing, pytest-xdist or joblib has started, and sends its work to.
-bool frames_are_of_python_worker(const struct frames *frames);
+// Whether it is of an interpreted language. It may be NULL.
+bool frame_is_script(const struct frame *frame);
 struct frame *frames_first_user(const struct frames *frames);
 // The same, past any helpers.
 struct frame *frames_first_to_blame(const struct frames *frames);

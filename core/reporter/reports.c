@@ -5,6 +5,7 @@
 #include "core/commands/run/post.h"
 #include "core/commands/run/run_folder.h"
 #include "core/logparse/log.h"
+#include "core/observe/error.h"
 #include "core/observe/fault/leaving_handler.h"
 #include "core/observe/identity.h"
 #include "core/observe/threads.h"
@@ -23,7 +24,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MESSAGE_MAX = 16 << 10, FINDING_MAX = 1 << 20, KNOWN_CAUSES_MAX = 1024, RECEIPT_MAX = 3 * PATH_MAX };
+enum { FINDING_MAX = 1 << 20, KNOWN_CAUSES_MAX = 1024, RECEIPT_MAX = 3 * PATH_MAX };
 
 static const char *report_text(const struct conversation *conversation, const struct report *report)
 {
@@ -34,26 +35,6 @@ static const char *report_text(const struct conversation *conversation, const st
                                     settings->frames == FRAMES_ALL},
                 &text);
     return text.text;
-}
-
-static void error_describe(struct target *target, struct wire_error error, struct report *report)
-{
-    struct evidence *evidence = &report->evidence;
-    const char *function = target_string(target, report->arena, error.function, WIRE_NAME_MAX);
-    evidence->event = EVENT_ERROR;
-    evidence->error_function = function ? function : "error";
-    evidence->error_number = error.error_number;
-    evidence->exit_status = error.exit_status;
-    if (target->is_private)
-        return;
-    const char *message = target_string(target, report->arena, error.message, MESSAGE_MAX);
-    const char *cause = message && error.error_number ? strerror(error.error_number) : NULL;
-    if (cause)
-        message = *message ? arena_printf(report->arena, "%s: %s", message, cause) : cause;
-    report->message = message && *message ? text_trim(report->arena, message) : NULL;
-    evidence->failed_path = target_string(target, report->arena, error.failed_path, PATH_MAX);
-    evidence->failed_call =
-        evidence->failed_path ? target_string(target, report->arena, error.failed_call, WIRE_NAME_MAX) : NULL;
 }
 
 static struct wire_notice notice_of(const struct conversation *conversation, enum notice_type type)
@@ -120,7 +101,7 @@ static const char *report_deliver(const struct conversation *conversation, struc
     const struct settings *settings = conversation->inspection.settings;
     struct arena *arena = conversation->arena;
     bool is_under_run = getenv(RUN_FOLDER_VARIABLE), is_saved_by_why = is_under_run && getenv(RUN_WHY_VARIABLE);
-    if (is_under_run && report->expected && report->evidence.event == EVENT_ERROR)
+    if (is_under_run && report->expected && report->seen.error.where)
         return "";
     bool is_to_save = settings->report_dir && !(is_under_run && report->expected) && !is_saved_by_why;
     struct delivery delivery = is_to_save ? report_save(conversation, report) : (struct delivery){0};
@@ -156,7 +137,7 @@ static void error_deliver(const struct conversation *conversation, struct report
     if (is_last)
         report_note(report, "This process has reached max-errors, so its errors at other places are not reported.");
     const char *receipt = is_new ? report_deliver(conversation, report) : "";
-    int flags = (is_last ? WIRE_ERRORS_ARE_CAPPED : 0) | (frame_is_python(report->culprit) ? WIRE_STACK_IS_SHARED : 0);
+    int flags = (is_last ? WIRE_ERRORS_ARE_CAPPED : 0) | (frame_is_script(report->culprit) ? WIRE_STACK_IS_SHARED : 0);
     shim_tell(conversation->socket, WIRE_ANSWER, 0,
               arena_printf(report->arena, "%d\n%" PRIx64 "\n%s", flags, identity, receipt));
 }
@@ -176,7 +157,7 @@ static bool is_sanitizers_abort(struct target *target, const struct report *repo
     return frames_find(frames, frames->count, "__sanitizer::Abort") || text_contains(abort[1].module, "san.so");
 }
 
-static void finding_keep(struct report *found, bool includes_line, void *slot)
+static void sanitizer_keep(struct report *found, bool includes_line, void *slot)
 {
     (void)includes_line;
     if (!*(struct report **)slot)
@@ -184,20 +165,20 @@ static void finding_keep(struct report *found, bool includes_line, void *slot)
 }
 
 // The sanitizer's text goes through the parser for logs, so both give the same report.
-static bool finding_report(struct conversation *conversation, struct examination *examination)
+static bool sanitizer_report(struct conversation *conversation, struct examination *examination)
 {
     const struct settings *settings = conversation->inspection.settings;
     struct arena *arena = conversation->arena;
     const char *text = target_string(examination->target, arena, conversation->event.subject, FINDING_MAX);
     struct report *report = NULL, *live = examination->report;
-    struct log_parser *parser = log_parser_create(arena, true, finding_keep, &report);
+    struct log_parser *parser = log_parser_create(arena, true, sanitizer_keep, &report);
     struct strings lines = strings_split(arena, text ? text : "", '\n');
     FOR_EACH (line, &lines)
         log_parser_feed(parser, *line, strlen(*line));
     log_parser_flush(parser);
     if (!report)
         return true;
-    live->evidence.event = EVENT_DIAGNOSED;
+    live->seen.announcement = report->seen.announcement;
     examine_process(examination);
     examine_first_thread(examination);
     examine_test(examination);
@@ -209,7 +190,7 @@ static bool finding_report(struct conversation *conversation, struct examination
     report->test = live->test;
     report->expected = live->expected;
     // UBSan prints one place and no stack, but is still running on the stack in question.
-    if (report->evidence.tool == TOOL_UBSAN && report_frames(report)->count <= 1 && report_frames(live)->count > 1)
+    if (report->tool == TOOL_UBSAN && report_frames(report)->count <= 1 && report_frames(live)->count > 1)
         report->threads = live->threads;
     symbolizer_resolve(symbolizer_from(arena, settings), report, line_policy_from(settings));
     struct strings environment = examination->target->first_environment;
@@ -232,14 +213,14 @@ bool serve_report(struct conversation *conversation)
     struct wire_error error = {0};
     if (!examination.target->mappings.count) // without /proc, the shim's bare lines say more than we can
         return false;
-    report->evidence.hides_source = event->flags & WIRE_SECURE;
+    report->hides_source = event->flags & WIRE_SECURE;
     if (event->type == WIRE_EVENT_ERROR) {
         if (!target_read(examination.target, event->subject, &error, sizeof error))
             return false;
-        error_describe(examination.target, error, report);
+        error_describe(&examination, error);
     }
     if (event->type == WIRE_EVENT_SANITIZER)
-        return finding_report(conversation, &examination);
+        return sanitizer_report(conversation, &examination);
     if (event->type == WIRE_EVENT_HANDLER_EXIT || event->type == WIRE_EVENT_HANDLER_JUMP) {
         struct leaving leaving = {.is_jump = event->type == WIRE_EVENT_HANDLER_JUMP, .status = (int)event->number};
         enum handler_verdict verdict = leaving_handler_judge(&examination, leaving);
@@ -249,8 +230,9 @@ bool serve_report(struct conversation *conversation)
             return true;
     }
     struct wire_process process = records_process(examination.target);
-    report->evidence.knows_children = getenv(RUN_FOLDER_VARIABLE);
-    report->evidence.child_signals = process.child_signals_pid == event->pid ? process.child_signals : 0;
+    uint64_t child_signals = process.child_signals_pid == event->pid ? process.child_signals : 0;
+    if (getenv(RUN_FOLDER_VARIABLE)) // only then are they kept
+        report->seen.children = (struct seen_children){SEEN_LIVE, child_signals};
     passes_find_culprit(&examination);
     if (event->type == WIRE_EVENT_CRASH && is_sanitizers_abort(examination.target, report))
         return true;

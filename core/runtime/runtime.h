@@ -1,6 +1,7 @@
 // What Faultline knows of the libraries that a program runs on. Each has a folder or file beside this one.
 #pragma once
 
+#include "core/report/interpreter.h"
 #include "core/stack/examination.h"
 
 // Any but `detect` may be NULL. They run once the stack of the thread in question is in the report.
@@ -17,6 +18,10 @@ struct runtime {
 extern const struct runtime glibc_runtime, cxx_runtime, googletest_runtime, catch2_runtime, criterion_runtime,
     pytest_runtime;
 
+extern const struct interpreter cpython;
+
+// Finds the interpreter. One of an unknown version gets a note.
+void examine_interpreter(struct examination *examination);
 // Each asks every runtime that the target has.
 void examine_failure(struct examination *examination);
 void examine_waits(struct examination *examination);

@@ -5,74 +5,90 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { TOKENS_MAX = 2000 };
+enum { TOKENS_MAX = 2000, RAW_DELIMITER_MAX = 16 };
 
-struct reader {
-    struct arena *arena;
-    struct tokens tokens;
-    bool is_in_comment;
-};
+// One that is not closed ends with its line.
+static size_t literal_length(const char *at)
+{
+    const char *end = at + 1;
+    for (; *end && *end != *at && *end != '\n'; end++)
+        end += *end == '\\' && end[1];
+    return (size_t)(end - at) + (*end == *at);
+}
+
+// Of R"delimiter(...)delimiter", from its quote. 0 if it is none.
+static size_t raw_string_length(const char *quote)
+{
+    char closing[RAW_DELIMITER_MAX + sizeof ")\""] = ")";
+    size_t size = strcspn(quote + 1, "( \"\n");
+    if (size > RAW_DELIMITER_MAX || quote[1 + size] != '(')
+        return 0;
+    memcpy(closing + 1, quote + 1, size);
+    closing[1 + size] = '"';
+    const char *end = text_after(strstr(quote, closing), closing);
+    return end ? (size_t)(end - quote) : 0;
+}
+
+static char *blank(char *at, size_t size)
+{
+    for (const char *end = at + size; at < end; at++)
+        *at = *at == '\n' ? '\n' : ' ';
+    return at;
+}
+
+char *comments_blank(char *at, const char *until)
+{
+    for (const char *start = at; at < until && *at;) {
+        at += strcspn(at, "/\"'\n");
+        size_t raw = *at == '"' && at > start && at[-1] == 'R' ? raw_string_length(at) : 0;
+        bool separates_digits = *at == '\'' && at > start && isxdigit((unsigned char)at[-1]) &&
+                                isxdigit((unsigned char)at[1]) && at[2] != '\'';
+        const char *closing = text_starts(at, "/*") ? strstr(at + 2, "*/") : NULL;
+        if (closing)
+            at = blank(at, (size_t)(closing + 2 - at));
+        else if (text_starts(at, "//"))
+            at = blank(at, strcspn(at, "\n"));
+        else if (raw && memchr(at, '\n', raw)) // its later lines are no code
+            at = blank(at, raw);
+        else if (raw)
+            at += raw;
+        else
+            at += (*at == '"' || *at == '\'') && !separates_digits ? literal_length(at) : *at != '\0';
+    }
+    return at;
+}
 
 static size_t token_length(const char *at)
 {
+    static const char *const pairs[] = {"->", "::", "++", "--", "&&", "||", "==", "!="};
+    if (*at == '"' || *at == '\'')
+        return literal_length(at);
     const char *end = at;
-    if (*at == '"' || *at == '\'') {
-        for (end++; *end && *end != *at; end++)
-            end += *end == '\\' && end[1];
-        return (size_t)(end - at) + (*end != '\0');
-    }
-    while (is_identifier_byte(*end))
+    while (is_identifier_byte(*end) || (*end == '\'' && isdigit((unsigned char)*at)))
         end++;
     if (end > at)
         return (size_t)(end - at);
-    bool is_pair = text_starts(at, "->") || text_starts(at, "::") || text_starts(at, "++") || text_starts(at, "--") ||
-                   text_starts(at, "&&") || text_starts(at, "==");
-    return is_pair ? 2 : 1;
+    return text_starts_any(at, pairs, COUNT_OF(pairs)) ? 2 : 1;
 }
 
-static void line_read(struct reader *reader, const char *text, int line)
+void line_tokens_add(struct arena *arena, const char *code, int line, struct tokens *tokens)
 {
-    const char *previous_end = NULL;
-    for (const char *at = text; *at && reader->tokens.count < TOKENS_MAX;) {
-        if (text_starts(at, reader->is_in_comment ? "*/" : "/*")) {
-            reader->is_in_comment = !reader->is_in_comment;
-            at += 2;
-        } else if (reader->is_in_comment || isspace((unsigned char)*at)) {
-            at++;
-        } else if (text_starts(at, "//")) {
-            return;
-        } else {
-            size_t length = token_length(at);
-            VECTOR_PUSH(reader->arena, &reader->tokens,
-                        {arena_strndup(reader->arena, at, length), line, (int)(at - text) + 1, at != previous_end});
-            previous_end = at += length;
-        }
+    for (const char *at = code; at && *at && tokens->count < TOKENS_MAX;) {
+        size_t spaces = strspn(at, " \t\r\f\v"), length = at[spaces] ? token_length(at + spaces) : 0;
+        if (length)
+            VECTOR_PUSH(arena, tokens,
+                        {arena_strndup(arena, at + spaces, length), line, (int)(at + spaces - code) + 1,
+                         .follows_space = spaces || at == code});
+        at += spaces + length;
     }
 }
 
-// Whether a statement ends with this token, at the end of its line.
-static bool ends_statement(const struct tokens *tokens, size_t index)
+bool tokens_have(const struct tokens *tokens, const char *texts)
 {
-    if (index + 1 < tokens->count && tokens->items[index + 1].line == tokens->items[index].line)
-        return false;
-    bool ends_head = token_is(tokens, index, ")") && token_is_word(tokens, index + 1); // of an if or a loop
-    return ends_head || token_is(tokens, index, "; { }");
-}
-
-struct tokens statement_tokens(struct arena *arena, const struct excerpt *source, int line)
-{
-    if (!excerpt_line(source, line))
-        return (struct tokens){0};
-    struct reader reader = {.arena = arena};
-    for (size_t i = 0; i < source->lines.count; i++)
-        line_read(&reader, source->lines.items[i], source->first_line + (int)i);
-    const struct tokens *all = &reader.tokens;
-    size_t start = 0, end = 0;
-    for (; end < all->count && (all->items[end].line < line || !ends_statement(all, end)); end++)
-        if (all->items[end].line < line && ends_statement(all, end))
-            start = end + 1;
-    end += end < all->count;
-    return end > start ? (struct tokens){all->items + start, end - start, 0} : (struct tokens){0};
+    FOR_EACH (token, tokens)
+        if (text_among(token->text, texts))
+            return true;
+    return false;
 }
 
 bool token_is(const struct tokens *tokens, size_t index, const char *texts)

@@ -1,123 +1,112 @@
 // Compilers point into an expression: at a name, at the operator of an access, or at either parenthesis of a call.
+// They also point at what merely stands near, such as the last operand of a sum or the variable that is declared.
 #include "core/source/underline.h"
 
 #include "core/base/text.h"
 
+#include <ctype.h>
 #include <string.h>
 
-static const char *brackets_skip(const char *at)
+#define JOINERS ". -> ::"
+
+static bool is_name(const struct tokens *tokens, size_t index)
 {
+    return token_is_word(tokens, index) && !isdigit((unsigned char)*tokens->items[index].text) &&
+           !token_is(tokens, index, "if else while do for switch case return throw delete new co_return co_await");
+}
+
+// The other end of the template arguments that start or end at `index`, or SIZE_MAX if that is a comparison.
+static size_t angle_partner(const struct tokens *tokens, size_t index)
+{
+    bool is_opening = token_is(tokens, index, "<");
     int depth = 0;
-    do {
-        depth += (*at == '(' || *at == '[') - (*at == ')' || *at == ']');
-        at++;
-    } while (*at && depth > 0);
-    return at;
+    size_t at = index;
+    for (; token_is(tokens, at, "< > :: , *") || token_is_word(tokens, at); at = is_opening ? at + 1 : at - 1)
+        if (!(depth += token_is(tokens, at, "<") - token_is(tokens, at, ">")))
+            return token_is(tokens, (is_opening ? at : index) + 1, "( ::") ? at : SIZE_MAX;
+    return SIZE_MAX;
 }
 
-// The bracket that the one at `closer` belongs to, or NULL if that is on an earlier line.
-static const char *opener_of(const char *line, const char *closer, char opener)
+// Whether a chain of names, calls and indexes can end with this token.
+static bool ends_operand(const struct tokens *tokens, size_t index)
 {
-    int depth = 0;
-    for (size_t i = (size_t)(closer - line) + 1; i-- > 0;) {
-        depth += (line[i] == *closer) - (line[i] == opener);
-        if (depth == 0)
-            return line + i;
-    }
-    return NULL;
+    return is_name(tokens, index) || token_is(tokens, index, ") ]") ||
+           (token_is(tokens, index, ">") && angle_partner(tokens, index) != SIZE_MAX);
 }
 
-static bool is_after(const char *line, const char *at, const char *token)
+static size_t chain_start(const struct tokens *tokens, size_t at)
 {
-    return (size_t)(at - line) >= strlen(token) && text_starts(at - strlen(token), token);
-}
-
-// A group is part of a chain if it follows a name or another group, as in f(x), v[i] and get<0>, unlike a cast.
-static const char *group_start(const char *line, const char *at)
-{
-    static const char closers[] = ")]>", openers[] = "([<";
-    const char *closer = strchr(closers, at[-1]);
-    if (!closer || is_identifier_byte(*at) || (*closer == '>' && *at != '(' && *at != ':'))
-        return NULL;
-    const char *opener = opener_of(line, at - 1, openers[closer - closers]);
-    return opener && opener > line && (is_identifier_byte(opener[-1]) || strchr(closers, opener[-1])) ? opener : NULL;
-}
-
-static const char *chain_start(const char *line, const char *at)
-{
-    while (at > line) {
-        if (is_after(line, at, "->") || is_after(line, at, "::"))
-            at -= 2;
-        else if (is_identifier_byte(at[-1]) || at[-1] == '.')
-            at--;
-        else if (group_start(line, at))
-            at = group_start(line, at);
-        else
-            break;
-    }
-    return at;
-}
-
-// What follows the template arguments of a call, or NULL if this is a comparison.
-static const char *template_arguments_skip(const char *at)
-{
-    int depth = 0;
-    do {
-        depth += (*at == '<') - (*at == '>');
-        at++;
-    } while (depth > 0 && *at && (is_identifier_byte(*at) || strchr("<>:,* ", *at)));
-    return depth == 0 && (*at == '(' || text_starts(at, "::")) ? at : NULL;
-}
-
-static const char *chain_end(const char *at)
-{
-    for (;;) {
-        if (text_starts(at, "->") || text_starts(at, "::"))
-            at += 2;
-        else if (*at == '(' || *at == '[')
-            at = brackets_skip(at);
-        else if (is_identifier_byte(*at) || *at == '.')
-            at++;
-        else if (*at == '<' && template_arguments_skip(at))
-            at = template_arguments_skip(at);
-        else
+    for (;; at--) {
+        if (token_is(tokens, at, ") ] >"))
+            at = token_is(tokens, at, ">") ? angle_partner(tokens, at) : token_partner(tokens, at);
+        if (at == SIZE_MAX) // it starts on an earlier line
+            return 0;
+        bool is_after_group = token_is(tokens, at - 1, ")") && tokens->items[at].follows_space;
+        if (token_is_word(tokens, at) ? !token_is(tokens, at - 1, JOINERS)
+                                      : !ends_operand(tokens, at - 1) || is_after_group)
             return at;
     }
 }
 
-static struct underline span_of(const char *line, const char *start, const char *end)
+static size_t chain_end(const struct tokens *tokens, size_t start)
 {
-    return (struct underline){(int)(start - line) + 1, (int)(end - start)};
-}
-
-static struct underline rest_of_statement(const char *line, const char *start)
-{
-    return span_of(line, start, start + strcspn(start, ";"));
-}
-
-static bool is_keyword(const char *start, const char *end, const char *keyword)
-{
-    return (size_t)(end - start) == strlen(keyword) && text_starts(start, keyword);
-}
-
-struct underline underline_at(const char *line, int column)
-{
-    const char *first = line + strspn(line, " \t");
-    if (column <= 0 || (size_t)column > strlen(line))
-        return rest_of_statement(line, first);
-    const char *start = line + column - 1;
-    if (*start == ')' || *start == ']') {
-        const char *opener = opener_of(line, start, *start == ')' ? '(' : '[');
-        if (!opener)
-            return span_of(line, first, start + 1);
-        start = opener;
+    for (size_t at = start;; at++) {
+        bool goes_on = token_is_word(tokens, at) && (at == start || token_is(tokens, at - 1, JOINERS));
+        if (token_is(tokens, at, "( ["))
+            at = token_partner(tokens, at) == SIZE_MAX ? tokens->count - 1 : token_partner(tokens, at);
+        else if (token_is(tokens, at, "<") && angle_partner(tokens, at) != SIZE_MAX)
+            at = angle_partner(tokens, at);
+        else if (!goes_on && !token_is(tokens, at, JOINERS))
+            return at;
     }
-    if (is_identifier_byte(*start) || strchr("([.", *start) || text_starts(start, "->"))
-        start = chain_start(line, start);
-    const char *end = chain_end(start + (*start == '*' && is_identifier_byte(start[1])));
-    if (is_keyword(start, end, "return") || is_keyword(start, end, "throw") || is_keyword(start, end, "delete"))
-        return rest_of_statement(line, start);
-    if (end == start) // an operator
-        end += 1 + strspn(start + 1, "=+-<>&|");
-    return span_of(line, start, end);
+}
+
+static struct underline span_of(const struct tokens *tokens, size_t start, size_t end)
+{
+    if (end <= start)
+        return (struct underline){0};
+    const struct token *first = &tokens->items[start], *last = &tokens->items[end - 1];
+    return (struct underline){first->column, last->column + (int)strlen(last->text) - first->column};
+}
+
+// gcc gives each call in `a << b << c` the column of the last operand.
+static bool is_infix_operator(const char *function)
+{
+    const char *symbol = function ? text_after(strstr(function, "operator"), "operator") : NULL;
+    return symbol && *symbol && strchr("<>+-/%=!&|^", *symbol) && !text_starts(symbol, "->");
+}
+
+static struct underline chain_underline(const struct tokens *tokens, size_t at, struct underlined instruction)
+{
+    size_t start = token_is(tokens, at, "*") ? at + 1 : chain_start(tokens, at);
+    size_t end =
+        token_is(tokens, at, ") ]") && token_partner(tokens, at) == SIZE_MAX ? at + 1 : chain_end(tokens, start);
+    if (token_is(tokens, start - 1, "*") && !ends_operand(tokens, start - 2) && (!instruction.is_call || at < start))
+        start--;
+    struct tokens chain = {tokens->items + start, end - start, 0};
+    bool is_only_a_name = !tokens_have(&chain, "( ) [ ] -> *");
+    bool is_innocent = is_only_a_name && (instruction.is_call || (token_is(tokens, end, "=") && !instruction.is_write));
+    return is_innocent ? (struct underline){0} : span_of(tokens, start, end);
+}
+
+struct underline underline_find(const struct tokens *line, struct underlined instruction)
+{
+    size_t at = 0;
+    while (at < line->count && line->items[at].column + (int)strlen(line->items[at].text) <= instruction.column)
+        at++;
+    if (at == line->count || line->items[at].column > instruction.column || is_infix_operator(instruction.callee))
+        return (struct underline){0};
+    if (token_is(line, at, "return throw delete new")) {
+        size_t end = at;
+        while (end < line->count && !token_is(line, end, ";"))
+            end++;
+        return span_of(line, at, end);
+    }
+    if (token_is(line, at, "/ %") && !instruction.is_call)
+        return span_of(line, at, at + 1 + token_is(line, at + 1, "="));
+    if (token_is(line, at, "=") && instruction.is_write && !instruction.is_call && ends_operand(line, at - 1))
+        return chain_underline(line, at - 1, instruction);
+    bool is_dereference = token_is(line, at, "*") && !ends_operand(line, at - 1);
+    bool is_in_chain = is_name(line, at) || token_is(line, at, "( ) [ ] " JOINERS);
+    return is_dereference || is_in_chain ? chain_underline(line, at, instruction) : (struct underline){0};
 }

@@ -1,9 +1,14 @@
+// What to underline where no bad value has been named: the access or the call that failed, or else nothing.
 #pragma once
 
-// What to underline in a line of source, in bytes from 1.
-struct underline {
-    int column, length;
+#include "core/report/interpreter.h"
+#include "core/source/lexer.h"
+
+// What is known of the instruction.
+struct underlined {
+    int column; // the compiler's, or 0
+    bool is_call, is_write;
+    const char *callee; // may be NULL
 };
 
-// The expression that a compiler's column points into. Without a column, the statement.
-struct underline underline_at(const char *line, int column);
+struct underline underline_find(const struct tokens *line, struct underlined instruction);

@@ -15,11 +15,11 @@ struct examination {
     struct line_policy policy;
     bool hides_names; // scopes, contexts and names of origins are memory contents too
     struct secrets secrets;
-    struct strings *environment; // once read
-    struct stack stack;          // of the thread that the report is about
-    struct table activations;    // by depth, plus one
-    struct python *python;       // NULL unless the target has a version that can be read
-    const struct image *python_image;
+    struct strings *environment;           // once read
+    struct stack stack;                    // of the thread that the report is about
+    struct table activations;              // by depth, plus one
+    const struct interpreter *interpreter; // NULL unless the target has one that can be read
+    void *interpreter_state;
     struct watched_word word; // its size is 0 if there is none
     bool is_for_why;
     uint64_t located_word; // the address that `why` has seen the bad value loaded from, or 0

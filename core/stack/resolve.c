@@ -43,6 +43,17 @@ static void guessed_line_settle(struct report *report, struct frame *frame, stru
                     has_run ? "ran before it" : "starts its function");
 }
 
+// gcc splits the start off a function, so that it can be inlined, and has that call the rest as NAME.part.0.
+static bool calls_own_rest(const struct frames *inner, struct module *module, const struct places *places)
+{
+    const struct frame *callee = inner->count ? &inner->items[inner->count - 1] : NULL;
+    if (!callee || !callee->file || !places || !places->count || !text_equal(callee->module, module->path) ||
+        !text_equal(callee->function, places->items->function) || callee->function_line != places->items->function_line)
+        return false;
+    const struct symbol *symbol = module_function_at(module, callee->offset);
+    return symbol && text_contains(symbol->name, ".part.");
+}
+
 void frames_resolve(struct report *report, struct frames *frames, struct module *module, const struct places *places,
                     const struct frame *physical)
 {
@@ -53,8 +64,11 @@ void frames_resolve(struct report *report, struct frames *frames, struct module 
     frame.has_debug_info = places && module->dwarf;
     frame.built_ns = module->built.tv_sec * 1000000000 + module->built.tv_nsec;
     const char *callee = frame.callee;
+    size_t first = !physical->interrupted && calls_own_rest(frames, module, places);
+    if (first && places->count == 1)
+        return;
 
-    for (size_t i = 0; places && i < places->count; i++) {
+    for (size_t i = first; places && i < places->count; i++) {
         const struct place *place = &places->items[i];
         frame.inlined = i + 1 < places->count;
         frame.function = place->function || frame.inlined ? place->function : physical->function;
@@ -66,6 +80,7 @@ void frames_resolve(struct report *report, struct frames *frames, struct module 
         frame.is_generated_destructor = place->is_generated_destructor;
         frame.conduct = place->conduct;
         frame.helper = false;
+        frame.inline_depth = i;
         if (place->is_line_guessed)
             guessed_line_settle(report, &frame, module, place, !frames->count);
         if (frame.inlined) {

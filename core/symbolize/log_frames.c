@@ -3,6 +3,7 @@
 #include "core/base/file.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
+#include "core/report/allocator.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -19,15 +20,14 @@ static bool is_libc_function(const char *function)
 {
     return text_starts(function, "__") || text_starts(function, "_IO_") || text_starts(function, "_int_") ||
            text_starts(function, "_dl_") || text_equal(function, "(below main)") ||
-           text_among(function, "start_thread clone3 malloc_printerr msort_with_tmp munmap_chunk unlink_chunk "
-                                "malloc_consolidate sysmalloc tcache_get") ||
+           text_among(function, "start_thread clone3 msort_with_tmp") || allocator_role(function) == ALLOCATOR_INNER ||
            is_libc_export(function);
 }
 
 // A frame with a line often names no module, and a system library's sources are known only by a short relative path.
 static const char *module_guess(const struct frame *frame)
 {
-    if (frame_is_python(frame) || text_ends(frame->file, ".rs") || text_ends(frame->file, ".go"))
+    if (frame_is_script(frame) || text_ends(frame->file, ".rs") || text_ends(frame->file, ".go"))
         return NULL;
     if (!frame->file)
         return is_libc_function(frame->function) ? "libc.so.6" : NULL;
@@ -46,9 +46,9 @@ static const char *module_guess(const struct frame *frame)
 static bool is_linked_runtime(const struct frame *frame)
 {
     return !frame->file && frame->module && !text_contains(path_name(frame->module), ".so") &&
-           (is_libc_export(frame->function) || text_starts(frame->function, "operator new") ||
-            text_starts(frame->function, "operator delete") || text_contains(frame->function, "__interceptor_") ||
-            text_starts(frame->function, "__asan_") || text_starts(frame->function, "__tsan_"));
+           (is_libc_export(frame->function) || allocator_role(frame->function) ||
+            text_contains(frame->function, "__interceptor_") || text_starts(frame->function, "__asan_") ||
+            text_starts(frame->function, "__tsan_"));
 }
 
 // libc's static functions are too many to list, but they share a source file or its folder with a caller that is known.
@@ -72,10 +72,7 @@ void log_frames_attribute(const struct report *report, struct frames *frames)
             frame->module = frames->items[i + 1].module;
         bool is_helper = runtime && !frame->file && text_equal(frame->module, runtime) &&
                          (text_starts(frame->function, "__") || text_ends(frame->function, "_common"));
-        runtime = report->kind == KIND_SANITIZER && report->evidence.tool != TOOL_OTHER &&
-                          (is_helper || is_linked_runtime(frame))
-                      ? frame->module
-                      : NULL;
+        runtime = report->tool != TOOL_OTHER && (is_helper || is_linked_runtime(frame)) ? frame->module : NULL;
         if (runtime)
             *frame = (struct frame){.function = frame->function, .module = "libclang_rt.a", .address = frame->address};
     }

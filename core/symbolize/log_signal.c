@@ -16,7 +16,7 @@ bool frame_is_trampoline(const struct module *module, const struct frame *frame)
 
 bool frame_may_be_interrupted(const struct report *report, const struct frames *frames, const struct frame *frame)
 {
-    if (report->evidence.has_unmarked_handler && (frame == frames->items || !frame[-1].module))
+    if (report->has_unmarked_handler && (frame == frames->items || !frame[-1].module))
         return true;
     return frame > frames->items && path_is_libc(frame[-1].module);
 }
@@ -24,30 +24,24 @@ bool frame_may_be_interrupted(const struct report *report, const struct frames *
 void handler_drop(struct report *report, struct frames *resolved)
 {
     resolved->count = 0;
-    report->evidence.has_unmarked_handler = false;
-    if (report->kind == KIND_ERROR && !report->fingerprint) {
-        report->evidence.tool = TOOL_OTHER;
-        report->title = "stack trace of a signal";
-        report->summary = "a signal arrived here, and its handler printed the stack";
-    }
+    report->has_unmarked_handler = false;
+    if (report_is_mere_stack(report))
+        report->seen.announcement.what = ANNOUNCED_HANDLERS_STACK;
 }
 
 void trap_identify(struct report *report, const struct module *module, const struct frame *frame)
 {
     struct instruction instruction;
-    bool may_be_trap = report->evidence.signal == SIGILL || report->evidence.signal == SIGTRAP;
+    bool may_be_trap = report->seen.signal.number == SIGILL || report->seen.signal.number == SIGTRAP;
     if (may_be_trap && module_instruction_at(module, frame->offset, &instruction) &&
-        instruction.operation == OPERATION_TRAP) {
-        report->evidence.event = EVENT_SIGNAL;
-        report->evidence.is_trap_instruction = true;
-    }
+        instruction.operation == OPERATION_TRAP)
+        report->seen.instruction = (struct seen_instruction){SEEN_IN_LOG, .is_trap = true};
 }
 
 bool frame_is_interrupted(struct report *report, const struct frames *frames, const struct frame *original,
                           const struct module *module, const struct frame *frame)
 {
-    struct evidence *evidence = &report->evidence;
-    if ((evidence->tool != TOOL_STACK_PRINTER && !evidence->has_unmarked_handler) || !module->elf ||
+    if ((!report_is_mere_stack(report) && !report->has_unmarked_handler) || !module->elf ||
         !frame_may_be_interrupted(report, frames, original) || frame_is_trampoline(module, frame) ||
         (original > frames->items && text_equal(frame->module, original[-1].module)))
         return false;
@@ -55,8 +49,8 @@ bool frame_is_interrupted(struct report *report, const struct frames *frames, co
         return !path_is_libc(frame->module);
     if (path_is_libc(frame->module))
         return false;
-    if (evidence->has_unmarked_handler && (original == frames->items || !original[-1].function))
+    if (report->has_unmarked_handler && (original == frames->items || !original[-1].function))
         report_note(report, "The log does not say whether the signal came within this line's call, or just after it.");
-    evidence->has_unmarked_handler = false;
+    report->has_unmarked_handler = false;
     return false;
 }

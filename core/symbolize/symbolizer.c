@@ -185,7 +185,7 @@ static struct strings other_builds_find(struct symbolizer *symbolizer)
         if (is_misnamed(symbolizer, *frame))
             strings_add_once(report->arena, &others, frame->module);
     // A leak's stack comes from frame pointers, and may hold junk.
-    for (size_t i = 1; i < frames->count && report->evidence.tool != TOOL_LEAK_SANITIZER; i++) {
+    for (size_t i = 1; i < frames->count && report->tool != TOOL_LEAK_SANITIZER; i++) {
         struct frame frame = frames->items[i];
         const struct lookup *lookup = frame.build_id ? NULL : frame_lookup(symbolizer, &frame);
         struct module *module = lookup ? lookup_module(lookup) : NULL;

@@ -1,41 +1,31 @@
 #include "core/trace/tracer.h"
 
 #include "core/base/clock.h"
-#include "core/base/signals.h"
 #include "core/base/table.h"
-#include "core/commands/why/input.h"
 #include "core/debuginfo/program.h"
 #include "core/target/proc.h"
+#include "core/trace/watchpoints.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/ptrace.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { POLL_NS = 100 * 1000 * 1000, STOPS_PER_CHECK = 256 };
 
-// A thread. A new one may stop before or after its parent has told of it, and must wait for both.
-struct task {
-    int tid;
-    bool is_alive, is_announced, has_started;
-    struct history *history;
-    unsigned passing; // see history_see_signal
-    struct handled_signal handled;
-};
-
 struct tracing {
     struct arena *arena;
-    struct trace_purpose purpose;
+    const struct trace_client *client;
+    void *context;
     struct table tasks_by_tid;
     struct VECTOR_OF(struct task *) tasks;
     int root;
     bool has_root_ended, has_lost_watchpoint, has_met_exclusive_access;
 };
 
-// Returns 0 in the child, once that is traced, and -1 on failure.
-static int traced_fork(long more_options)
+int traced_fork(long more_options)
 {
     long options = more_options | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC |
                    PTRACE_O_EXITKILL;
@@ -57,29 +47,6 @@ static int traced_fork(long more_options)
     return is_traced ? pid : -1;
 }
 
-enum trace_result watchpoint_probe(void)
-{
-    static volatile uint64_t word;
-    int pid = traced_fork(0), status = 0;
-    if (pid == 0) {
-        sigset_t none;
-        sigemptyset(&none);
-        sigprocmask(SIG_SETMASK, &none, NULL);
-        raise(SIGUSR1);
-        word = 1;
-        _exit(0);
-    }
-    if (pid < 0)
-        return TRACE_DENIED;
-    struct watchpoint points[WATCHPOINT_COUNT] = {{WATCH_STORES, (uintptr_t)&word, sizeof word}};
-    bool has_fired = waitpid(pid, &status, __WALL) == pid && WIFSTOPPED(status) &&
-                     architecture.watchpoints_set(pid, points) && ptrace(PTRACE_CONT, pid, NULL, NULL) == 0 &&
-                     waitpid(pid, &status, __WALL) == pid && WIFSTOPPED(status) && WSTOPSIG(status) == SIGTRAP;
-    if (WIFSTOPPED(status) && kill(pid, SIGKILL) == 0)
-        waitpid(pid, NULL, __WALL);
-    return has_fired ? TRACE_FINISHED : TRACE_NO_WATCHPOINTS;
-}
-
 static struct task *task_of(struct tracing *tracing, int tid)
 {
     void **slot = table_slot(tracing->arena, &tracing->tasks_by_tid, (uint64_t)tid);
@@ -91,16 +58,25 @@ static struct task *task_of(struct tracing *tracing, int tid)
     return task;
 }
 
-static void task_end(struct task *task)
+static void task_end(const struct tracing *tracing, struct task *task)
 {
-    history_release(task->history);
+    if (task->state)
+        tracing->client->release(task->state);
     *task = (struct task){0};
 }
 
-// Neither a new thread nor a new program has the watchpoints of the old.
+static bool task_is_watched(const struct task *task)
+{
+    for (int i = 0; i < WATCHPOINT_COUNT; i++)
+        if (task->points[i].address)
+            return true;
+    return false;
+}
+
+// The kernel gives neither a new thread nor a new program the watchpoints of the old.
 static void task_arm_and_run(struct tracing *tracing, const struct task *task)
 {
-    if (task->history && !history_arm(task->history, task->tid, 0) && errno != ESRCH)
+    if (task_is_watched(task) && !watchpoints_arm(task) && errno != ESRCH)
         tracing->has_lost_watchpoint = true;
     ptrace(PTRACE_CONT, task->tid, NULL, NULL);
 }
@@ -118,7 +94,9 @@ static void child_announce(struct tracing *tracing, const struct task *parent, i
     if (!tid)
         return;
     struct task *child = task_of(tracing, tid);
-    child->history = event == PTRACE_EVENT_FORK ? history_copy(parent->history, tid) : history_share(parent->history);
+    if (parent->state && tracing->client->inherit)
+        child->state = tracing->client->inherit(parent->state, tid, event != PTRACE_EVENT_FORK);
+    memcpy(child->points, parent->points, sizeof child->points);
     child->is_announced = true;
     if (child->has_started)
         task_arm_and_run(tracing, child);
@@ -129,42 +107,44 @@ static void exec_see(struct tracing *tracing, struct task *task)
     SCOPED_ARENA(arena);
     int former = event_message(task->tid); // a thread that calls exec takes over its leader's id
     if (former && former != task->tid)
-        task_end(task_of(tracing, former));
-    history_release(task->history);
-    task->passing = 0;
-    task->handled = (struct handled_signal){0};
-    task->history = tracing->purpose.vigil ? history_start(tracing->purpose.vigil, task->tid) : NULL;
+        task_end(tracing, task_of(tracing, former));
+    int tid = task->tid;
+    task_end(tracing, task);
+    task_of(tracing, tid)->has_started = true;
+    if (tracing->client->see_exec)
+        tracing->client->see_exec(tracing->context, task);
     const char *program = process_executable(arena, task->tid);
     // A process can have only one tracer.
-    if (!task->history && program && program_uses_ptrace(arena, program) &&
+    if (!task->state && program && program_uses_ptrace(arena, program) &&
         ptrace(PTRACE_DETACH, task->tid, NULL, NULL) == 0)
-        task_end(task);
+        task_end(tracing, task);
     else
         task_arm_and_run(tracing, task);
 }
 
 static enum __ptrace_request resumption_of(const struct task *task)
 {
-    return task->passing ? PTRACE_SINGLESTEP : PTRACE_CONT;
+    return task->stepped_points ? PTRACE_SINGLESTEP : PTRACE_CONT;
 }
 
 static void signal_see(struct tracing *tracing, struct task *task, int signal)
 {
-    if (tracing->purpose.catch && signal_is_crash(signal) &&
-        catch_see_signal(tracing->purpose.catch, task->tid, &task->handled)) {
-        ptrace(PTRACE_DETACH, task->tid, NULL, (void *)(intptr_t)signal);
-        task_end(task);
-        return;
-    }
+    unsigned hits = 0;
     errno = 0;
-    enum stop_outcome outcome =
-        task->history ? history_see_signal(task->history, task->tid, signal, &task->passing) : STOP_IS_PROGRAMS;
-    if (outcome == STOP_LOSES_WATCH)
+    enum stop_outcome outcome = task_is_watched(task) ? watchpoints_see_signal(task, signal, &hits) : STOP_IS_PROGRAMS;
+    if (outcome == STOP_LOSES_WATCH) {
         tracing->has_lost_watchpoint |= errno != ESRCH;
-    else if (outcome == STOP_AT_EXCLUSIVE_ACCESS)
+    } else if (outcome == STOP_AT_EXCLUSIVE_ACCESS) {
         tracing->has_met_exclusive_access = true;
-    else
-        ptrace(resumption_of(task), task->tid, NULL, (void *)(intptr_t)(outcome == STOP_IS_OURS ? 0 : signal));
+    } else if (outcome == STOP_IS_OURS) {
+        tracing->client->see_hits(task, hits);
+        ptrace(resumption_of(task), task->tid, NULL, NULL);
+    } else if (tracing->client->see_signal(tracing->context, task, signal)) {
+        ptrace(PTRACE_DETACH, task->tid, NULL, (void *)(intptr_t)signal);
+        task_end(tracing, task);
+    } else {
+        ptrace(PTRACE_CONT, task->tid, NULL, (void *)(intptr_t)signal);
+    }
 }
 
 static void stop_handle(struct tracing *tracing, struct task *task, int status)
@@ -179,7 +159,7 @@ static void stop_handle(struct tracing *tracing, struct task *task, int status)
     } else if (event == PTRACE_EVENT_STOP) {
         ptrace(signal == SIGTRAP ? resumption_of(task) : PTRACE_LISTEN, task->tid, NULL, NULL);
     } else if (event == PTRACE_EVENT_EXIT) {
-        catch_see_exit(tracing->purpose.catch, task->tid, event_message(task->tid), &task->handled);
+        tracing->client->see_exit(tracing->context, task, event_message(task->tid));
         ptrace(PTRACE_CONT, task->tid, NULL, NULL);
     } else if (event) {
         child_announce(tracing, task, event);
@@ -198,7 +178,7 @@ static bool event_handle(struct tracing *tracing)
     if (WIFSTOPPED(status))
         stop_handle(tracing, task_of(tracing, tid), status);
     else
-        task_end(task_of(tracing, tid));
+        task_end(tracing, task_of(tracing, tid));
     tracing->has_root_ended |= tid == tracing->root && !WIFSTOPPED(status);
     return true;
 }
@@ -235,7 +215,7 @@ static void tasks_kill(struct tracing *tracing)
         is_any_alive = false;
         FOR_EACH (task, &tracing->tasks) {
             if ((*task)->is_alive && kill((*task)->tid, SIGKILL) != 0)
-                task_end(*task);
+                task_end(tracing, *task);
             is_any_alive |= (*task)->is_alive;
         }
         int status;
@@ -246,34 +226,27 @@ static void tasks_kill(struct tracing *tracing)
             if (WIFSTOPPED(status))
                 ptrace(PTRACE_CONT, tid, NULL, (void *)SIGKILL); // even a killed one stops at its exit
             else
-                task_end(task);
+                task_end(tracing, task);
         }
     }
 }
 
-enum trace_result command_trace(char **command, const sigset_t *mask, struct trace_purpose purpose, double seconds)
+enum trace_result command_trace(const struct trace_request *request)
 {
     SCOPED_ARENA(arena);
-    struct silence silence = silence_start();
-    struct tracing tracing = {
-        .arena = arena, .purpose = purpose, .root = traced_fork(purpose.catch ? PTRACE_O_TRACEEXIT : 0)};
+    struct tracing tracing = {arena, request->client, request->context,
+                              .root = traced_fork(request->client->see_exit ? PTRACE_O_TRACEEXIT : 0)};
+    if (tracing.root < 0)
+        return TRACE_DENIED;
     if (tracing.root == 0) {
-        struct rlimit core;
-        if (getrlimit(RLIMIT_CORE, &core) == 0) // the first run's stays
-            setrlimit(RLIMIT_CORE, &(struct rlimit){0, core.rlim_max});
-        silence_apply(&silence);
-        sigprocmask(SIG_SETMASK, mask, NULL);
-        execvp(command[0], command);
+        request->prepare(request->argument);
+        execvp(request->command[0], request->command);
         _exit(1);
     }
-    enum trace_result result = TRACE_DENIED;
-    if (tracing.root > 0) {
-        task_of(&tracing, tracing.root)->has_started = true;
-        result = events_follow(&tracing, clock_now_seconds() + seconds);
-        if (!tracing.has_root_ended) // it may not be traced any more
-            kill(tracing.root, SIGKILL);
-        tasks_kill(&tracing);
-    }
-    silence_stop(&silence);
+    task_of(&tracing, tracing.root)->has_started = true;
+    enum trace_result result = events_follow(&tracing, clock_now_seconds() + request->seconds);
+    if (!tracing.has_root_ended) // it may not be traced any more
+        kill(tracing.root, SIGKILL);
+    tasks_kill(&tracing);
     return result;
 }

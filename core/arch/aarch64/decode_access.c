@@ -149,6 +149,7 @@ static void ordered_decode(struct decoding *decoding)
             ? other_access_add(decoding, swaps || !loads, memory)
             : access_add(decoding, (struct access){.loads = loads}, destination_field(decoding), memory);
     part->needs_alignment = true;
+    part->is_compare_and_swap = swaps;
     part->is_exclusive = !is_ordered && !swaps;
     if (swaps || (part->is_exclusive && !loads))
         part_change(part, second_field(decoding));

@@ -1,4 +1,3 @@
-#include "core/attribute/attribute.h"
 #include "core/attribute/ownership.h"
 #include "core/base/file.h"
 #include "core/base/path.h"
@@ -8,6 +7,7 @@
 #include "core/debuginfo/program.h"
 #include "core/debuginfo/sources.h"
 #include "core/inspect/inspection.h"
+#include "core/source/file.h"
 
 #include <string.h>
 

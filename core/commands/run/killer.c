@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/commands/run/descendants.h"
 #include "core/inspect/isolated.h"
+#include "core/report/interpreter.h"
 #include "core/target/proc.h"
 
 enum { ANCESTORS_MAX = 1000 };
@@ -18,9 +19,8 @@ static bool is_ancestor(int ancestor, int pid)
 
 static bool frame_is_runners(const struct frame *frame)
 {
-    if (frame_is_python(frame))
-        return text_contains(frame->file, "/mesonbuild/") || text_contains(frame->file, "/lit/") ||
-               (text_ends(frame->file, "/subprocess.py") && text_among(frame->function, "run call"));
+    if (frame_is_script(frame))
+        return frame_role(frame) == FRAME_RUNS_TESTS;
     const char *module = frame->module ? path_name(frame->module) : NULL;
     return text_starts(module, "libcriterion.") || text_starts(module, "libcheck.") ||
            text_starts(frame->function, "bxfi_") || text_equal(frame->function, "srunner_run_tagged");

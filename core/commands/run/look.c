@@ -1,7 +1,7 @@
 #include "core/commands/run/look.h"
 
-#include "core/base/text.h"
 #include "core/inspect/isolated.h"
+#include "core/report/interpreter.h"
 #include "core/report/json.h"
 #include "core/target/proc.h"
 #include "core/target/sleeper.h"
@@ -24,7 +24,7 @@ static bool is_idle_worker(const struct report *report)
     FOR_EACH (frame, report_frames(report)) {
         if (frame->user)
             return false;
-        if (text_contains(frame->file, "/multiprocessing/") && text_ends(frame->function, "_bootstrap"))
+        if (frame_role(frame) == FRAME_AWAITS_WORK)
             return true;
     }
     return false;
@@ -37,9 +37,9 @@ static void look_pack(struct report *report, struct buffer *packed, void *argume
     const struct thread *focus = report_thread(report);
     struct look look = {.is_deadlock = report->kind == KIND_DEADLOCK,
                         .has_test = report->test,
-                        .is_in_users_code = report->culprit && !report->evidence.has_stand_in,
-                        .merely_waits =
-                            report->evidence.system_call && !report->evidence.deadlocked_threads && !focus->mutex_owner,
+                        .is_in_users_code = report->culprit && !report->has_stand_in,
+                        .merely_waits = report->seen.wait.system_call && !report->seen.wait.deadlocked_threads &&
+                                        !focus->mutex_owner,
                         .tid = focus->tid,
                         .place = {.number = -1},
                         .write_count = write_count_read(focus->tid)};

@@ -5,15 +5,13 @@
 #include "core/base/signals.h"
 #include "core/base/text.h"
 #include "core/debuginfo/program.h"
+#include "core/diagnose/diagnose.h"
 #include "core/inspect/inspection.h"
 #include "core/privacy/mask.h"
-#include "core/render/causes.h"
+#include "core/report/rerun.h"
 
-#include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-enum { COMMAND_BYTES_MAX = 300 };
 
 static void secrets_mask(struct report *report, const struct settings *settings)
 {
@@ -29,36 +27,30 @@ static void secrets_mask(struct report *report, const struct settings *settings)
 static const char *why_line(struct death_scene scene)
 {
     struct report *carrier = report_create(scene.arena);
-    struct strings quoted = {0};
-    for (char **word = scene.command; *word; word++) {
-        VECTOR_PUSH(scene.arena, &carrier->process.argv, *word);
-        VECTOR_PUSH(scene.arena, &quoted, shell_quote(scene.arena, *word));
-    }
+    struct strings command = {0};
+    for (char **word = scene.command; *word; word++)
+        VECTOR_PUSH(scene.arena, &command, *word);
+    carrier->process.argv = command;
     secrets_mask(carrier, scene.settings);
-    const char *text = strings_join(scene.arena, &quoted, " ");
-    if (carrier->process.argv_masked || !scene.settings->values || strlen(text) > COMMAND_BYTES_MAX)
-        return WHY_WITHOUT_COMMAND;
-    return arena_printf(scene.arena, "faultline why -- %s", text);
+    return why_command(scene.arena, &command, !carrier->process.argv_masked && scene.settings->values);
 }
 
-static struct report *report_start(struct death_scene scene, enum kind kind, int signal)
+static struct report *report_start(struct death_scene scene, int signal)
 {
     struct report *report = report_create(scene.arena);
-    struct utsname system;
-    report->kind = kind;
-    report->title = "no report could be made";
-    report->why = kind == KIND_UNREPORTED ? why_line(scene) : NULL;
-    report_set_time(report, time(NULL));
-    report->host = uname(&system) == 0 ? arena_strdup(scene.arena, system.nodename) : NULL;
+    report_stamp(report);
+    report->seen.death.where = SEEN_LIVE;
     if (signal) {
         report->signal = ARENA_NEW(scene.arena, struct report_signal);
-        report->signal->name = signal_name(scene.arena, signal);
+        report->signal->name = report->seen.death.signal = signal_name(scene.arena, signal);
     }
     return report;
 }
 
 static struct report *report_finish(struct death_scene scene, struct report *report)
 {
+    diagnose(report);
+    report->why = report->kind == KIND_UNREPORTED ? why_line(scene) : NULL;
     analyze_labels(report, scene.settings);
     analyze_fingerprint(report);
     secrets_mask(report, scene.settings);
@@ -121,40 +113,28 @@ bool death_is_expected(const struct death *death, const struct settings *setting
 
 struct report *unreported_crash(struct death_scene scene, const struct death *death)
 {
-    struct report *report = report_start(scene, KIND_UNREPORTED, WTERMSIG(death->status));
-    const char *reason = absence_reason(scene.arena, death->start);
+    struct report *report = report_start(scene, WTERMSIG(death->status));
     process_describe(report, death);
-    if (reason)
-        report_detail(report,
-                      "Without the shim, it may also have become another program, or passed on a child's signal.");
-    else if (death->start)
-        reason = "the signal did not reach the shim, as under a mask, a handler or a seccomp filter of its own";
-    else
-        reason = "it had no shim, or a mask, a handler or a seccomp filter kept the signal from that";
-    report->summary = arena_printf(scene.arena, "died of %s with no report: %s", report->signal->name, reason);
+    report->seen.death.obstacle = absence_reason(scene.arena, death->start);
+    report->seen.death.was_started_unseen = !death->start;
     return report_finish(scene, report);
 }
 
 struct report *unreported_loss(struct death_scene scene, const struct wire_notice *notice)
 {
-    struct report *report = report_start(scene, KIND_UNREPORTED, notice->status);
+    struct report *report = report_start(scene, notice->status);
     report->process.pid = notice->pid;
     report->process.executable = notice->type == NOTICE_LOST ? arena_strdup(scene.arena, notice->text) : "a program";
-    if (report->signal)
-        report->summary = arena_printf(scene.arena, "died of %s, and its report did not arrive", report->signal->name);
-    else
-        report->summary = notice->type == NOTICE_LOST ? "a sanitizer's finding, whose report did not arrive"
-                                                      : "a report arrived damaged";
+    report->seen.death.is_report_lost = notice->type == NOTICE_LOST || report->signal;
+    report->seen.death.is_report_damaged = !report->seen.death.is_report_lost;
     return report_finish(scene, report);
 }
 
 struct report *unreported_memory_kill(struct death_scene scene, const struct death *death)
 {
-    struct report *report = report_start(scene, KIND_KILLED, SIGKILL);
+    struct report *report = report_start(scene, SIGKILL);
     process_describe(report, death);
-    report->title = "out of memory";
-    report->summary = arena_printf(scene.arena, "out of memory: the kernel killed it, at a peak of %s%llu MiB",
-                                   death->flags & NOTICE_PEAK_IS_BOUND ? "at most " : "",
-                                   (unsigned long long)(death->peak_kib + 1023) / 1024);
+    report->seen.death.peak_mib = KNOWN((death->peak_kib + 1023) / 1024);
+    report->seen.death.is_peak_a_bound = death->flags & NOTICE_PEAK_IS_BOUND;
     return report_finish(scene, report);
 }

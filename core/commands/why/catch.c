@@ -1,10 +1,10 @@
 #include "core/commands/why/catch.h"
 
+#include "core/base/signals.h"
 #include "core/debuginfo/program.h"
 #include "core/inspect/isolated.h"
 #include "core/inspect/passes.h"
 #include "core/observe/fault/leaving_handler.h"
-#include "core/report/json.h"
 #include "core/target/proc.h"
 #include "core/target/process.h"
 #include "core/target/stopped_thread.h"
@@ -15,6 +15,13 @@
 
 enum { REPORTS_MAX = 200 };
 
+// The last crash signal that a thread's own handler was given. It starts as zero.
+struct handled_signal {
+    siginfo_t info;
+    uint64_t counter, stack_pointer;
+    struct report *report; // if it had to be made at once
+};
+
 enum occasion {
     FATAL_SIGNAL,
     SIGNAL_FOR_GO, // which recovers from those in its own code only, and overwrites the stack of any other
@@ -22,58 +29,47 @@ enum occasion {
 };
 
 // Its functions run in a worker.
-struct sitting {
+struct stop {
     const struct catch *catch;
     struct target *target;
     enum occasion occasion;
     int status;
 };
 
-static struct report *sitting_inspect(void *argument, struct error *error)
+static struct report *stop_inspect(void *argument, struct error *error)
 {
-    const struct sitting *sitting = argument;
-    struct inspection inspection = inspection_open(sitting->target, sitting->catch->settings);
-    struct report *report = report_create(sitting->target->arena);
+    const struct stop *stop = argument;
+    struct inspection inspection = inspection_open(stop->target, stop->catch->settings);
+    struct report *report = report_create(stop->target->arena);
     struct examination examination = examination_start(&inspection, report);
-    uint64_t counter = sitting->target->threads.items[0].registers.values[REGISTER_PC], start, end;
+    uint64_t counter = stop->target->threads.items[0].registers.values[REGISTER_PC], start, end;
     bool is_in_go_code =
-        sitting->occasion == SIGNAL_FOR_GO && !stepper_function_range(inspection.stepper, counter, &start, &end);
-    struct leaving leaving = {.status = sitting->status, .is_exact = true};
-    if (is_in_go_code ||
-        (sitting->occasion == EXIT && leaving_handler_judge(&examination, leaving) != HANDLER_GIVES_UP)) {
+        stop->occasion == SIGNAL_FOR_GO && !stepper_function_range(inspection.stepper, counter, &start, &end);
+    struct leaving leaving = {.status = stop->status, .is_exact = true};
+    if (is_in_go_code || (stop->occasion == EXIT && leaving_handler_judge(&examination, leaving) != HANDLER_GIVES_UP)) {
         error_set(error, "it is no crash");
         return NULL;
     }
     examination.is_for_why = true; // so that it is not suggested again
-    report->evidence.knows_children = true;
-    report->evidence.child_signals = sitting->catch->fatal_signals;
+    report->witness = SEEN_IN_RERUN;
+    report->seen.children = (struct seen_children){SEEN_IN_RERUN, stop->catch->fatal_signals};
     passes_find_culprit(&examination);
     passes_complete(&examination);
     report->word = NULL;
     return report;
 }
 
-static void sitting_pack(struct report *report, struct buffer *packed, void *argument)
-{
-    (void)argument;
-    json_finish(report_to_json(report), JSON_COMPACT, packed);
-}
-
-static struct report *report_make(struct sitting sitting, int tid, const siginfo_t *signal)
+static struct report *report_make(struct stop stop, int tid, const siginfo_t *signal)
 {
     SCOPED_ARENA(arena);
-    const struct catch *catch = sitting.catch;
-    struct buffer json = buffer_in(arena);
-    struct error error;
-    if (catch->reports.count == REPORTS_MAX || !(sitting.target = traced_process_open(arena, tid)))
+    const struct catch *catch = stop.catch;
+    if (catch->reports.count == REPORTS_MAX || !(stop.target = traced_process_open(arena, tid)))
         return NULL;
-    sitting.target->signal = *signal;
+    stop.target->signal = *signal;
     // The signal names its sender as the process knows it.
-    if (signal->si_code <= 0 && signal->si_pid == process_inner_id(sitting.target->pid))
-        sitting.target->signal.si_pid = sitting.target->pid;
-    if (!isolated_run((struct isolated_job){sitting_inspect, sitting_pack, &sitting}, catch->settings, &json, &error))
-        return NULL;
-    return report_parse(catch->arena, json.text, json.length, &error);
+    if (signal->si_code <= 0 && signal->si_pid == process_inner_id(stop.target->pid))
+        stop.target->signal.si_pid = stop.target->pid;
+    return isolated_report(catch->arena, stop_inspect, &stop, catch->settings);
 }
 
 static void report_keep(struct catch *catch, struct report *report)
@@ -82,9 +78,15 @@ static void report_keep(struct catch *catch, struct report *report)
         VECTOR_PUSH(catch->arena, &catch->reports, report);
 }
 
-bool catch_see_signal(struct catch *catch, int tid, struct handled_signal *handled)
+// Returns whether the thread can die only if it is let go.
+static bool signal_see(void *context, struct task *task, int signal)
 {
     SCOPED_ARENA(arena);
+    struct catch *catch = context;
+    int tid = task->tid;
+    if (!signal_is_crash(signal) || (!task->state && !(task->state = calloc(1, sizeof(struct handled_signal)))))
+        return false;
+    struct handled_signal *handled = task->state;
     struct handled_signal now = {0};
     struct registers registers;
     if (ptrace(PTRACE_GETSIGINFO, tid, NULL, &now.info) != 0 || !thread_registers_read(tid, &registers) ||
@@ -95,7 +97,7 @@ bool catch_see_signal(struct catch *catch, int tid, struct handled_signal *handl
     if (process_has_signal_in(tid, "SigCgt", now.info.si_signo)) {
         now.report = handled->report;
         if (!now.report && program_is_go(arena, arena_printf(arena, "/proc/%d/exe", tid)))
-            now.report = report_make((struct sitting){.catch = catch, .occasion = SIGNAL_FOR_GO}, tid, &now.info);
+            now.report = report_make((struct stop){.catch = catch, .occasion = SIGNAL_FOR_GO}, tid, &now.info);
         *handled = now;
         return false;
     }
@@ -107,17 +109,24 @@ bool catch_see_signal(struct catch *catch, int tid, struct handled_signal *handl
     bool is_second = handled->counter == now.counter && handled->stack_pointer == now.stack_pointer &&
                      (now.info.si_code == SI_KERNEL || now.info.si_code <= 0);
     report_keep(catch, handled->report ? handled->report
-                                       : report_make((struct sitting){.catch = catch, .occasion = FATAL_SIGNAL}, tid,
+                                       : report_make((struct stop){.catch = catch, .occasion = FATAL_SIGNAL}, tid,
                                                      is_second ? &handled->info : &now.info));
     catch->fatal_signals |= 1ULL << (now.info.si_signo - 1);
     *handled = (struct handled_signal){0};
     return is_init;
 }
 
-void catch_see_exit(struct catch *catch, int tid, int status, const struct handled_signal *handled)
+static void exit_see(void *context, struct task *task, int status)
 {
+    struct catch *catch = context;
+    const struct handled_signal *handled = task->state;
+    if (!handled)
+        return;
     if (handled->report && status)
         report_keep(catch, handled->report);
     else if (handled->info.si_signo && !handled->report && WIFEXITED(status))
-        report_keep(catch, report_make((struct sitting){catch, NULL, EXIT, WEXITSTATUS(status)}, tid, &(siginfo_t){0}));
+        report_keep(catch,
+                    report_make((struct stop){catch, NULL, EXIT, WEXITSTATUS(status)}, task->tid, &(siginfo_t){0}));
 }
+
+const struct trace_client catch_client = {free, signal_see, .see_exit = exit_see};

@@ -5,18 +5,16 @@
 #include "core/commands/run/run_folder.h"
 #include "core/target/proc.h"
 #include "core/target/stopped_thread.h"
+#include "core/trace/watchpoints.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/ptrace.h>
 #include <unistd.h>
 
 enum { ON_STORE, ON_ENTRY, ON_ACCESS, ON_LOAD_START };
-enum { ON_CODE = 1 << ON_ENTRY | 1 << ON_LOAD_START };
 
 struct history {
-    struct vigil *vigil;
+    struct watched_run *run;
     const struct watched_word *word;
     int users, memory;
     bool has_crashed, has_value, was_loaded;
@@ -40,77 +38,79 @@ static struct wire_block block_read(const struct history *history)
     return is_read ? block : (struct wire_block){0};
 }
 
-struct history *history_start(struct vigil *vigil, int pid)
+static void exec_see(void *context, struct task *task)
 {
     SCOPED_ARENA(arena);
-    bool is_same = text_equal(process_executable(arena, pid), vigil->crash->process.executable);
-    struct history *history = is_same ? calloc(1, sizeof *history) : NULL;
+    struct watched_run *run = context;
+    const struct watched_word *word = run->crash->word;
+    bool is_same = text_equal(process_executable(arena, task->tid), run->crash->process.executable);
+    struct history *history = task->state = is_same ? malloc(sizeof *history) : NULL;
     if (!history)
-        return NULL;
-    history->vigil = vigil;
-    history->word = vigil->crash->word;
-    history->users = 1;
-    history->memory = process_memory_open(pid);
+        return;
+    *history = (struct history){run, word, .users = 1, .memory = process_memory_open(task->tid)};
     history->has_value = word_read(history, &history->value);
-    return history;
+    unsigned size = (unsigned)word->size;
+    task->points[ON_STORE] = (struct watchpoint){WATCH_STORES, word->address, size};
+    task->points[ON_ENTRY] = (struct watchpoint){WATCH_EXECUTION, word->function_entry, 0};
+    task->points[ON_ACCESS] = (struct watchpoint){WATCH_ACCESSES, run->watches_loads ? word->address : 0, size};
+    task->points[ON_LOAD_START] =
+        (struct watchpoint){WATCH_EXECUTION, word->load_start - word->load_start % INSTRUCTION_ALIGNMENT, 0};
 }
 
-struct history *history_copy(const struct history *history, int pid)
+static void *history_inherit(void *state, int child, bool shares_memory)
 {
-    struct history *copy = history ? malloc(sizeof *copy) : NULL;
-    if (!copy)
-        return NULL;
-    *copy = *history;
-    copy->users = 1;
-    copy->last.is_inherited = copy->loaded.is_inherited = true;
-    copy->memory = process_memory_open(pid);
-    return copy;
-}
-
-struct history *history_share(struct history *history)
-{
+    struct history *history = shares_memory ? state : malloc(sizeof *history);
+    if (history && !shares_memory) {
+        *history = *(struct history *)state;
+        history->users = 0;
+        history->last.is_inherited = history->loaded.is_inherited = true;
+        history->memory = process_memory_open(child);
+    }
     if (history)
         history->users++;
     return history;
 }
 
-void history_release(struct history *history)
+static void history_release(void *state)
 {
-    if (!history || --history->users)
+    struct history *history = state;
+    if (--history->users)
         return;
     close(history->memory);
     free(history);
 }
 
-static void points_fill(const struct history *history, unsigned left_out, struct watchpoint points[WATCHPOINT_COUNT])
+// One that fails traps too. The thread is just past the instruction, whose start is not known.
+static bool is_after_compare_and_swap(const struct history *history, int tid)
 {
-    const struct watched_word *word = history->word;
-    points[ON_STORE] = (struct watchpoint){WATCH_STORES, word->address, (unsigned)word->size};
-    points[ON_ENTRY] = (struct watchpoint){WATCH_EXECUTION, word->function_entry, 0};
-    points[ON_ACCESS] =
-        (struct watchpoint){WATCH_ACCESSES, history->vigil->watches_loads ? word->address : 0, (unsigned)word->size};
-    points[ON_LOAD_START] =
-        (struct watchpoint){WATCH_EXECUTION, word->load_start - word->load_start % INSTRUCTION_ALIGNMENT, 0};
-    for (int i = 0; i < WATCHPOINT_COUNT; i++)
-        if (left_out >> i & 1)
-            points[i].address = 0;
-}
-
-bool history_arm(const struct history *history, int tid, unsigned left_out)
-{
-    struct watchpoint points[WATCHPOINT_COUNT];
-    points_fill(history, left_out, points);
-    return architecture.watchpoints_set(tid, points);
+    struct registers registers;
+    uint8_t code[INSTRUCTION_MAX];
+    if (!thread_registers_read(tid, &registers))
+        return false;
+    uint64_t end = registers.values[REGISTER_PC];
+    bool is_read = pread(history->memory, code, sizeof code, (off_t)(end - sizeof code)) == sizeof code;
+    for (size_t size = INSTRUCTION_ALIGNMENT; is_read && size <= sizeof code; size += INSTRUCTION_ALIGNMENT) {
+        struct instruction before;
+        if (architecture.instruction_decode(code + sizeof code - size, size, end - size, &before) &&
+            before.is_compare_and_swap && (before.has_more || before.size == size))
+            return true;
+    }
+    return false;
 }
 
 static void store_see(struct history *history, int tid)
 {
     struct store *store = &history->last;
+    uint64_t value;
+    bool is_read = word_read(history, &value);
+    bool is_unchanged = is_read && history->has_value && value == history->value;
+    if (is_unchanged && value == history->word->value && is_after_compare_and_swap(history, tid))
+        return;
     store->has_before = history->has_value;
     store->before = history->value;
     store->is_inherited = false;
-    store->has_happened = history->has_value = word_read(history, &history->value);
-    store->value = history->value;
+    store->has_happened = history->has_value = is_read;
+    store->value = history->value = value;
     if (store->value != history->word->value && !history->word->is_random)
         return;
     store->block = block_read(history);
@@ -119,34 +119,31 @@ static void store_see(struct history *history, int tid)
     snprintf(store->thread_name, sizeof store->thread_name, "%s", process_thread_name(arena, tid));
 }
 
-static bool instruction_read(const struct history *history, uint64_t address, struct instruction *instruction)
-{
-    uint8_t bytes[INSTRUCTION_MAX];
-    ssize_t size = pread(history->memory, bytes, sizeof bytes, (off_t)(address - address % INSTRUCTION_ALIGNMENT));
-    return size > 0 && architecture.instruction_decode(bytes, (size_t)size, address, instruction);
-}
-
 // 0 if the load, which the thread is about to run, has no address that its registers tell.
-static uint64_t load_address(const struct history *history, const struct registers *registers)
+static uint64_t load_address(const struct history *history, int tid, const struct registers *registers)
 {
     struct instruction load;
     uint64_t address;
-    bool is_read = instruction_read(history, history->word->load_start, &load);
+    bool is_read = traced_instruction_read(tid, history->word->load_start, &load);
     for (size_t i = 0; is_read && i < OPERANDS_MAX; i++)
         if (operand_address(&load.operands[i], registers, &address))
             return address;
     return 0;
 }
 
-static void hits_see(struct history *history, int tid, unsigned hits)
+static void hits_see(struct task *task, unsigned hits)
 {
+    struct history *history = task->state;
     struct registers registers;
+    int tid = task->tid;
+    if (!history)
+        return;
     if (hits >> ON_STORE & 1)
         store_see(history, tid);
     if (!(hits & ~(1U << ON_STORE)) || !thread_registers_read(tid, &registers))
         return;
     if (hits >> ON_LOAD_START & 1 && registers.values[REGISTER_SP] == history->word->load_stack_pointer)
-        history->located = load_address(history, &registers);
+        history->located = load_address(history, tid, &registers);
     if (hits >> ON_ENTRY & 1 && registers.values[REGISTER_SP] == history->word->entry_stack_pointer) {
         history->last.has_happened = history->was_loaded = false;
         history->has_value = word_read(history, &history->value);
@@ -159,72 +156,35 @@ static void hits_see(struct history *history, int tid, unsigned hits)
 
 static void crash_see(struct history *history, int tid)
 {
-    struct vigil *vigil = history->vigil;
+    struct watched_run *run = history->run;
     struct registers registers;
-    struct finding finding = {.was_loaded = history->was_loaded, .block = block_read(history)};
+    struct watched_crash watched = {.was_loaded = history->was_loaded, .block = block_read(history)};
     if (history->has_crashed || !thread_registers_read(tid, &registers) ||
         registers.values[REGISTER_PC] != history->word->crash_address ||
-        (history->word->address && !word_read(history, &finding.value)))
+        (history->word->address && !word_read(history, &watched.value)))
         return;
     history->has_crashed = true;
     SCOPED_ARENA(scratch);
     const struct store *store = history->was_loaded ? &history->loaded : &history->last;
-    const char *group = strstr(proc_read(scratch, "/proc/%d/status", tid).text, "\nTgid:");
-    finding.pid = process_inner_id(group ? (int)strtol(group + strlen("\nTgid:"), NULL, 10) : tid);
+    watched.pid = process_inner_id((int)strtol(proc_status_field(scratch, tid, "Tgid"), NULL, 10));
     if (history->word->load_start)
-        run_folder_word_write(vigil->run_folder, finding.pid, history->located);
-    finding.store = arena_copy(vigil->arena, store, sizeof *store);
+        run_folder_word_write(run->run_folder, watched.pid, history->located);
+    watched.store = arena_copy(run->arena, store, sizeof *store);
     // Memory that was mapped later started as zeros.
-    finding.is_as_at_start = finding.value == (history->has_value ? history->value : 0);
-    finding.is_by_crashed_thread = store->moment.tid == tid;
+    watched.is_as_at_start = watched.value == (history->has_value ? history->value : 0);
+    watched.is_by_crashed_thread = store->moment.tid == tid;
     if (store->has_happened && (store->value == history->word->value || history->word->is_random))
-        finding.stack = store_stack_take(vigil->arena, moment_target(scratch, tid, history->memory, &store->moment),
-                                         vigil->settings, history->word);
-    VECTOR_PUSH(vigil->arena, &vigil->findings, finding);
+        store_origin_take(run->crash, moment_target(scratch, tid, history->memory, &store->moment), run->settings,
+                          &watched.origin, &watched.notes);
+    VECTOR_PUSH(run->arena, &run->crashes, watched);
 }
 
-static bool is_at_exclusive_access(const struct history *history, int tid)
+static bool signal_see(void *context, struct task *task, int signal)
 {
-    struct registers registers;
-    struct instruction next;
-    return thread_registers_read(tid, &registers) && instruction_read(history, registers.values[REGISTER_PC], &next) &&
-           next.is_exclusive;
+    (void)context;
+    if (task->state && signal_is_crash(signal))
+        crash_see(task->state, task->tid);
+    return false;
 }
 
-// Where a watchpoint traps before its instruction, that is run by itself, without the points that have trapped.
-static enum stop_outcome passage_begin(struct history *history, int tid, unsigned hits, unsigned *passing)
-{
-    *passing |= hits;
-    hits_see(history, tid, hits & ON_CODE);
-    if (is_at_exclusive_access(history, tid))
-        return STOP_AT_EXCLUSIVE_ACCESS;
-    return hits && history_arm(history, tid, *passing) ? STOP_IS_OURS : STOP_LOSES_WATCH;
-}
-
-enum stop_outcome history_see_signal(struct history *history, int tid, int signal, unsigned *passing)
-{
-    siginfo_t info = {0};
-    if (signal == SIGTRAP)
-        ptrace(PTRACE_GETSIGINFO, tid, NULL, &info);
-    if (info.si_code == TRAP_HWBKPT) {
-        struct watchpoint points[WATCHPOINT_COUNT];
-        points_fill(history, *passing, points);
-        unsigned hits = architecture.watchpoints_hit(tid, points);
-        if (WATCHPOINTS_TRAP_FIRST)
-            return passage_begin(history, tid, hits, passing);
-        hits_see(history, tid, hits);
-        return STOP_IS_OURS;
-    }
-    // Any other signal has come before the instruction, which will trap again.
-    unsigned passed = *passing;
-    *passing = 0;
-    if (passed && !history_arm(history, tid, 0))
-        return STOP_LOSES_WATCH;
-    if (passed && info.si_code == TRAP_TRACE) {
-        hits_see(history, tid, passed & ~(unsigned)ON_CODE);
-        return STOP_IS_OURS;
-    }
-    if (signal_is_crash(signal))
-        crash_see(history, tid);
-    return STOP_IS_PROGRAMS;
-}
+const struct trace_client history_client = {history_release, signal_see, exec_see, history_inherit, hits_see, NULL};

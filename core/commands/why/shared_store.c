@@ -1,160 +1,185 @@
 #include "core/commands/why/shared_store.h"
 
 #include "core/base/text.h"
-#include "core/source/excerpt.h"
+#include "core/flow/slice/lift.h"
+#include "core/flow/slice/merged_tails.h"
+#include "core/flow/slice/returns.h"
+#include "core/source/file.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
-struct neighbourhood {
-    struct arena *arena;
-    const struct excerpt *source;
-    const struct store_sharing *sharing;
-    int line;           // the compiler's
-    const char *member; // the word's; empty if it is not known to be one
-};
+// Lines of code, either side of the compiler's.
+enum { NEIGHBOURS = 6 };
 
-// A line that begins `cart->in.owner = `. All are NULL for any other line.
-struct plain_assignment {
+// For a line that begins `cart->in.owner = `. The texts are NULL for any other.
+struct line_assignment {
+    int line;
     const char *object; // "cart"
-    const char *member; // "owner"; empty if there is none
-    const char *value;  // the rest of the line
+    const char *member; // "owner"; empty if there is none, or an index follows it
+    bool is_of_zero, is_of_other_constant;
+    bool has_own_store; // so it is not the shared one
 };
 
-// What follows the last `.` or `->`, else nothing.
-static const char *last_member(const char *expression)
+struct neighbourhood {
+    struct report *crash;
+    struct frame *frame;
+    const char *member; // the word's; empty if it is not known to be one
+    bool has_source;
+    struct line_assignment lines[2 * NEIGHBOURS + 1], *own;
+};
+
+struct assignments_found VECTOR_OF(const struct line_assignment *);
+
+static struct line_assignment assignment_read(struct source_file *source, int line)
 {
-    const char *name = expression + strlen(expression);
-    while (name > expression && !strchr(".>", name[-1]))
-        name--;
-    return name > expression ? name : "";
+    struct tokens tokens = source_tokens(source, line);
+    size_t first = 0;
+    while (token_is(&tokens, first, "*"))
+        first++;
+    size_t sign = first + 1;
+    while (sign < tokens.count && !token_is(&tokens, sign, "= (") && !tokens.items[sign].follows_space)
+        sign++;
+    bool is_plain = token_is_word(&tokens, sign - 1) || token_is(&tokens, sign - 1, "]");
+    if (!token_is_word(&tokens, first) || !token_is(&tokens, sign, "=") || !is_plain)
+        return (struct line_assignment){.line = line};
+    struct tokens value = {tokens.items + sign + 1, tokens.count - sign - 1, 0};
+    unsigned char start = value.count ? (unsigned char)*value.items->text : 0;
+    bool is_zero = token_is(&value, 0, "0 NULL nullptr") && token_is(&value, 1, ";");
+    bool is_constant =
+        !tokens_have(&value, "? (") && (isdigit(start) || isupper(start) || start == '&' || start == '"');
+    const char *member = token_is(&tokens, sign - 2, ". ->") ? tokens.items[sign - 1].text : "";
+    return (struct line_assignment){line, tokens.items[first].text, member, is_zero, is_constant && !is_zero, false};
 }
 
-static struct plain_assignment assignment_at(const struct neighbourhood *near, int line)
+static void neighbours_read(struct neighbourhood *near, const struct activation *activation)
 {
-    const char *text = abs(line - near->line) <= NEIGHBOUR_LINES ? excerpt_line(near->source, line) : NULL;
-    if (!text)
-        return (struct plain_assignment){0};
-    text += strspn(text, " \t*");
-    size_t length = strcspn(text, " \t=(");
-    const char *sign = text + length + strspn(text + length, " \t"), *target = arena_strndup(near->arena, text, length);
-    if (sign[0] != '=' || sign[1] == '=')
-        return (struct plain_assignment){0};
-    return (struct plain_assignment){arena_strndup(near->arena, target, strcspn(target, "-.[")), last_member(target),
-                                     sign + 1 + strspn(sign + 1, " \t")};
+    struct source_file *source = source_of(near->crash, near->frame);
+    const char *name = near->crash->word->name ? near->crash->word->name : "", *member = name + strlen(name);
+    while (member > name && !strchr(".>", member[-1]))
+        member--;
+    near->member = member > name && !strchr(member, '[') ? member : "";
+    near->has_source = source;
+    near->own = &near->lines[NEIGHBOURS];
+    *near->own = assignment_read(source, near->frame->line);
+    for (int step = -1; step <= 1; step += 2)
+        for (int i = 1, line = near->frame->line; i <= NEIGHBOURS && (line = source_next_code(source, line, step)); i++)
+            near->own[i * step] = assignment_read(source, line);
+    const struct place *own = activation_places(activation, activation->node)->items;
+    for (size_t node = 0; own && node < activation->graph->root; node++) {
+        const struct instruction *at = activation_instruction(activation, node);
+        bool is_other_store = instruction_stored_operand(at) &&
+                              instruction_last_part(at) != activation_instruction(activation, activation->node);
+        const struct place *place = is_other_store ? place_in_call(activation, node, own) : NULL;
+        for (struct line_assignment *other = near->lines; place && other <= near->own + NEIGHBOURS; other++)
+            other->has_own_store |= other != near->own && other->line == place->line;
+    }
 }
 
-static bool has_own_store(const struct neighbourhood *near, int line)
+static void line_move(const struct neighbourhood *near, int line)
 {
-    return line != near->line && near->sharing->has_own_store[line - near->line + NEIGHBOUR_LINES];
-}
-
-// As far as the names tell: it is not to a member of another name.
-static bool may_assign_word(const struct neighbourhood *near, int line)
-{
-    const char *member = assignment_at(near, line).member;
-    return member && !has_own_store(near, line) &&
-           (!*member || !*near->member || strcspn(member, "[") < strlen(member) || text_equal(member, near->member));
-}
-
-struct lines VECTOR_OF(int);
-
-static void line_move(struct report *crash, struct frame *culprit, int line)
-{
-    if (line == culprit->line)
+    if (line == near->frame->line)
         return;
-    report_note(crash, "The optimiser made that store one instruction with line %d's.", culprit->line);
-    culprit->line = line;
-    culprit->column = 0;
+    report_note(near->crash, "The optimiser made that store one instruction with line %d's.", near->frame->line);
+    near->frame->line = line;
+    near->frame->column = 0;
 }
 
-static void line_withhold(struct report *crash, struct frame *culprit, const struct lines *lines)
+static void line_withhold(const struct neighbourhood *near, const struct assignments_found *found)
 {
+    struct arena *arena = near->crash->arena;
     struct strings numbers = {0};
-    FOR_EACH (line, lines)
-        VECTOR_PUSH(crash->arena, &numbers, arena_printf(crash->arena, "%d", *line));
-    report_note(crash, "The optimiser may have made one store of lines %s, and the code does not say which is meant.",
-                strings_join(crash->arena, &numbers, " and "));
-    culprit->line = culprit->column = 0;
+    FOR_EACH (assignment, found)
+        VECTOR_PUSH(arena, &numbers, arena_printf(arena, "%d", (*assignment)->line));
+    report_note(near->crash,
+                "The optimiser may have made one store of lines %s, and the code does not say which is meant.",
+                strings_join(arena, &numbers, " and "));
+    near->frame->line = near->frame->column = 0;
 }
 
 // The statement is one of an unbroken run of assignments to the same object.
-static void wide_store_place(struct report *crash, struct frame *culprit, const struct neighbourhood *near)
+static void wide_store_place(const struct neighbourhood *near)
 {
-    const char *object = assignment_at(near, near->line).object;
-    struct lines lines = {0};
-    int first = near->line;
-    while (object && text_equal(assignment_at(near, first - 1).object, object))
-        first--;
-    for (int line = first; object && text_equal(assignment_at(near, line).object, object); line++)
-        if (may_assign_word(near, line))
-            VECTOR_PUSH(near->arena, &lines, line);
-    bool is_named = lines.count == 1 && text_equal(assignment_at(near, lines.items[0]).member, near->member);
-    if (lines.count > 1)
-        line_withhold(crash, culprit, &lines);
-    else if (lines.count == 1 && (is_named || lines.items[0] == near->line))
-        line_move(crash, culprit, lines.items[0]);
-    else if (object || !excerpt_line(near->source, near->line))
-        report_note(crash,
+    const char *object = near->own->object;
+    struct assignments_found found = {0};
+    const struct line_assignment *at = near->own;
+    while (object && at > near->lines && text_equal(at[-1].object, object))
+        at--;
+    for (; object && at <= near->own + NEIGHBOURS && text_equal(at->object, object); at++)
+        if (!at->has_own_store && (!*at->member || !*near->member || text_equal(at->member, near->member)))
+            VECTOR_PUSH(near->crash->arena, &found, at);
+    bool is_named = found.count == 1 && *near->member && text_equal(found.items[0]->member, near->member);
+    if (found.count > 1)
+        line_withhold(near, &found);
+    else if (is_named || (found.count && found.items[0] == near->own))
+        line_move(near, found.items[0]->line);
+    else if (object || !near->has_source)
+        report_note(near->crash,
                     "That store was one instruction for several words, which may be those of neighbouring lines.");
 }
 
-static bool is_zero_literal(const char *value)
+static bool is_twin(const struct neighbourhood *near, const struct line_assignment *other)
 {
-    return text_starts(value, "0;") || text_starts(value, "NULL;") || text_starts(value, "nullptr;");
+    if (!other->object || other->has_own_store || other->line < near->frame->function_line)
+        return false;
+    return *other->member ? text_equal(other->member, near->own->member) || text_equal(other->member, near->member)
+                          : text_equal(other->object, near->own->object);
 }
 
-// A number, an address, a string or a name in capitals.
-static bool is_other_constant(const char *value)
+// Where the code picks one of two constants, the one that was stored tells the line.
+static void branch_store_place(const struct neighbourhood *near, bool picks_constant)
 {
-    return value && !is_zero_literal(value) && !strpbrk(value, "?(") &&
-           (isdigit((unsigned char)*value) || isupper((unsigned char)*value) || *value == '&' || *value == '"');
-}
-
-// The code has picked the zero of two constants. Returns which of two lines has that, or 0.
-static int zero_line(const struct neighbourhood *near, int first, int second)
-{
-    const char *first_value = assignment_at(near, first).value, *second_value = assignment_at(near, second).value;
-    if (is_zero_literal(first_value) && is_other_constant(second_value))
-        return first;
-    return is_zero_literal(second_value) && is_other_constant(first_value) ? second : 0;
-}
-
-static void branch_store_place(struct report *crash, struct frame *culprit, const struct neighbourhood *near)
-{
-    struct plain_assignment own = assignment_at(near, near->line);
-    struct lines lines = {0};
-    for (int line = near->line - NEIGHBOUR_LINES; line <= near->line + NEIGHBOUR_LINES; line++) {
-        struct plain_assignment other = assignment_at(near, line);
-        bool is_twin = other.member &&
-                       (*other.member ? text_equal(other.member, own.member) || text_equal(other.member, near->member)
-                                      : text_equal(other.object, own.object));
-        if (line == near->line || (is_twin && line >= culprit->function_line && !has_own_store(near, line)))
-            VECTOR_PUSH(near->arena, &lines, line);
+    struct assignments_found found = {0};
+    for (const struct line_assignment *at = near->lines; at <= near->own + NEIGHBOURS; at++)
+        if (at == near->own || is_twin(near, at))
+            VECTOR_PUSH(near->crash->arena, &found, at);
+    for (size_t i = 0; picks_constant && !near->crash->word->value && found.count == 2 && i < 2; i++) {
+        if (found.items[i]->is_of_zero && found.items[1 - i]->is_of_other_constant) {
+            line_move(near, found.items[i]->line);
+            return;
+        }
     }
-    bool is_zero_of_two = near->sharing->sort == STORE_TWO_CONSTANTS && !crash->word->value && lines.count == 2;
-    int line = is_zero_of_two ? zero_line(near, lines.items[0], lines.items[1]) : 0;
-    if (line)
-        line_move(crash, culprit, line);
-    else if (lines.count > 1)
-        line_withhold(crash, culprit, &lines);
-    else if (!excerpt_line(near->source, near->line))
-        report_note(crash, "The optimiser may have joined that store with another branch's.");
+    if (found.count > 1)
+        line_withhold(near, &found);
+    else if (!near->has_source)
+        report_note(near->crash, "The optimiser may have joined that store with another branch's.");
 }
 
-void shared_store_place(struct report *crash, struct frame *culprit, const struct store_sharing *sharing)
+// The join or selection that a move's value comes from, or NULL.
+static struct term *stored_choice(struct activation *activation, const struct instruction *store)
 {
-    struct source_cache sources = {.arena = crash->arena};
-    struct neighbourhood near = {crash->arena, excerpt_cached(crash->arena, &sources, culprit, NEIGHBOUR_LINES),
-                                 sharing, culprit->line, last_member(crash->word->name ? crash->word->name : "")};
-    if (sharing->sort == STORE_LINELESS) {
+    size_t node = (size_t)(store - activation->graph->code.items);
+    struct term *source = term_source(activation, operand_lift(activation, node, &store->operands[1])).term;
+    return store->operation == OPERATION_MOVE && (source->sort == TERM_SELECT || source->sort == TERM_JOIN) ? source
+                                                                                                            : NULL;
+}
+
+static bool is_choice_of_constants(struct activation *activation, const struct term *choice)
+{
+    return choice && choice->sort == TERM_SELECT &&
+           term_source(activation, choice->parts[0]).term->sort == TERM_CONSTANT &&
+           term_source(activation, choice->parts[1]).term->sort == TERM_CONSTANT;
+}
+
+void shared_store_place(struct report *crash, struct activation *activation, struct frame *frame)
+{
+    if (!activation_is_traceable(activation) || !activation_is_optimised(activation, activation->node))
+        return;
+    const struct instruction *store = instruction_first_part(activation_instruction(activation, activation->node));
+    const struct operand *operand = instruction_stored_operand(store);
+    const struct places *places = activation_places(activation, activation->node);
+    if (places->count && places->items[0].is_line_guessed) {
         report_note(crash, "The compiler has given that store no line. The code before it is from line %d.",
-                    culprit->line);
-        culprit->line = culprit->column = 0;
-    } else if (sharing->sort == STORE_WIDE) {
-        wide_store_place(crash, culprit, &near);
-    } else {
-        branch_store_place(crash, culprit, &near);
+                    frame->line);
+        frame->line = frame->column = 0;
+        return;
     }
+    struct neighbourhood near = {crash, frame};
+    neighbours_read(&near, activation);
+    bool stores_pair = store->operands[OPERANDS_MAX - 1].is_written;
+    const struct term *choice = stored_choice(activation, store);
+    if (stores_pair || (operand && operand->size > (unsigned)crash->word->size))
+        wide_store_place(&near);
+    else if (operand && (choice || node_may_be_merged(activation, activation->node)))
+        branch_store_place(&near, is_choice_of_constants(activation, choice));
 }

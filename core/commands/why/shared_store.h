@@ -1,7 +1,8 @@
-// The line of a store that an optimiser has made from several statements.
+// An optimiser gives an instruction that stands for several statements the line of any of them.
 #pragma once
 
-#include "core/commands/why/store_stack.h"
+#include "core/flow/graph/activation.h"
 
-// Keeps the compiler's line, moves it to the one statement that fits, or takes it away. A note tells of any doubt.
-void shared_store_place(struct report *crash, struct frame *culprit, const struct store_sharing *sharing);
+// For a store that is the frame's own instruction. Moves the frame to the right line or takes its line away, with a
+// note in `crash`, where the machine code shows that the store may be shared.
+void shared_store_place(struct report *crash, struct activation *activation, struct frame *frame);

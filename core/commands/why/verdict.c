@@ -1,10 +1,9 @@
 #include "core/commands/why/verdict.h"
 
-#include "core/attribute/attribute.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
-#include "core/commands/why/shared_store.h"
-#include "core/source/excerpt.h"
+#include "core/diagnose/diagnose.h"
+#include "core/report/allocator.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -21,16 +20,16 @@ void verdict_refuse(struct report *crash, const char *reason, ...)
     va_end(arguments);
 }
 
-bool verdict_needs_loads(const struct report *crash, const struct finding *finding)
+bool verdict_needs_loads(const struct report *crash, const struct watched_crash *watched)
 {
-    if (!crash->word->load_end || !finding->store->has_happened)
+    if (!crash->word->load_end || !watched->store->has_happened)
         return false;
-    if (finding->store->value != crash->word->value || !finding->is_by_crashed_thread || !finding->stack.frames.count)
+    if (watched->store->value != crash->word->value || !watched->is_by_crashed_thread || !watched->origin.frames.count)
         return true;
     // A store after the load was made under the function that loaded.
     const struct trail *trail = &crash->trail;
     const struct frame *loader = trail->count ? trail_step_frame(crash, &trail->items[trail->count - 1]) : NULL;
-    FOR_EACH (frame, &finding->stack.frames)
+    FOR_EACH (frame, &watched->origin.frames)
         if (!loader || text_equal(frame->function, loader->function) || frame->address == loader->address)
             return true;
     return !loader || trail->items[trail->count - 1].how != HOW_LOADED;
@@ -53,49 +52,47 @@ static const char *value_text(const struct report *crash, uint64_t value)
 static void never_stored_describe(struct report *crash)
 {
     const struct watched_word *word = crash->word;
-    const char *since = word->block_record     ? "after its block was allocated"
-                        : word->function_entry ? "after its function was entered"
-                                               : "since it started";
-    bool has_initial_value = word->value && !word->block_record && !word->function_entry;
-    report_detail(crash, "%s %s: the program stored nothing there %s.", word_name(crash),
-                  has_initial_value ? "still has its initial value" : "was never set", since);
+    struct seen_store seen = {SEEN_IN_RERUN, word_name(crash), .is_zero = !word->value};
+    if (word->block_record || word->function_entry)
+        seen.owner = word->block_record ? WORD_OF_BLOCK : WORD_OF_CALL;
+    diagnose_further(crash, &(struct observations){.store = seen});
     if (!word->value)
         report_note(crash, "A watchpoint would not have seen a system call, such as read, put a zero there.");
 }
 
-static bool is_under(const struct frames *frames, const char *functions)
+static unsigned allocator_roles(const struct frames *frames)
 {
-    return frames_find(frames, ALLOCATOR_FRAMES_MAX, functions);
+    unsigned roles = 0;
+    for (size_t i = 0; i < frames->count && i < ALLOCATOR_FRAMES_MAX && !frames->items[i].user; i++)
+        roles |= allocator_role(frames->items[i].function);
+    return roles;
 }
 
-static void stored_origin_add(struct report *crash, const struct finding *finding, const struct settings *settings)
+static void stored_origin_add(struct report *crash, const struct watched_crash *watched, bool shows_values)
 {
-    const struct store *store = finding->store;
-    struct report *scratch = report_create(crash->arena);
-    scratch->process = crash->process;
-    struct origin *origin =
-        VECTOR_PUSH(crash->arena, &scratch->origins, {.role = ROLE_STORED, .name = word_name(crash)});
-    origin->frames = finding->stack.frames;
-    analyze_frames(scratch, settings);
-    if (settings->values) {
-        origin->value = crash->word->is_random ? NULL : value_text(crash, store->value);
-        origin->before = store->has_before && !crash->word->is_random ? value_text(crash, store->before) : NULL;
+    const struct store *store = watched->store;
+    struct origin *origin = VECTOR_PUSH(crash->arena, &crash->origins, watched->origin);
+    origin->name = word_name(crash);
+    if (shows_values && !crash->word->is_random) {
+        origin->value = value_text(crash, store->value);
+        origin->before = store->has_before && store->before != store->value ? value_text(crash, store->before) : NULL;
     }
     origin->thread =
-        finding->is_by_crashed_thread || store->is_inherited ? NULL : arena_strdup(crash->arena, store->thread_name);
-    if (origin->culprit && origin->culprit == origin->frames.items && finding->stack.sharing.sort != STORE_OWN)
-        shared_store_place(crash, origin->culprit, &finding->stack.sharing);
+        watched->is_by_crashed_thread || store->is_inherited ? NULL : arena_strdup(crash->arena, store->thread_name);
+    FOR_EACH (note, &watched->notes)
+        report_add_note(crash, *note);
     if (store->is_inherited)
         report_note(crash, "That store was made before this process was forked.");
-    origin->source = origin->culprit ? excerpt_read(crash, origin->culprit, 0) : NULL;
-    VECTOR_PUSH(crash->arena, &crash->origins, *origin);
+    struct seen_store seen = {SEEN_IN_RERUN, origin->name, origin->value, .has_happened = true};
+    diagnose_further(crash, &(struct observations){.store = seen});
 }
 
 // The store was to an earlier block at the same address, or was the allocator's own.
-static void earlier_store_judge(struct report *crash, const struct finding *finding)
+static void earlier_store_judge(struct report *crash, const struct watched_crash *watched)
 {
-    bool was_live = finding->store->block.address == finding->block.address && !finding->store->block.freed;
-    if (is_under(&finding->stack.frames, "realloc"))
+    bool was_live = watched->store->block.address == watched->block.address && !watched->store->block.freed;
+    unsigned roles = allocator_roles(&watched->origin.frames);
+    if ((roles & ALLOCATOR_GIVES) && (roles & ALLOCATOR_TAKES))
         verdict_refuse(crash, "realloc copied the word here, and its earlier place was not watched");
     else if (was_live && crash->word->may_be_reallocated)
         verdict_refuse(crash, "%s", MAY_BE_KEPT);
@@ -103,40 +100,39 @@ static void earlier_store_judge(struct report *crash, const struct finding *find
         never_stored_describe(crash);
 }
 
-static void store_judge(struct report *crash, const struct finding *finding, const struct settings *settings)
+static void store_judge(struct report *crash, const struct watched_crash *watched, bool shows_values)
 {
     const struct watched_word *word = crash->word;
-    const struct frames *frames = &finding->stack.frames;
-    bool is_by_allocator = is_under(frames, "malloc calloc realloc free _int_malloc _int_free");
+    const struct frames *frames = &watched->origin.frames;
     if (!frames->count)
         verdict_refuse(crash, "its stack could not be read");
-    else if (word->is_allocators && is_by_allocator)
+    else if (word->is_allocators && allocator_roles(frames))
         verdict_refuse(crash, "the header was last written by the allocator, so the damage lies in another word");
-    else if (word->block_record && finding->store->block.serial != finding->block.serial)
-        earlier_store_judge(crash, finding);
+    else if (word->block_record && watched->store->block.serial != watched->block.serial)
+        earlier_store_judge(crash, watched);
     else if (path_is_loader(frames->items[0].module)) // it gives globals their first values
         never_stored_describe(crash);
     else
-        stored_origin_add(crash, finding, settings);
+        stored_origin_add(crash, watched, shows_values);
 }
 
-void verdict_give(struct report *crash, const struct report *again, const struct finding *finding,
-                  const struct settings *settings)
+void verdict_give(struct report *crash, const struct report *again, const struct watched_crash *watched,
+                  bool shows_values)
 {
     const struct watched_word *word = again->word;
-    const struct store *store = finding->store;
+    const struct store *store = watched->store;
     bool is_untouched =
-        !store->has_happened && finding->value == word->value && finding->is_as_at_start && !word->is_shared;
+        !store->has_happened && watched->value == word->value && watched->is_as_at_start && !word->is_shared;
     if (word->value != crash->word->value && !word->is_random)
         verdict_refuse(crash, "the second run crashed on another value");
     else if (!store->has_happened && word->may_be_reallocated)
         verdict_refuse(crash, "%s", MAY_BE_KEPT);
     else if (is_untouched && !word->is_allocators)
         never_stored_describe(crash);
-    else if (!store->has_happened || (store->value != word->value && store->value != finding->value))
+    else if (!store->has_happened || (store->value != word->value && store->value != watched->value))
         verdict_refuse(crash, "the word was last changed by the kernel or another process");
     else if (store->value != word->value)
         verdict_refuse(crash, "the word was changed again after the bad value had been read");
     else
-        store_judge(crash, finding, settings);
+        store_judge(crash, watched, shows_values);
 }

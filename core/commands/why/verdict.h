@@ -4,10 +4,10 @@
 #include "core/commands/why/history.h"
 
 // Adds the `stored` origin to the crash's report, or a sentence or a note that says why there is none.
-// `again` is the report of the process that the finding is of.
-void verdict_give(struct report *crash, const struct report *again, const struct finding *finding,
-                  const struct settings *settings);
+// `again` is the report of the process that the watched is of.
+void verdict_give(struct report *crash, const struct report *again, const struct watched_crash *watched,
+                  bool shows_values);
 // Whether the last store may have come after the crash had read the word, so that only watching loads can tell.
-bool verdict_needs_loads(const struct report *crash, const struct finding *finding);
+bool verdict_needs_loads(const struct report *crash, const struct watched_crash *watched);
 // "What stored the bad value was not found: ...".
 PRINTF_LIKE(2) void verdict_refuse(struct report *crash, const char *reason, ...);

@@ -9,23 +9,23 @@
 #include "core/render/output.h"
 #include "core/report/json.h"
 #include "core/target/proc.h"
-#include "core/trace/tracer.h"
+#include "core/trace/watchpoints.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/personality.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 // A watched run may take this many times as long as the first, and then some.
 enum { SLOWDOWN_MAX = 10, SPARE_SECONDS = 30 };
-#define PERSONALITY_QUERY 0xffffffff
 
 struct inquiry {
     char **command;
     const struct settings *settings;
     struct input input;
+    struct silence silence;
     sigset_t mask;
     const char *own_preload; // before ours was added, or NULL
     double start;
@@ -74,14 +74,37 @@ static void descendants_kill(void)
         kill(process->pid, SIGKILL);
 }
 
+static void rerun_prepare(const void *argument)
+{
+    const struct inquiry *inquiry = argument;
+    struct rlimit core;
+    if (getrlimit(RLIMIT_CORE, &core) == 0) // the first run's stays
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, core.rlim_max});
+    silence_apply(&inquiry->silence);
+    sigprocmask(SIG_SETMASK, &inquiry->mask, NULL);
+}
+
+static enum trace_result rerun_trace(struct inquiry *inquiry, const struct trace_client *client, void *context,
+                                     double seconds)
+{
+    inquiry->silence = silence_start();
+    enum trace_result result =
+        command_trace(&(struct trace_request){inquiry->command, client, context, rerun_prepare, inquiry, seconds});
+    silence_stop(&inquiry->silence);
+    input_stop(&inquiry->input);
+    if (result == TRACE_INTERRUPTED)
+        descendants_kill();
+    return result;
+}
+
 struct repetition {
     const struct report *report;
-    const struct finding *finding;
+    const struct watched_crash *watched;
 };
 
 // The process of the watched run that has crashed in the same way. Without one, the crash has its note.
 static struct repetition repetition_find(struct report *crash, const struct report_list *reports,
-                                         const struct vigil *vigil)
+                                         const struct watched_run *run)
 {
     static const char *const reasons[] = {"the second run did not crash", "the second run crashed elsewhere",
                                           "the second run crashed at another address"};
@@ -91,16 +114,16 @@ static struct repetition repetition_find(struct report *crash, const struct repo
         bool is_same = text_equal(report->fingerprint, crash->fingerprint);
         size_t closeness = is_same ? 2 : report->kind != KIND_ERROR;
         closest = closeness > closest ? closeness : closest;
-        FOR_EACH (finding, &vigil->findings)
+        FOR_EACH (watched, &run->crashes)
             if (is_same && report->word && (!crash->word->address || report->word->address == crash->word->address) &&
-                finding->pid == report->process.pid)
-                return (struct repetition){report, finding};
+                watched->pid == report->process.pid)
+                return (struct repetition){report, watched};
     }
     verdict_refuse(crash, "%s", reasons[closest]);
     return (struct repetition){0};
 }
 
-static struct repetition watched_run(struct inquiry *inquiry, struct report *crash, double seconds, bool watches_loads)
+static struct repetition run_watch(struct inquiry *inquiry, struct report *crash, double seconds, bool watches_loads)
 {
     struct arena *arena = crash->arena;
     SCOPED_ARENA(scratch);
@@ -109,25 +132,21 @@ static struct repetition watched_run(struct inquiry *inquiry, struct report *cra
         verdict_refuse(crash, "another run could not be prepared");
         return (struct repetition){0};
     }
-    struct vigil *vigil = ARENA_NEW(arena, struct vigil);
-    *vigil = (struct vigil){arena, inquiry->settings, crash, watches_loads, folder.path, {0}};
+    struct watched_run *run = ARENA_NEW(arena, struct watched_run);
+    *run = (struct watched_run){arena, inquiry->settings, crash, watches_loads, folder.path, {0}};
     const char *purpose = !crash->word->address ? "to see where the value is read from"
                           : watches_loads       ? "to see which store was read"
                                                 : "under a watchpoint";
     setenv(RUN_FOLDER_VARIABLE, folder.path, 1); // as long as the first's, so that the stack stays where it was
     fprintf(stderr, "faultline why: running the command again %s, without its output\n", purpose);
-    enum trace_result result =
-        command_trace(inquiry->command, &inquiry->mask, (struct trace_purpose){.vigil = vigil}, seconds);
-    input_stop(&inquiry->input);
-    if (result == TRACE_INTERRUPTED)
-        descendants_kill();
+    enum trace_result result = rerun_trace(inquiry, &history_client, run, seconds);
     if (result != TRACE_FINISHED) {
         trace_failure_note(crash, result);
         return (struct repetition){0};
     }
     struct collection collection = {.arena = arena};
     run_folder_drain(&folder, report_collect, &collection);
-    struct repetition again = repetition_find(crash, &collection.reports, vigil);
+    struct repetition again = repetition_find(crash, &collection.reports, run);
     if (!again.report && inquiry->input.is_terminal)
         report_note(crash, "What is typed at a terminal is not replayed. If the command reads any, pipe that in.");
     return again;
@@ -139,8 +158,7 @@ static bool may_watch(const struct inquiry *inquiry, struct report *crash)
     enum trace_result probe = TRACE_FINISHED;
     if (!word)
         verdict_refuse(crash, "this crash could not be traced to a word in memory");
-    else if (word->size < 1 || word->size > WORD_SIZE || word->size & (word->size - 1) ||
-             word->address % (uint64_t)word->size)
+    else if (!watchpoint_fits(word->address, word->size))
         verdict_refuse(crash, "the word is not aligned, as a watchpoint needs it to be");
     else if (inquiry->randomisation_error)
         verdict_refuse(crash, "address randomisation cannot be turned off here (%s)",
@@ -157,7 +175,7 @@ static bool word_locate(struct inquiry *inquiry, struct report *crash, double se
 {
     if (crash->word->address)
         return true;
-    const struct report *again = watched_run(inquiry, crash, seconds, false).report;
+    const struct report *again = run_watch(inquiry, crash, seconds, false).report;
     if (!again)
         return false;
     if (!again->word->address || again->word->value != crash->word->value) {
@@ -174,18 +192,19 @@ static bool word_locate(struct inquiry *inquiry, struct report *crash, double se
 
 static void crash_explain(struct inquiry *inquiry, struct report *crash, double seconds)
 {
-    if (!may_watch(inquiry, crash) || !word_locate(inquiry, crash, seconds))
+    bool is_explained = report_has_fact(crash, FACT_DOUBLE_FREE) || report_has_fact(crash, FACT_INVALID_FREE);
+    if ((is_explained && !crash->word) || !may_watch(inquiry, crash) || !word_locate(inquiry, crash, seconds))
         return;
-    struct repetition again = watched_run(inquiry, crash, seconds, false);
-    if (again.report && verdict_needs_loads(crash, again.finding)) {
-        again = watched_run(inquiry, crash, seconds, true);
-        if (again.report && !again.finding->was_loaded) {
+    struct repetition again = run_watch(inquiry, crash, seconds, false);
+    if (again.report && verdict_needs_loads(crash, again.watched)) {
+        again = run_watch(inquiry, crash, seconds, true);
+        if (again.report && !again.watched->was_loaded) {
             verdict_refuse(crash, "the bad value was not read from the word that was watched");
             return;
         }
     }
     if (again.report)
-        verdict_give(crash, again.report, again.finding, inquiry->settings);
+        verdict_give(crash, again.report, again.watched, inquiry->settings->values);
 }
 
 // The first new cause that has a word to watch, else the first crash.
@@ -214,11 +233,7 @@ static void unreported_crashes_trace(struct inquiry *inquiry, struct intake *int
     }
     setenv("LD_PRELOAD", inquiry->own_preload ? inquiry->own_preload : "", 1);
     fputs("faultline why: running the command again under a tracer, without its output\n", stderr);
-    enum trace_result result =
-        command_trace(inquiry->command, &inquiry->mask, (struct trace_purpose){.catch = &catch}, seconds);
-    input_stop(&inquiry->input);
-    if (result == TRACE_INTERRUPTED)
-        descendants_kill();
+    enum trace_result result = rerun_trace(inquiry, &catch_client, &catch, seconds);
     blind_spots_fill(intake, &catch.reports,
                      result == TRACE_DENIED     ? denial_reason()
                      : result == TRACE_FINISHED ? "it did not crash again, or ran below a debugger or a sanitizer"
@@ -252,7 +267,7 @@ enum run_result why_run(char **command, struct settings *settings, struct ending
     sigprocmask(SIG_SETMASK, NULL, &inquiry.mask);
     if (!input_start(settings->arena, &inquiry.input))
         return RUN_FAILED;
-    if (personality((unsigned long)personality(PERSONALITY_QUERY) | ADDR_NO_RANDOMIZE) < 0)
+    if (!randomisation_turn_off())
         inquiry.randomisation_error = errno;
     inquiry.own_preload = arena_strdup(settings->arena, getenv("LD_PRELOAD"));
     settings->heap = true;

@@ -83,7 +83,7 @@ static void link_candidates_add(const struct statement *statement, const struct 
     struct linear start = scope_linear(scope, link->term);
     struct linear offset = linear_minus(scope_linear(scope, first->term), &start);
     bool is_accessed = first == chain->links.items && chain->is_pointer && !first->activation->is_in_call &&
-                       first->activation->examination->report->evidence.access != ACCESS_JUMP;
+                       first->activation->examination->report->seen.fault.access != ACCESS_JUMP;
     FOR_EACH (path, &paths) {
         if (!type_fits(*path, chain) || memory_disagrees(statement, *path, link))
             continue;

@@ -23,10 +23,10 @@ static struct chain divisor_chain(struct activation *activation)
 // A call of an address that cannot exist faults at the call. Any other faults where it leads.
 static struct chain jump_chain(struct examination *examination)
 {
-    const struct evidence *evidence = &examination->report->evidence;
-    bool has_arrived = addresses_are_same(stack_frame_address(examination->stack.frames.items), evidence->address);
+    const struct seen_fault *fault = &examination->report->seen.fault;
+    bool has_arrived = addresses_are_same(stack_frame_address(examination->stack.frames.items), fault->address);
     struct activation *activation = activation_at(examination, has_arrived);
-    if (!activation_is_traceable(activation) || evidence->is_return)
+    if (!activation_is_traceable(activation) || fault->is_return)
         return (struct chain){0};
     const struct instruction *at = activation_instruction(activation, activation->node);
     if ((at->operation != OPERATION_CALL && at->operation != OPERATION_JUMP) ||
@@ -35,26 +35,26 @@ static struct chain jump_chain(struct examination *examination)
     // The function that was called may have jumped on.
     uint64_t target;
     if (!term_present_value(activation, operand_lift(activation, activation->node, at->operands), WORD_SIZE, &target) ||
-        !addresses_are_same(target, evidence->address))
+        !addresses_are_same(target, fault->address))
         return (struct chain){0};
     return operand_chain(activation, target, true);
 }
 
 struct chain fault_chain(struct examination *examination)
 {
-    const struct evidence *evidence = &examination->report->evidence;
-    if (evidence->access == ACCESS_JUMP)
+    const struct seen_fault *fault = &examination->report->seen.fault;
+    if (fault->access == ACCESS_JUMP)
         return jump_chain(examination);
     struct activation *activation = activation_at(examination, 0);
     if (!activation_is_traceable(activation))
         return (struct chain){0};
-    if (evidence->division == DIVISION_BY_ZERO)
+    if (examination->report->seen.instruction.division == DIVISION_BY_ZERO)
         return divisor_chain(activation);
     const struct instruction *at = activation_instruction(activation, activation->node);
     for (const struct operand *operand = at->operands; operand < at->operands + OPERANDS_MAX; operand++) {
         uint64_t address;
         if (operand_address(operand, &activation->registers, &address) &&
-            operand_holds(operand, address, evidence->address))
+            operand_holds(operand, address, fault->address))
             return chain_follow(activation, operand_address_lift(activation, activation->node, operand), address,
                                 WORD_SIZE, true);
     }

@@ -16,42 +16,47 @@ static struct symbol symbol_holding(struct examination *examination, uint64_t ad
         (THREAD_BLOCKS_LIE_BELOW ? thread_pointer - address : address - thread_pointer) < THREAD_BLOCK_BYTES_MAX;
     FOR_EACH (entry, &examination->space->images) {
         const struct image *image = *entry;
-        if (!image->module->dwarf)
+        if (!may_be_thread_local || !image->module->dwarf)
             continue;
-        uint64_t block = may_be_thread_local ? glibc_thread_block(examination->space, image, thread_pointer) : 0;
-        bool is_thread_local = block && address - block < image->thread_block_size;
-        uint64_t start = is_thread_local ? block : image->bias;
-        struct symbol symbol = module_variable_at(image->module, address - start, is_thread_local);
-        symbol.start += start;
-        if (symbol.name)
-            return symbol;
+        uint64_t block = glibc_thread_block(examination->space, image, thread_pointer);
+        if (!block || address - block >= image->thread_block_size)
+            continue;
+        struct symbol symbol = module_variable_at(image->module, address - block, true);
+        symbol.start += block;
+        return symbol;
     }
-    return (struct symbol){0};
+    return space_variable_at(examination->space, address);
+}
+
+const struct variable *global_at(const struct scope *scope, uint64_t address, uint64_t *start)
+{
+    struct activation *activation = scope->activation;
+    const struct image *image = activation->graph->image;
+    struct symbol symbol = address < PAGE_BYTES ? (struct symbol){0} : symbol_holding(activation->examination, address);
+    if (!symbol.name)
+        return NULL;
+    const char *name = name_from_symbol(activation->arena, symbol.name), *scope_end = strrchr(name, ':');
+    const char *own_name = scope_end ? scope_end + 1 : name;
+    const struct variable *variable = place_global(scope->place, own_name);
+    if (!variable || place_variable(scope->place, own_name))
+        return NULL;
+    struct homes homes = variable_homes(activation->arena, variable, activation->graph->function, 0);
+    bool is_other_units = homes.count && homes.items[0].base == BASE_IMAGE &&
+                          homes.items[0].offset + image->bias != symbol.start &&
+                          !module_exports(image->module, symbol.name);
+    *start = symbol.start;
+    return is_other_units ? NULL : variable;
 }
 
 void global_descend(const struct descent *descent)
 {
-    struct activation *activation = descent->scope->activation;
-    uint64_t address = (uint64_t)descent->address->constant;
-    if (address < PAGE_BYTES)
-        return;
-    struct symbol symbol = symbol_holding(activation->examination, address);
-    if (!symbol.name)
-        return;
-    const char *name = name_from_symbol(activation->arena, symbol.name), *scope_end = strrchr(name, ':');
-    const char *own_name = scope_end ? scope_end + 1 : name;
-    const struct variable *variable = place_global(descent->scope->place, own_name);
-    if (!variable || place_variable(descent->scope->place, own_name))
-        return;
-    // Another unit may have a static variable of the same name.
-    struct homes homes = variable_homes(activation->arena, variable, activation->graph->function, 0);
-    if (homes.count && homes.items[0].base == BASE_IMAGE &&
-        !module_exports(activation->graph->image->module, symbol.name) &&
-        homes.items[0].offset + activation->graph->image->bias != symbol.start)
-        return;
     struct linear offset = *descent->address;
-    offset.constant = (int64_t)(address - symbol.start);
-    struct path root = {STEP_VARIABLE, .name = own_name, .type = variable_declared_type(variable), .variable = variable,
-                        .standing = STANDING_FIRM};
-    descend_into(descent, path_extend(activation->arena, NULL, root), offset);
+    uint64_t start;
+    const struct variable *variable = global_at(descent->scope, (uint64_t)offset.constant, &start);
+    if (!variable)
+        return;
+    offset.constant -= (int64_t)start;
+    struct path root = {STEP_VARIABLE, .name = variable->name, .type = variable_declared_type(variable),
+                        .variable = variable, .standing = STANDING_FIRM};
+    descend_into(descent, path_extend(descent->scope->activation->arena, NULL, root), offset);
 }

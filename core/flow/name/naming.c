@@ -190,7 +190,7 @@ const char *index_text(struct scope *scope, const struct linear *index)
         return arena_printf(arena, "%s %c %" PRIu64, name, constant < 0 ? '-' : '+',
                             constant < 0 ? -(uint64_t)constant : (uint64_t)constant);
     uint64_t number;
-    bool may_show_number = !index->count || !scope->activation->examination->report->evidence.hides_values;
+    bool may_show_number = !index->count || !scope->activation->examination->report->hides_values;
     if (!name && may_show_number && linear_value(scope, index, &number))
         return arena_printf(arena, "%" PRId64, (int64_t)number);
     return name;

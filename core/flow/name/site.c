@@ -7,11 +7,9 @@ bool site_open(struct examination *examination, int index, struct site *site)
 {
     const struct report *report = examination->report;
     const struct frames *frames = report_frames(report);
-    if (index < 0 || !frames->items[index].file || frame_is_python(&frames->items[index]))
+    if (index < 0 || !frames->items[index].file || frame_is_script(&frames->items[index]))
         return false;
-    const struct frame *frame = &frames->items[index], *innermost_inlined = frame;
-    while (innermost_inlined > frames->items && innermost_inlined[-1].inlined)
-        innermost_inlined--;
+    const struct frame *frame = &frames->items[index];
     const struct stack_frame *physical = &examination->stack.frames.items[frame->depth];
     *site = (struct site){.examination = examination, .frame = frame};
     struct machine *machine = &site->machine;
@@ -20,10 +18,9 @@ bool site_open(struct examination *examination, int index, struct site *site)
     machine->thread_block_find = glibc_thread_block;
     machine->thread_pointer = examination->target->threads.items[0].thread_pointer;
     const struct places *places = module_places(machine->image->module, machine->address);
-    size_t inlined_calls = (size_t)(frame - innermost_inlined);
-    if (inlined_calls >= places->count || !places->items[inlined_calls].scopes)
+    if (frame->inline_depth >= places->count || !places->items[frame->inline_depth].scopes)
         return false;
-    site->place = &places->items[inlined_calls];
+    site->place = &places->items[frame->inline_depth];
     site->activation = activation_at(examination, frame->depth);
     if (!site->activation)
         return true;

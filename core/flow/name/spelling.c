@@ -116,14 +116,6 @@ static bool has_index_off_pointer(const struct path *path)
     return false;
 }
 
-static bool statement_has_word(const struct statement *statement, const char *word)
-{
-    for (size_t i = 0; i < statement->tokens.count; i++)
-        if (token_is(&statement->tokens, i, word))
-            return true;
-    return false;
-}
-
 // An optimiser keeps in a register what an earlier statement has read or called for. That is no name in this one.
 static bool is_made_elsewhere(const struct statement *statement, const struct candidate *candidate)
 {
@@ -146,7 +138,7 @@ static bool may_go_unspelled(const struct statement *statement, const struct can
         return true;
     if (has_index_off_pointer(candidate->path))
         return false;
-    if (path_is_this(root) || statement_has_word(statement, root->name))
+    if (path_is_this(root) || tokens_have(&statement->tokens, root->name))
         return true;
     return root->standing == STANDING_FIRM && !is_made_elsewhere(statement, candidate);
 }

@@ -17,8 +17,9 @@ enum { SMALL_NUMBER_MAX = 1 << 24, SMALL_RESULT_MAX = 1 << 16, MAPPING_BYTES_MAX
 static void name_report(const struct frame_statement *culprit, const struct name *name)
 {
     struct report *report = culprit->site.examination->report;
-    bool is_in_cython = name->text && culprit->site.frame->is_cython;
-    report->expression = is_in_cython ? text_replace(report->arena, name->text, "->", ".") : name->text;
+    bool is_script_syntax = name->text && culprit->site.frame->syntax;
+    report->expression = report->seen.value.name =
+        is_script_syntax ? text_replace(report->arena, name->text, "->", ".") : name->text;
     if (!name->is_spelled || !report->source)
         return;
     const struct token *first = &culprit->statement.tokens.items[name->range.start];
@@ -48,7 +49,7 @@ static enum flaw flaw_of(const struct examination *examination, const struct cha
 {
     enum type_sort sort = name->text ? type_sort(name->path->type) : TYPE_NONE;
     bool is_number = sort != TYPE_POINTER && sort != TYPE_REFERENCE && sort != TYPE_NONE && sort != TYPE_STRUCT;
-    if (is_number && examination->report->evidence.bad_value.conversion)
+    if (is_number && examination->report->seen.value.conversion)
         return FLAW_NUMBER;
     if (!chain->is_cut && chain_end(chain)->term->sort == TERM_UNSET)
         return FLAW_NEVER_SET;
@@ -91,13 +92,14 @@ static void source_record(struct examination *examination, const struct chain *c
         term_value(&valuation, end->term->parts[0], WORD_SIZE, &address))
         examination->fault_source = address;
     if (end->term->sort == TERM_RESULT && !chain->is_cut)
-        examination->report->evidence.bad_value.producer = callee_of(end->activation, end->term->node).name;
+        examination->report->seen.value.producer = callee_of(end->activation, end->term->node).name;
 }
 
-static void chain_explain(const struct frame_statement *culprit, struct source_cache *sources, struct chain *chain)
+static void chain_explain(const struct frame_statement *culprit, struct chain *chain)
 {
     struct examination *examination = culprit->site.examination;
-    struct evidence *evidence = &examination->report->evidence;
+    struct seen_value *value = &examination->report->seen.value;
+    struct seen_fault *fault = &examination->report->seen.fault;
     struct name name = missing_element_find(culprit, chain);
     if (name.text || dead_object_find(culprit, chain, &name)) {
         name_report(culprit, &name);
@@ -109,13 +111,13 @@ static void chain_explain(const struct frame_statement *culprit, struct source_c
     if (!chain->links.count)
         return;
     name_report(culprit, &name);
-    evidence->bad_value.flaw = flaw_of(examination, chain, &name);
-    evidence->bad_value.value = name.text ? name.value : chain_link_in(chain, culprit->site.activation)->value;
-    if (name.text && chain->is_pointer && evidence->access != ACCESS_JUMP && evidence->bad_value.flaw != FLAW_NUMBER) {
-        evidence->has_pointer = true;
-        evidence->pointer = name.value;
+    value->flaw = flaw_of(examination, chain, &name);
+    value->value = name.text ? name.value : chain_link_in(chain, culprit->site.activation)->value;
+    if (name.text && chain->is_pointer && fault->access != ACCESS_JUMP && value->flaw != FLAW_NUMBER) {
+        fault->has_pointer = true;
+        fault->pointer = name.value;
     }
-    trail_build(culprit, sources, chain, &name);
+    trail_build(culprit, chain, &name);
     word_from_chain(culprit, chain, &name);
 }
 
@@ -124,7 +126,7 @@ static struct chain culprit_chain(const struct frame_statement *culprit, const c
 {
     struct activation *activation = culprit->site.activation;
     bool has_arrived = chain_link_in(&from_fault, activation);
-    if (!activation->depth || activation->examination->report->evidence.access == ACCESS_JUMP)
+    if (!activation->depth || activation->examination->report->seen.fault.access == ACCESS_JUMP)
         return has_arrived ? from_fault : (struct chain){0};
     if (!has_arrived)
         return bad_argument_chain(culprit, callee);
@@ -134,33 +136,33 @@ static struct chain culprit_chain(const struct frame_statement *culprit, const c
 
 static bool fault_is_about_value(const struct report *report)
 {
-    const struct evidence *evidence = &report->evidence;
-    bool is_bad_address = evidence->has_address && !evidence->is_stack_exhausted &&
-                          (evidence->access == ACCESS_JUMP ||
-                           (!evidence->is_misaligned && (evidence->signal == SIGSEGV || evidence->code == SI_KERNEL)));
-    return report->culprit_index >= 0 && (is_bad_address || evidence->division == DIVISION_BY_ZERO);
+    const struct observations *seen = &report->seen;
+    const struct seen_fault *fault = &seen->fault;
+    bool is_refused = !fault->is_misaligned && (seen->signal.number == SIGSEGV || seen->signal.code == SI_KERNEL);
+    bool is_bad_address = fault->has_address && !seen->stack_end.where && (fault->access == ACCESS_JUMP || is_refused);
+    return report->culprit_index >= 0 && (is_bad_address || seen->instruction.division == DIVISION_BY_ZERO);
 }
 
 void examine_bad_value(struct examination *examination)
 {
     struct report *report = examination->report;
-    struct evidence *evidence = &report->evidence;
+    const struct seen_fault *fault = &report->seen.fault;
+    struct seen_value *value = &report->seen.value;
     if (!fault_is_about_value(report))
         return;
     const char *callee = frames_callee(report_frames(report), (size_t)report->culprit_index);
-    bool is_near_null = evidence->has_address && evidence->address < PAGE_BYTES && evidence->access != ACCESS_JUMP;
-    evidence->has_null_argument = is_near_null && libc_call_demands(callee) &&
-                                  (!evidence->address || (evidence->has_pointer && !evidence->pointer));
-    SCOPED_ARENA(scratch);
-    struct source_cache sources = {.arena = scratch};
-    const struct frame_statement *culprit = frame_statement_open(examination, &sources, report->culprit_index);
+    bool is_near_null = fault->has_address && fault->address < PAGE_BYTES && fault->access != ACCESS_JUMP;
+    bool is_null = !fault->address || (fault->has_pointer && !fault->pointer);
+    value->where = report->witness;
+    value->is_null_argument = is_near_null && is_null && libc_call_demands(callee);
+    const struct frame_statement *culprit = frame_statement_open(examination, report->culprit_index);
     if (!culprit)
         return;
     struct chain from_fault = fault_chain(examination), chain = culprit_chain(culprit, callee, from_fault);
     if (chain.links.count || from_fault.links.count)
         source_record(examination, chain.links.count ? &chain : &from_fault);
     if (chain.links.count)
-        chain_explain(culprit, &sources, &chain);
+        chain_explain(culprit, &chain);
     else if (is_near_null && culprit->site.activation->is_in_call && !libc_call_demands(callee))
-        evidence->null_argument_nearby = null_argument_name(culprit);
+        value->null_argument_nearby = null_argument_name(culprit);
 }

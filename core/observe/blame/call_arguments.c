@@ -30,12 +30,12 @@ static struct term *argument_term(struct activation *activation, int position)
 // String functions read in aligned blocks, and a FILE's fields lie a little way in.
 static bool pointer_explains_fault(const struct activation *activation, uint64_t pointer)
 {
-    const struct evidence *evidence = &activation->examination->report->evidence;
+    const struct seen_fault *fault = &activation->examination->report->seen.fault;
     if (!pointer)
-        return evidence->address < PAGE_BYTES;
+        return fault->address < PAGE_BYTES;
     const struct mapping *mapping = target_mapping(activation->examination->target, pointer);
-    bool is_refused = !mapping || (evidence->access == ACCESS_WRITE && !mapping->writable);
-    return is_refused && evidence->address - pointer + READ_AHEAD_MAX < 2 * READ_AHEAD_MAX;
+    bool is_refused = !mapping || (fault->access == ACCESS_WRITE && !mapping->writable);
+    return is_refused && fault->address - pointer + READ_AHEAD_MAX < 2 * READ_AHEAD_MAX;
 }
 
 static void suspect_consider(struct activation *activation, int position, struct suspects *suspects)
@@ -57,25 +57,25 @@ static struct chain argument_chain(struct activation *activation, int position, 
     return chain_follow(activation, argument_term(activation, position), value, WORD_SIZE, true);
 }
 
-static void null_argument_record(struct evidence *evidence, const char *demands, int position)
+static void null_argument_record(struct seen_value *value, const char *demands, int position)
 {
-    evidence->has_null_argument = true;
-    evidence->is_null_stream = demands[position] == 'F';
+    value->is_null_argument = true;
+    value->is_null_stream = demands[position] == 'F';
 }
 
 static struct chain demanded_argument_chain(struct activation *activation, const char *demands)
 {
-    struct evidence *evidence = &activation->examination->report->evidence;
+    struct seen_value *value = &activation->examination->report->seen.value;
     struct suspects suspects = {.position = -1};
     for (int position = 0; demands[position]; position++)
         if (demands[position] != '.')
             suspect_consider(activation, position, &suspects);
-    bool is_last_left = !suspects.certain && suspects.possible == 1 && evidence->has_null_argument;
-    evidence->has_null_argument &= suspects.certain || suspects.possible;
+    bool is_last_left = !suspects.certain && suspects.possible == 1 && value->is_null_argument;
+    value->is_null_argument &= suspects.certain || suspects.possible;
     if (suspects.certain != 1 && !is_last_left)
         return (struct chain){0};
     if (!suspects.value)
-        null_argument_record(evidence, demands, suspects.position);
+        null_argument_record(value, demands, suspects.position);
     return argument_chain(activation, suspects.position, suspects.value);
 }
 
@@ -104,33 +104,33 @@ static struct conversions call_conversions(struct activation *activation, const 
 static bool is_narrow_number(struct activation *activation, int position)
 {
     struct term *term = argument_term(activation, position);
-    int64_t address = (int64_t)activation->examination->report->evidence.address;
+    int64_t address = (int64_t)activation->examination->report->seen.fault.address;
     return term && term_source(activation, term).size < WORD_SIZE && address >= INT32_MIN && address <= UINT32_MAX;
 }
 
 // They are used in order. printf writes "(null)" for a NULL string, and reads any other in blocks.
-static bool conversion_explains_fault(const struct evidence *evidence, const struct conversion *conversion,
+static bool conversion_explains_fault(const struct seen_fault *fault, const struct conversion *conversion,
                                       uint64_t value, bool is_scanned)
 {
     if (!is_scanned && text_ends(conversion->text, "s"))
         return value;
-    return value == evidence->address || value >= PAGE_BYTES;
+    return value == fault->address || value >= PAGE_BYTES;
 }
 
 static struct chain converted_argument_chain(struct activation *activation, const struct conversions *conversions,
                                              bool is_scanned)
 {
-    struct evidence *evidence = &activation->examination->report->evidence;
+    struct observations *seen = &activation->examination->report->seen;
     FOR_EACH (conversion, conversions) {
         struct suspects own = {0};
         suspect_consider(activation, conversion->position, &own);
         if (own.possible && is_narrow_number(activation, conversion->position)) {
             own.certain = 1;
-            own.value = evidence->address;
+            own.value = seen->fault.address;
         }
-        if (own.certain && conversion_explains_fault(evidence, conversion, own.value, is_scanned)) {
-            evidence->bad_value.conversion = conversion->text;
-            evidence->bad_value.is_scanned = is_scanned;
+        if (own.certain && conversion_explains_fault(&seen->fault, conversion, own.value, is_scanned)) {
+            seen->value.conversion = conversion->text;
+            seen->value.is_scanned = is_scanned;
             return argument_chain(activation, conversion->position, own.value);
         }
     }
@@ -143,7 +143,7 @@ struct chain bad_argument_chain(const struct frame_statement *culprit, const cha
     struct conversions conversions = call_conversions(activation, callee);
     // An argument of a conversion explains the fault as well as one that the function always needs.
     if (conversions.count)
-        activation->examination->report->evidence.has_null_argument = false;
+        activation->examination->report->seen.value.is_null_argument = false;
     struct chain chain = converted_argument_chain(activation, &conversions, libc_format_is_scanned(callee));
     if (chain.links.count || !libc_call_demands(callee))
         return chain;
@@ -158,7 +158,7 @@ void passed_argument_record(const struct frame_statement *culprit, const char *c
         return;
     for (int position = 0; demands[position] && position < ARGUMENT_REGISTER_COUNT; position++)
         if (passed[-1].term->cell.register_number == architecture.argument_registers[position])
-            null_argument_record(&passed->activation->examination->report->evidence, demands, position);
+            null_argument_record(&passed->activation->examination->report->seen.value, demands, position);
 }
 
 // A register that was set for an earlier call, or for none, is no argument of this one.

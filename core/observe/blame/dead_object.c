@@ -48,7 +48,7 @@ bool dead_object_find(const struct frame_statement *culprit, const struct chain 
         slot_owners_add(culprit, end, &owners);
     if (!owners.count)
         return false;
-    struct bad_value *bad = &culprit->site.examination->report->evidence.bad_value;
+    struct seen_value *bad = &culprit->site.examination->report->seen.value;
     bad->flaw = FLAW_DEAD_OBJECT;
     bad->value = owners.items[0].value;
     struct examination *examination = culprit->site.examination;

@@ -8,12 +8,13 @@
 #include "core/value/layout.h"
 #include "core/value/printer.h"
 
+#include <ctype.h>
+
 struct search {
     const struct statement *statement;
     struct arena *arena;
     struct target *target;
-    struct bad_value *bad;
-    const struct strings *secret_words;
+    struct seen_value *bad;
     bool has_left_memory; // the sum left the memory of a sound pointer
 };
 
@@ -56,17 +57,32 @@ static struct name path_name_choose(const struct search *search, const struct pa
 static bool element_is_missing(const struct search *search, const struct path *element, const struct path *container,
                                bool is_last)
 {
-    struct bad_value *bad = search->bad;
-    uint64_t index = 0;
+    struct seen_value *bad = search->bad;
+    uint64_t index = 0, count = 0;
     bool has_index = element->index && linear_value(search->statement->scope, element->index, &index);
-    bad->index = (int64_t)index;
-    if (!container_count(search, container, &bad->count)) {
+    bool has_count = container_count(search, container, &count);
+    bad->index = KNOWN(index);
+    bad->count = (struct number){(int64_t)count, has_count};
+    if (!has_count) {
         bad->flaw = FLAW_FAR_INDEX;
         return has_index && is_last && search->has_left_memory && element->index->count;
     }
     bool is_text = type_is_standard(container->type, "std::basic_string"); // its NUL may be read
-    bad->flaw = bad->count ? FLAW_INDEX_OUTSIDE : FLAW_EMPTY;
-    return has_index ? index >= bad->count + is_text : !bad->count && !is_text;
+    bad->flaw = count ? FLAW_INDEX_OUTSIDE : FLAW_EMPTY;
+    return has_index ? index >= count + is_text : !count && !is_text;
+}
+
+static void index_describe(const struct search *search, const struct path *element)
+{
+    const struct examination *examination = search->statement->site->examination;
+    struct seen_value *bad = search->bad;
+    const char *name = element->step == STEP_INDEX && element->index && element->index->count ? element->name : NULL;
+    bool is_secret = name && number_is_secret(bad->index.value, name_secrecy(name, &examination->settings->secrets));
+    bad->is_index_negative = bad->index.value < 0;
+    bad->index.is_known = !is_secret && !examination->report->hides_values;
+    bad->count.is_known &= !examination->report->hides_values;
+    bool is_mere_number = name && (!is_identifier_byte(*name) || isdigit((unsigned char)*name));
+    bad->index_name = is_mere_number && bad->index.is_known ? NULL : name;
 }
 
 static struct name path_search(const struct search *search, const struct path *path)
@@ -83,11 +99,7 @@ static struct name path_search(const struct search *search, const struct path *p
         // Without the source, an earlier step may have been taken long ago, when the container was larger.
         if (is_sought && (is_last || search->statement->tokens.count) &&
             element_is_missing(search, element, container, is_last)) {
-            search->bad->index_name =
-                element->step == STEP_INDEX && element->index && element->index->count ? element->name : NULL;
-            search->bad->is_index_secret =
-                search->bad->index_name &&
-                number_is_secret(search->bad->index, name_secrecy(search->bad->index_name, search->secret_words));
+            index_describe(search, element);
             struct name name = path_name_choose(search, container, is_element ? element : container);
             if (name.text)
                 return name;
@@ -101,9 +113,8 @@ struct name missing_element_find(const struct frame_statement *culprit, const st
 {
     struct examination *examination = culprit->site.examination;
     const struct statement *statement = &culprit->statement;
-    struct bad_value *bad = &examination->report->evidence.bad_value, found = *bad;
-    struct search search = {
-        statement, examination->arena, examination->target, &found, &examination->settings->secrets, chain->is_over};
+    struct seen_value *bad = &examination->report->seen.value, found = *bad;
+    struct search search = {statement, examination->arena, examination->target, &found, chain->is_over};
     struct paths paths = {0};
     if (chain->is_pointer)
         paths = link_objects(statement, chain_link_in(chain, culprit->site.activation));

@@ -1,28 +1,19 @@
 #include "core/observe/blame/frame_statement.h"
 
-struct excerpt *frame_excerpt(struct examination *examination, struct source_cache *sources, const struct frame *frame,
-                              int line, int context)
+struct source_file *frame_source(struct examination *examination, const struct frame *frame, int line)
 {
-    const struct report *report = examination->report;
+    struct report *report = examination->report;
     // Any other line may spell out a value.
     bool is_culprits = frame == report->culprit && line == frame->line;
-    if (report->evidence.hides_source || (report->evidence.hides_values && !is_culprits))
-        return NULL;
-    struct frame at_line = *frame;
-    at_line.line = line;
-    return excerpt_cached(examination->arena, sources, &at_line, context);
+    return report->hides_source || (report->hides_values && !is_culprits) ? NULL : source_of(report, frame);
 }
 
-struct tokens frame_tokens(struct examination *examination, struct source_cache *sources, const struct frame *frame,
-                           int line)
+struct tokens frame_tokens(struct examination *examination, const struct frame *frame, int line)
 {
-    if (frame->generated_file)
-        return (struct tokens){0};
-    return statement_tokens(examination->arena,
-                            frame_excerpt(examination, sources, frame, line, STATEMENT_LINES_AROUND), line);
+    return source_statement(frame->generated_file ? NULL : frame_source(examination, frame, line), line);
 }
 
-struct frame_statement *frame_statement_open(struct examination *examination, struct source_cache *sources, int index)
+struct frame_statement *frame_statement_open(struct examination *examination, int index)
 {
     struct frame_statement *opened = ARENA_NEW(examination->arena, struct frame_statement);
     const struct site *site = &opened->site;
@@ -30,8 +21,7 @@ struct frame_statement *frame_statement_open(struct examination *examination, st
         !site->activation->graph->function)
         return NULL;
     opened->scope = scope_open(site->activation, site->place, site->activation->node);
-    opened->statement =
-        (struct statement){&opened->scope, frame_tokens(examination, sources, site->frame, site->frame->line),
-                           site->frame->line, site->frame->column, site};
+    opened->statement = (struct statement){&opened->scope, frame_tokens(examination, site->frame, site->frame->line),
+                                           site->frame->line, site->frame->column, site};
     return opened;
 }

@@ -4,7 +4,7 @@
 #include "core/flow/name/candidates.h"
 #include "core/source/excerpt.h"
 
-// So far around a line can its function be searched.
+// So many lines of code can a function be searched for.
 enum { FUNCTION_LINES_MAX = 100 };
 
 struct frame_statement {
@@ -14,10 +14,8 @@ struct frame_statement {
 };
 
 // NULL if the frame has no DWARF, or its code cannot be followed.
-struct frame_statement *frame_statement_open(struct examination *examination, struct source_cache *sources, int index);
-// Around a line of the frame's file. NULL if the source cannot be had, may not be shown, or is not what was compiled.
-struct excerpt *frame_excerpt(struct examination *examination, struct source_cache *sources, const struct frame *frame,
-                              int line, int context);
+struct frame_statement *frame_statement_open(struct examination *examination, int index);
+// For a line of the frame's file. NULL if the source cannot be had, may not be shown, or is not what was compiled.
+struct source_file *frame_source(struct examination *examination, const struct frame *frame, int line);
 // The statement there.
-struct tokens frame_tokens(struct examination *examination, struct source_cache *sources, const struct frame *frame,
-                           int line);
+struct tokens frame_tokens(struct examination *examination, const struct frame *frame, int line);

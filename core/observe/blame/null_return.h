@@ -6,5 +6,5 @@
 // The token on the line that spells the constant that the chain ends in, or NULL.
 const char *literal_among(const struct tokens *tokens, int line, const struct chain *chain);
 // The callee's `place` as a frame, if that is certainly where it made the chain's NULL. `place` may be NULL.
-struct frame *null_return_frame(const struct site *caller, struct source_cache *sources, const struct chain *chain,
-                                const struct place *place, bool is_optimised);
+struct frame *null_return_frame(const struct site *caller, const struct chain *chain, const struct place *place,
+                                bool is_optimised);

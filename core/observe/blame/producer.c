@@ -9,7 +9,6 @@
 
 struct search {
     const struct frame_statement *opened;
-    struct source_cache *sources;
     struct examination *examination;
     const struct chain *chain;
     const struct link *end;
@@ -68,8 +67,7 @@ static bool result_describe(struct search *search)
     search->producer->how = HOW_RETURNED;
     search->producer->expression = name.text;
     search->producer->function = callee.name;
-    search->producer->returned_at =
-        null_return_frame(&search->opened->site, search->sources, search->chain, place, is_optimised);
+    search->producer->returned_at = null_return_frame(&search->opened->site, search->chain, place, is_optimised);
     argument_names_find(search, &name);
     return true;
 }
@@ -103,7 +101,7 @@ static bool constant_describe(struct search *search, const struct place *innermo
     bool is_optimised = activation_is_optimised(activation, search->end->term->node);
     if (innermost != search->place) {
         search->producer->returned_at =
-            null_return_frame(&search->opened->site, search->sources, search->chain, innermost, is_optimised);
+            null_return_frame(&search->opened->site, search->chain, innermost, is_optimised);
         return search->producer->returned_at && inlined_result_describe(search);
     }
     search->producer->how = HOW_CONSTANT;
@@ -146,11 +144,13 @@ static bool end_describe(struct search *search)
 static bool is_mentioned_between(const struct search *search, const struct variable *variable)
 {
     const struct frame *frame = search->opened->site.frame;
-    const struct excerpt *source =
-        frame_excerpt(search->examination, search->sources, frame, frame->line, FUNCTION_LINES_MAX);
-    for (int line = variable->line + 1; line < search->opened->statement.tokens.items[0].line; line++)
-        if (!excerpt_line(source, line) || text_word(excerpt_line(source, line), variable->name))
+    struct source_file *source = frame_source(search->examination, frame, frame->line);
+    int line = source_next_code(source, variable->line, 1), last = search->opened->statement.tokens.items[0].line;
+    for (int i = 0; line < last; i++, line = source_next_code(source, line, 1)) {
+        struct tokens tokens = source_tokens(source, line);
+        if (!line || i == FUNCTION_LINES_MAX || tokens_have(&tokens, variable->name))
             return true;
+    }
     return false;
 }
 
@@ -165,7 +165,7 @@ static bool declaration_describe(struct search *search, const struct name *name)
     if (!variable || variable->is_argument || variable_is_static(variable) || variable->line >= frame->line ||
         (sort != TERM_LOAD && sort != TERM_CONSTANT) || is_mentioned_between(search, variable))
         return false;
-    struct tokens tokens = frame_tokens(search->examination, search->sources, frame, variable->line);
+    struct tokens tokens = frame_tokens(search->examination, frame, variable->line);
     size_t declared = 0;
     while (declared < tokens.count && !token_is(&tokens, declared, variable->name))
         declared++;
@@ -204,11 +204,11 @@ static bool place_is_trusted(const struct site *site, const struct place *place,
            (place->line != place->function_line && !node_may_be_merged(site->activation, node));
 }
 
-bool producer_find(const struct frame_statement *opened, struct source_cache *sources, const struct chain *chain,
-                   const struct name *name, struct producer *producer)
+bool producer_find(const struct frame_statement *opened, const struct chain *chain, const struct name *name,
+                   struct producer *producer)
 {
     const struct site *site = &opened->site;
-    struct search search = {opened, sources, site->examination, chain, chain_end(chain), .producer = producer};
+    struct search search = {opened, site->examination, chain, chain_end(chain), .producer = producer};
     bool is_own = is_made_in_statement(chain, site, name);
     if (chain->is_cut || (!is_own && !chain_ends_in(chain, site)) || site->frame->generated_file)
         return false;
@@ -218,7 +218,7 @@ bool producer_find(const struct frame_statement *opened, struct source_cache *so
     if (place_is_trusted(site, search.place, node)) {
         search.scope = scope_open(site->activation, search.place, node);
         search.statement =
-            (struct statement){&search.scope, frame_tokens(site->examination, sources, site->frame, search.place->line),
+            (struct statement){&search.scope, frame_tokens(site->examination, site->frame, search.place->line),
                                search.place->line, search.place->column, NULL};
         producer->line = search.place->line;
         producer->column = search.place->column;

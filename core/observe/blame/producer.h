@@ -15,5 +15,5 @@ struct producer {
 // Whether the chain's last link was made in this function or inlined call.
 bool chain_ends_in(const struct chain *chain, const struct site *site);
 // Fails unless it is certain, and lies in this frame. `name` is the value's at the frame's own line.
-MUST_CHECK bool producer_find(const struct frame_statement *opened, struct source_cache *sources,
-                              const struct chain *chain, const struct name *name, struct producer *producer);
+MUST_CHECK bool producer_find(const struct frame_statement *opened, const struct chain *chain, const struct name *name,
+                              struct producer *producer);

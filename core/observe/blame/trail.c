@@ -9,7 +9,6 @@ enum { STEPS_MAX = 32, LINE_BYTES_MAX = 400 };
 
 struct builder {
     struct examination *examination;
-    struct source_cache *sources;
     const struct chain *chain;
 };
 
@@ -24,7 +23,7 @@ static struct trail_step *step_add(const struct builder *builder, const struct f
         last->expression = expression ? expression : last->expression;
         return last;
     }
-    const char *text = excerpt_line(frame_excerpt(builder->examination, builder->sources, frame, line, 0), line);
+    const char *text = source_line(frame_source(builder->examination, frame, line), line);
     struct trail_step step = {.frame = index, .file = frame->file, .line = line, .how = how, .expression = expression};
     step.text = text ? text_shorten(report->arena, text_trim(report->arena, text), LINE_BYTES_MAX) : NULL;
     return VECTOR_PUSH(report->arena, &report->trail, step);
@@ -82,7 +81,8 @@ static void producer_add(const struct builder *builder, const struct frame *fram
     origin->culprit->offset += producer->address - frame->address + (frame->depth && !frame->tail_call);
     origin->culprit->address = producer->address;
     origin->culprit->callee = NULL;
-    origin->source = frame_excerpt(builder->examination, builder->sources, origin->culprit, producer->line, 0);
+    if (frame_source(builder->examination, origin->culprit, producer->line))
+        origin->source = excerpt_if_fresh(report, origin->culprit, 0);
 }
 
 // An optimiser may reuse what the caller has loaded for itself. Only an argument shows that the value was handed in.
@@ -121,7 +121,7 @@ static enum way frame_follow(const struct builder *builder, const struct frame_s
     step_add(builder, frame, frame->line, known ? HOW_USED : HOW_PASSED, name.text);
     assignments_add(builder, opened);
     struct producer producer;
-    if (producer_find(opened, builder->sources, builder->chain, &name, &producer)) {
+    if (producer_find(opened, builder->chain, &name, &producer)) {
         producer_add(builder, frame, &producer);
         return WAY_ENDS;
     }
@@ -132,21 +132,19 @@ static enum way frame_follow(const struct builder *builder, const struct frame_s
     return frame->inlined && !candidates.count ? WAY_IS_UNSEEN : WAY_ENDS;
 }
 
-void trail_build(const struct frame_statement *culprit, struct source_cache *sources, const struct chain *chain,
-                 const struct name *name)
+void trail_build(const struct frame_statement *culprit, const struct chain *chain, const struct name *name)
 {
     struct examination *examination = culprit->site.examination;
     struct report *report = examination->report;
     const struct frames *frames = report_frames(report);
-    struct builder builder = {examination, sources, chain};
+    struct builder builder = {examination, chain};
     enum way way = frame_follow(&builder, culprit, name, WAY_GOES_ON);
     for (size_t index = (size_t)report->culprit_index + 1; way != WAY_ENDS && index < frames->count; index++) {
         const struct frame *frame = &frames->items[index];
         if (frame->depth > chain_end(chain)->activation->depth || report->trail.count >= STEPS_MAX)
             return;
         struct site site;
-        const struct frame_statement *opened =
-            frame->user ? frame_statement_open(examination, sources, (int)index) : NULL;
+        const struct frame_statement *opened = frame->user ? frame_statement_open(examination, (int)index) : NULL;
         if (opened)
             way = frame_follow(&builder, opened, NULL, way);
         else if (frame->user ? frame->file != NULL

@@ -1,21 +1,14 @@
 #include "core/observe/blame/word.h"
 
-#include "config/settings.h"
 #include "core/base/text.h"
 #include "core/flow/slice/lift.h"
 #include "core/observe/fault/fault.h"
-#include "core/privacy/names.h"
-#include "core/render/causes.h"
-#include "core/render/rerun.h"
+#include "core/observe/heap/heap.h"
 #include "core/runtime/glibc/chunks.h"
-#include "core/runtime/shim/records.h"
+#include "core/trace/watchpoints.h"
 #include "core/value/printer.h"
-#include "preload/wire/notices.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-enum { STRETCH_MAX = 200, PROLOGUE_MAX = 64, ABORT_FRAMES_MAX = 16, COMMAND_BYTES_MAX = 300 };
+enum { STRETCH_MAX = 200, PROLOGUE_MAX = 64, ABORT_FRAMES_MAX = 16 };
 
 // Whether nothing from the node up to the activation's own instruction can have stored to memory outside the frame.
 static bool stretch_is_quiet(const struct activation *activation, size_t first)
@@ -142,21 +135,21 @@ static uint64_t canary_address(struct examination *examination)
 // A return to an address that cannot exist faults at the return. Any other has taken its address off the stack.
 static uint64_t return_slot(struct examination *examination)
 {
-    const struct evidence *evidence = &examination->report->evidence;
+    const struct seen_fault *fault = &examination->report->seen.fault;
     const struct registers *registers = &examination->stack.frames.items[0].registers;
     uint64_t top = registers->values[REGISTER_SP];
     if (!CALL_PUSH_SIZE)
-        return evidence->is_return ? fault_link_slot(examination->target, registers) : 0;
-    if (evidence->is_return)
+        return fault->is_return ? fault_link_slot(examination->target, registers) : 0;
+    if (fault->is_return)
         return top;
     uint8_t before[CALL_SIZE_MAX];
     uint64_t pushed = target_word(examination->target, top);
     bool was_called = target_read(examination->target, pushed - sizeof before, before, sizeof before) &&
                       space_image_at(examination->space, pushed) && architecture.code_ends_with_call(before);
-    bool was_popped = evidence->access == ACCESS_JUMP && registers->values[REGISTER_PC] == evidence->address &&
-                      target_word(examination->target, top - WORD_SIZE) == evidence->address;
+    bool was_popped = fault->access == ACCESS_JUMP && registers->values[REGISTER_PC] == fault->address &&
+                      target_word(examination->target, top - WORD_SIZE) == fault->address;
     // A NULL is common on a stack, so that must not be explained by a call as well.
-    return was_popped && (evidence->address || !was_called) ? top - WORD_SIZE : 0;
+    return was_popped && (fault->address || !was_called) ? top - WORD_SIZE : 0;
 }
 
 static struct watched_word whole_word(struct examination *examination, uint64_t address, const char *name)
@@ -167,13 +160,12 @@ static struct watched_word whole_word(struct examination *examination, uint64_t 
 
 static struct watched_word header_word(struct examination *examination)
 {
-    const struct evidence *evidence = &examination->report->evidence;
-    if (!evidence->has_block || evidence->block_relation != BLOCK_HOLDS_FREED_POINTER || evidence->block_is_freed ||
-        evidence->block_offset)
+    const struct seen_block *block = &examination->report->seen.block;
+    if (block->is_freed || block->offset)
         return (struct watched_word){0};
-    uint64_t header = chunk_suspect_header(examination->target, evidence->block_address, evidence->block_size);
-    struct watched_word word = whole_word(
-        examination, header, header < evidence->block_address ? "The block's header" : "The next block's header");
+    uint64_t header = chunk_suspect_header(examination->target, block->address, block->size);
+    struct watched_word word =
+        whole_word(examination, header, header < block->address ? "The block's header" : "The next block's header");
     word.is_allocators = true;
     return word;
 }
@@ -196,9 +188,9 @@ static struct watched_word word_choose(struct examination *examination)
 {
     const struct report *report = examination->report;
     struct watched_word word = examination->word;
-    if (report->kind == KIND_HEAP_CORRUPTION)
+    if (report->seen.block.where && report->seen.block.relation == BLOCK_HOLDS_FREED_POINTER)
         return header_word(examination);
-    if (report->evidence.facts >> FACT_STACK_SMASHED & 1) {
+    if (report_has_fact(report, FACT_STACK_SMASHED)) {
         word = whole_word(examination, canary_address(examination), "The stack canary");
         word.is_random = true;
         return word;
@@ -217,44 +209,20 @@ static struct watched_word word_choose(struct examination *examination)
     return word;
 }
 
-// Arguments are left out where they may hold a secret, as a report goes into logs.
-static const char *why_command(struct examination *examination)
-{
-    struct report *report = examination->report;
-    struct strings command = rerun_command(report->arena, report), words = {0};
-    bool is_shown = !report->evidence.hides_values;
-    FOR_EACH (word, &command) {
-        is_shown &= word == command.items ||
-                    (!name_secrecy(*word, &examination->settings->secrets) && !text_contains(*word, "@"));
-        VECTOR_PUSH(report->arena, &words, shell_quote(report->arena, *word));
-    }
-    const char *text = strings_join(report->arena, &words, " ");
-    is_shown &= strlen(text) <= COMMAND_BYTES_MAX;
-    if (!words.count || !is_shown)
-        return words.count ? WHY_WITHOUT_COMMAND : NULL;
-    // Only under `faultline run` is it known where the command will be pasted.
-    const char *start = report->process.start_directory, *typed_in = getenv(RUN_DIRECTORY_VARIABLE);
-    const char *move = start && typed_in && !text_equal(start, typed_in)
-                           ? arena_printf(report->arena, "cd %s && ", shell_quote(report->arena, start))
-                           : "";
-    return arena_printf(report->arena, "%sfaultline why -- %s", move, text);
-}
-
 void examine_word(struct examination *examination)
 {
     struct report *report = examination->report;
     struct watched_word word = word_choose(examination);
-    bool is_header_damaged = report->evidence.facts >> FACT_HEAP_DAMAGED & 1;
+    if (examination->target->is_private)
+        return;
     if (!examination->is_for_why) {
-        bool has_word = word.size || (is_header_damaged && !report->evidence.has_block);
         bool can_take_shim = space_libc(examination->space);
-        report->why = has_word && can_take_shim ? why_command(examination) : NULL;
-        return;
+        report->seen.word =
+            (struct seen_word){report->witness, watchpoint_fits(word.address, word.size), can_take_shim};
+    } else if (word.size) {
+        word.crash_address = examination->stack.frames.items[0].registers.values[REGISTER_PC];
+        if (!word.is_allocators && word.address)
+            heap_word_block_find(examination, &word);
+        report->word = arena_copy(report->arena, &word, sizeof word);
     }
-    if (!word.size || examination->target->is_private)
-        return;
-    word.crash_address = examination->stack.frames.items[0].registers.values[REGISTER_PC];
-    if (!word.is_allocators && word.address)
-        heap_word_block_find(examination, &word);
-    report->word = arena_copy(report->arena, &word, sizeof word);
 }

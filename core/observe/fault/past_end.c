@@ -31,7 +31,8 @@ static void innermost_replace(struct examination *examination, size_t index, str
     // Other code has run in its frame since, so only the place is known.
     frames->items[0] = (struct stack_frame){.position = frames->items[0].position};
     register_set(&frames->items[0].registers, REGISTER_PC, function.end);
-    examination->report->evidence.has_run_off_end = true;
+    examination->report->seen.instruction =
+        (struct seen_instruction){examination->report->witness, .is_past_end = true};
 }
 
 // The caller called one function, and another is running in its place.

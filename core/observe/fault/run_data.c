@@ -15,5 +15,6 @@ void run_data_find(struct examination *examination)
     if (data_start <= mapping->start || data_start > counter)
         return;
     target_split_mapping(target, mapping, data_start)->executable = false;
-    examination->report->evidence.has_run_data = true;
+    examination->report->seen.fault =
+        (struct seen_fault){.access = ACCESS_JUMP, .has_address = true, .has_run_data = true, .address = counter};
 }

@@ -47,22 +47,22 @@ void signal_describe(struct examination *examination)
 {
     struct report *report = examination->report;
     const siginfo_t *info = &examination->target->signal;
-    struct evidence *evidence = &report->evidence;
-    evidence->signal = info->si_signo;
-    evidence->code = info->si_code;
+    struct seen_signal *seen = &report->seen.signal;
+    *seen = (struct seen_signal){report->witness, signal_name(report->arena, info->si_signo), info->si_signo,
+                                 info->si_code, .sender = info->si_code > 0 ? SENDER_KERNEL : SENDER_ITSELF};
     report->signal = ARENA_NEW(report->arena, struct report_signal);
-    report->signal->name = signal_name(report->arena, info->si_signo);
+    report->signal->name = seen->name;
     report->signal->code = signal_code_name(report->arena, info->si_signo, info->si_code);
     if (signal_is_fault(info) && info->si_code != SI_KERNEL)
         report->signal->address = arena_printf(report->arena, "0x%" PRIx64, (uint64_t)info->si_addr);
     if (info->si_signo == SIGSYS && info->si_code > 0) {
         const char *name = system_call_name(info->si_syscall);
-        evidence->system_call = name ? name : arena_printf(report->arena, "number %d", info->si_syscall);
+        seen->refused_call = name ? name : arena_printf(report->arena, "number %d", info->si_syscall);
     }
     if ((info->si_code == SI_USER || info->si_code == SI_QUEUE || info->si_code == SI_TKILL) &&
         info->si_pid != examination->target->pid) {
-        evidence->is_from_outside = true;
-        evidence->sender = info->si_pid;
-        evidence->sender_name = examination->target->is_live ? sender_name(report->arena, info->si_pid) : NULL;
+        seen->sender = SENDER_OTHER;
+        seen->sender_pid = info->si_pid;
+        seen->sender_name = examination->target->is_live ? sender_name(report->arena, info->si_pid) : NULL;
     }
 }

@@ -1,7 +1,9 @@
 // Where the block behind a fault or a bad free was allocated and freed, from libfaultline-heap.so's table.
-#include "core/runtime/shim/records.h"
+#include "core/observe/heap/heap.h"
 
-#include "core/base/text.h"
+#include "core/debuginfo/names.h"
+#include "core/report/allocator.h"
+#include "core/runtime/shim/records.h"
 #include "core/stack/code.h"
 
 enum { BLOCK_ALIGNMENT = 8, SCAN_SLOTS = 1 << 11, NODE_HEADER_MAX = 32 };
@@ -36,13 +38,9 @@ static struct found_block block_holding(struct target *target, uint64_t heap, ui
 static void block_report(struct examination *examination, const struct wire_block *block, uint64_t address,
                          enum block_relation relation)
 {
-    struct evidence *evidence = &examination->report->evidence;
-    evidence->has_block = true;
-    evidence->block_is_freed = block->freed;
-    evidence->block_relation = relation;
-    evidence->block_address = block->address;
-    evidence->block_size = block->size;
-    evidence->block_offset = (int64_t)(address - block->address);
+    struct report *report = examination->report;
+    report->seen.block = (struct seen_block){report->witness, relation,    .is_freed = block->freed,
+                                             block->address,  block->size, (int64_t)(address - block->address)};
     records_add_origin(examination, ROLE_ALLOCATED, block->allocated);
     records_add_origin(examination, ROLE_FREED, block->freed);
 }
@@ -66,10 +64,10 @@ void heap_word_block_find(struct examination *examination, struct watched_word *
     if (!report_origin(examination->report, ROLE_ALLOCATED))
         records_add_origin(examination, ROLE_ALLOCATED, found.block.allocated);
     uint64_t return_address = target_word(target, found.block.allocated + offsetof(struct wire_stack, addresses));
-    const char *allocator = code_callee(examination->space, return_address).symbol;
+    const char *symbol = code_callee(examination->space, return_address).symbol;
+    unsigned role = allocator_role(symbol ? name_as_called(examination->arena, symbol) : NULL);
     word->block_record = found.record;
-    word->may_be_reallocated =
-        !text_among(allocator, "malloc calloc aligned_alloc posix_memalign") && !text_starts(allocator, "_Zn");
+    word->may_be_reallocated = !(role & ALLOCATOR_GIVES) || (role & ALLOCATOR_TAKES);
 }
 
 // glibc starts a freed block with a link to the next, mixed with the block's page. A list's node had its `next` there.
@@ -102,7 +100,7 @@ static uint64_t block_starting_with(struct target *target, uint64_t heap, uint64
 
 void examine_heap_history(struct examination *examination)
 {
-    const struct evidence *evidence = &examination->report->evidence;
+    const struct seen_fault *fault = &examination->report->seen.fault;
     struct target *target = examination->target;
     uint64_t heap = records_process(target).heap, freeing = records_thread(target).freeing;
     if (!heap)
@@ -110,11 +108,11 @@ void examine_heap_history(struct examination *examination)
     struct wire_block block = block_holding(target, heap, freeing).block;
     if (block.address)
         block_report(examination, &block, freeing, BLOCK_HOLDS_FREED_POINTER);
-    if (block.address || !evidence->has_address || evidence->is_stack_exhausted ||
-        heap_freed_block_report(examination, evidence->address, BLOCK_HOLDS_FAULT) ||
+    if (block.address || !fault->has_address || examination->report->seen.stack_end.where ||
+        heap_freed_block_report(examination, fault->address, BLOCK_HOLDS_FAULT) ||
         heap_freed_block_report(examination, examination->fault_source, BLOCK_HOLDS_POINTERS_SOURCE))
         return;
-    uint64_t pointer = evidence->has_pointer ? evidence->pointer : evidence->address;
-    if (pointer >= PAGE_BYTES && evidence->region == REGION_UNMAPPED)
+    uint64_t pointer = fault->has_pointer ? fault->pointer : fault->address;
+    if (pointer >= PAGE_BYTES && fault->region == REGION_UNMAPPED)
         heap_freed_block_report(examination, block_starting_with(target, heap, pointer), BLOCK_STARTS_WITH_POINTER);
 }

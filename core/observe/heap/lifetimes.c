@@ -1,7 +1,6 @@
-#include "core/observe/heap/lifetimes.h"
-
 #include "core/base/text.h"
-#include "core/observe/values/listed_variables.h"
+#include "core/flow/name/line_uses.h"
+#include "core/observe/heap/heap.h"
 #include "core/runtime/shim/records.h"
 #include "core/value/printer.h"
 
@@ -12,7 +11,7 @@ static bool is_set(const struct report *report, const struct variable *variable)
     FOR_EACH (value, &report->values)
         if (text_equal(value->name, variable->name))
             return value->state == STATE_KNOWN || value->state == STATE_MASKED;
-    return false;
+    return variable_is_static(variable);
 }
 
 // Where a pointer, a reference or an iterator leads. 0 for anything else.
@@ -36,16 +35,15 @@ static uint64_t variable_destination(const struct site *site, const struct varia
 
 static void dangling_check(const struct site *site, const struct variable *variable)
 {
-    struct examination *examination = site->examination;
-    struct evidence *evidence = &examination->report->evidence;
+    struct observations *seen = &site->examination->report->seen;
     uint64_t address = variable_destination(site, variable);
     // A value that is plainly at fault for another reason leaves a stale pointer beside it innocent.
-    bool is_explained = evidence->division != DIVISION_UNKNOWN ||
-                        (evidence->bad_value.flaw != FLAW_UNKNOWN && evidence->bad_value.flaw != FLAW_WILD);
-    if (!evidence->has_block && !is_explained)
-        heap_freed_block_report(examination, address, BLOCK_HOLDS_DANGLING);
-    if (evidence->block_is_freed && !evidence->dangling && address - evidence->block_address < evidence->block_size)
-        evidence->dangling = variable->name;
+    bool is_explained = seen->instruction.division != DIVISION_UNKNOWN ||
+                        (seen->value.flaw != FLAW_UNKNOWN && seen->value.flaw != FLAW_WILD);
+    if (!seen->block.where && !is_explained)
+        heap_freed_block_report(site->examination, address, BLOCK_HOLDS_DANGLING);
+    if (seen->block.is_freed && !seen->block.dangling && address - seen->block.address < seen->block.size)
+        seen->block.dangling = variable->name;
 }
 
 // These hold their own address or a count of buckets from the start, in libstdc++.
@@ -68,18 +66,16 @@ static bool is_unconstructed(const struct site *site, const struct variable *var
 void examine_lifetimes(struct examination *examination)
 {
     struct report *report = examination->report;
-    const char *line = report_culprit_text(report);
     bool has_history = records_process(examination->target).heap;
     struct site site;
-    if (!line || !site_open(examination, report->culprit_index, &site) ||
-        (site.place->language != LANGUAGE_CXX && !has_history))
+    if ((!has_history && report->seen.calls.stage != STAGE_BEFORE_MAIN) ||
+        !site_open(examination, report->culprit_index, &site))
         return;
-    struct variables variables = variables_choose(&site, line);
+    struct variables variables = line_used_variables(&site);
     FOR_EACH (variable, &variables) {
-        if (has_history && text_word(line, variable->name) && is_set(report, variable))
+        if (has_history && is_set(report, variable))
             dangling_check(&site, variable);
-        bool is_global = !place_variable(site.place, variable->name);
-        if (is_global && is_unconstructed(&site, variable))
-            report->evidence.unconstructed = variable->name;
+        if (variable_is_static(variable) && is_unconstructed(&site, variable))
+            report->seen.blank_global = (struct seen_blank_global){report->witness, variable->name};
     }
 }

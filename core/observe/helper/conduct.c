@@ -3,18 +3,15 @@
 #include "core/attribute/helpers.h"
 #include "core/stack/conduct.h"
 
-static unsigned frame_conduct(struct examination *examination, const struct frames *frames, const struct frame *frame)
+static unsigned frame_conduct(struct examination *examination, const struct frame *frame)
 {
     // A caller's address is that of the next instruction, which may be another function's, but not another module's.
     const struct image *image = frame->module ? space_image_at(examination->space, frame->address - 1) : NULL;
     if (!image)
         return 0;
-    size_t inlined_calls = 0;
-    while (frame - inlined_calls > frames->items && (frame - inlined_calls)[-1].inlined)
-        inlined_calls++;
     const struct places *places = frame->file ? module_places(image->module, frame->offset) : NULL;
-    if (places && inlined_calls < places->count)
-        return place_conduct(image->module, &places->items[inlined_calls], frame->inlined, frame->offset);
+    if (places && frame->inline_depth < places->count)
+        return place_conduct(image->module, &places->items[frame->inline_depth], frame->inlined, frame->offset);
     uint64_t start, end;
     if (!stepper_function_range(examination->stepper, frame->offset + image->bias, &start, &end))
         return 0;
@@ -24,7 +21,7 @@ static unsigned frame_conduct(struct examination *examination, const struct fram
 static void stack_examine(struct examination *examination, const struct frames *frames)
 {
     FOR_EACH (frame, frames) {
-        frame->conduct = frame->user ? frame_conduct(examination, frames, frame) : 0;
+        frame->conduct = frame->user ? frame_conduct(examination, frame) : 0;
         if (frame->user && !(frame->conduct & CONDUCT_HELPS_DIRECT_CALLER))
             return;
     }

@@ -124,7 +124,7 @@ static const char *message_read(const struct site *site)
 {
     const struct report *report = site->examination->report;
     struct given_texts texts = given_texts_read(site);
-    bool shows_data = !report->evidence.hides_values;
+    bool shows_data = !report->hides_values;
     bool takes_format = shows_data && (site->frame->conduct & CONDUCT_HELPS_ANY_CALLER);
     bool is_composed = texts.count > 1 || (texts.count && !texts.items->is_literal);
     const char *printed = shows_data && is_composed && !takes_format ? printed_message(site, &texts) : NULL;
@@ -170,7 +170,7 @@ static const char *passed_message(struct examination *examination, int index)
         (is_described && !(first && first->is_argument && type_is_text(variable_declared_type(first)))))
         return NULL;
     const char *text = literal_words(examination, constant_argument(caller, caller->node, 0));
-    return text && is_described && !examination->report->evidence.hides_values ? format_fill(&site, text) : text;
+    return text && is_described && !examination->report->hides_values ? format_fill(&site, text) : text;
 }
 
 // Once the helper is inlined, its message goes straight to its calls that print.
@@ -198,5 +198,9 @@ void examine_helper_message(struct examination *examination)
         message = site_open(examination, index, &site) ? message_read(&site) : NULL;
     if (!message && helper + 1 == report->culprit)
         message = (helper->inlined ? inlined_message : passed_message)(examination, (int)(helper - frames));
-    report->evidence.helper_message = message ? text_trim(report->arena, message) : NULL;
+    if (!message)
+        return;
+    report->seen.helper_message = (struct seen_helper_message){report->witness, text_trim(report->arena, message)};
+    if (!report->message && !report->exception_type)
+        report->message = report->seen.helper_message.text;
 }

@@ -2,11 +2,11 @@
 
 #include "core/base/text.h"
 #include "core/runtime/cxx/coroutine.h"
+#include "core/source/lexer.h"
 #include "core/value/format.h"
 #include "core/value/layout.h"
 
 #include <ctype.h>
-#include <string.h>
 
 enum { GLOBALS_MAX = 4, NAMES_ON_LINE_MAX = 32 };
 
@@ -44,35 +44,15 @@ static bool is_member_of_this(const struct site *site, const char *name)
     return type_is_declaration(owner) || layout_member(owner, name, &member);
 }
 
-// How much to step over: a word, a literal, a comment or else one byte.
-static size_t token_length(const char *at)
-{
-    const char *end = at;
-    if (text_starts(at, "//") || text_starts(at, "/*")) {
-        end = at[1] == '*' ? strstr(at + 2, "*/") : NULL;
-        return end ? (size_t)(end - at) + 2 : strlen(at);
-    }
-    if (*at == '"' || *at == '\'') {
-        for (end++; *end && *end != *at; end++)
-            end += *end == '\\' && end[1];
-        return (size_t)(end - at) + (*end != '\0');
-    }
-    while (is_identifier_byte(*end))
-        end++;
-    return end > at ? (size_t)(end - at) : 1;
-}
-
 // Other than after "." or "->".
 static struct strings line_names(struct arena *arena, const char *line)
 {
     struct strings names = {0};
-    bool is_member = false;
-    for (const char *at = line; at && *at && names.count < NAMES_ON_LINE_MAX; at += token_length(at)) {
-        if (is_identifier_byte(*at) && !is_member)
-            strings_add_once(arena, &names, arena_strndup(arena, at, token_length(at)));
-        if (!isspace((unsigned char)*at))
-            is_member = *at == '.' || (*at == '>' && at > line && at[-1] == '-');
-    }
+    struct tokens tokens = {0};
+    line_tokens_add(arena, line, 0, &tokens);
+    for (size_t i = 0; i < tokens.count && names.count < NAMES_ON_LINE_MAX; i++)
+        if (token_is_word(&tokens, i) && !token_is(&tokens, i - 1, ". ->"))
+            strings_add_once(arena, &names, tokens.items[i].text);
     return names;
 }
 

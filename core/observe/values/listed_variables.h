@@ -5,5 +5,5 @@
 
 enum { FRAME_VALUES_MAX = 32 };
 
-// Those that the line names come first. It may be NULL.
+// Those that the line names come first. It has no comments, and may be NULL.
 struct variables variables_choose(const struct site *site, const char *line);

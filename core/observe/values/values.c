@@ -4,7 +4,8 @@
 #include "core/debuginfo/homes.h"
 #include "core/flow/name/initialisation.h"
 #include "core/observe/values/listed_variables.h"
-#include "core/runtime/python/locals.h"
+#include "core/report/interpreter.h"
+#include "core/source/file.h"
 #include "core/value/format.h"
 #include "core/value/layout.h"
 #include "core/value/scalars.h"
@@ -187,20 +188,20 @@ static bool is_in_optimised_frame(void *argument, uint64_t address)
 static struct report_values frame_values(struct examination *examination, int index)
 {
     struct secrets *secrets = &examination->secrets;
-    const struct report *report = examination->report;
+    struct report *report = examination->report;
     struct report_values values = {0};
     const struct frame *frame = &report_frames(report)->items[index];
-    if (frame->python_frame)
-        return python_frame_values(examination->python, frame->python_frame, excerpt_line(frame->source, frame->line),
-                                   FRAME_VALUES_MAX, secrets);
+    if (frame->script_frame)
+        return examination->interpreter->locals(examination, frame, FRAME_VALUES_MAX);
     struct frame_reading reading = {
         .options = {secrets, .is_in_optimised_frame = is_in_optimised_frame, .context = examination}};
     if (!site_open(examination, index, &reading.site))
         return values;
-    reading.is_in_prologue = report->evidence.is_stack_exhausted && frame->depth == 0;
+    reading.is_in_prologue = report->seen.stack_end.where && frame->depth == 0;
     if (reading.is_in_prologue && !frame_is_set_up(&reading.site))
         return values;
-    const char *line = reading.options.line = excerpt_line(frame->source, frame->line);
+    const char *line = reading.options.line =
+        frame->source ? source_code(source_open(report, frame, &(struct error){0}), frame->line) : NULL;
     if (frame == report->culprit && report->expression) // it may stand on another line of the statement
         reading.options.line = arena_printf(examination->arena, "%s %s", line ? line : "", report->expression);
     struct variables variables = variables_choose(&reading.site, line);
@@ -216,7 +217,7 @@ void examine_values(struct examination *examination)
     struct report *report = examination->report;
     struct frames *frames = &report_thread(report)->frames;
     int described = 0;
-    for (int i = 0; (size_t)i < frames->count && !report->evidence.hides_values; i++) {
+    for (int i = 0; (size_t)i < frames->count && !report->hides_values; i++) {
         bool is_culprit = i == report->culprit_index;
         if (is_culprit || (frames->items[i].user && described++ < DETAILED_FRAMES_MAX))
             frames->items[i].values = frame_values(examination, i);

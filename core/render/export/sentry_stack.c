@@ -73,8 +73,8 @@ static json_t *frame_to_sentry(const struct report *report, const struct frame *
         json_object_set_new(json, "lineno", json_integer(frame->line));
     if (frame->column > 0)
         json_object_set_new(json, "colno", json_integer(frame->column));
-    if (frame_is_python(frame))
-        json_object_set_new(json, "platform", json_string("python"));
+    if (frame_is_script(frame))
+        json_object_set_new(json, "platform", json_string(frame->language));
     address_add(json, report, frame);
     source_add(arena, json, is_culprit && report->source ? report->source : frame->source, frame->line);
     json_set_unless_empty(json, "vars",

@@ -181,16 +181,16 @@ static void exception_read(struct examination *examination)
     if (!symbol)
         return;
     report->exception_type = name_from_type_symbol(examination->arena, symbol);
-    report->evidence.is_terminating = runtime_is_terminating(report_frames(report));
-    if (!target->is_private)
-        report->evidence.exception_text = exception_text(examination, type, object);
+    const char *text = target->is_private ? NULL : exception_text(examination, type, object);
+    report->seen.exception = (struct seen_exception){report->witness, report->exception_type, text,
+                                                     .is_uncaught = runtime_is_terminating(report_frames(report))};
     throw_site_find(examination, type, object);
 }
 
 // The runtime may be linked in and stripped. What shows that it may have something to say is how the process ends.
 static bool detect(struct examination *examination)
 {
-    return examination->report->evidence.signal == SIGABRT;
+    return examination->report->seen.signal.number == SIGABRT;
 }
 
 const struct runtime cxx_runtime = {.detect = detect, .read_failure = exception_read};

@@ -1,5 +1,6 @@
 #include "core/base/text.h"
 #include "core/runtime/glibc/locks.h"
+#include "core/runtime/glibc/messages.h"
 #include "core/runtime/runtime.h"
 
 enum { MESSAGE_MAX = 8 << 10 };
@@ -14,17 +15,23 @@ static bool detect(struct examination *examination)
 static void abort_message_read(struct examination *examination)
 {
     struct target *target = examination->target;
-    const struct report *report = examination->report;
+    struct report *report = examination->report;
     // Process 1 cannot kill itself, so there abort() ends in a fault.
     bool is_abort = target->signal.si_signo == SIGABRT || frames_find(report_frames(report), 1, "abort");
-    if (!is_abort || report->evidence.is_from_outside || target->is_private)
+    if (!is_abort || report->seen.signal.sender == SENDER_OTHER || target->is_private)
         return;
-    uint64_t text = target_word(target, image_export(space_libc(examination->space), "__abort_msg"));
-    text = text ? text + sizeof(unsigned)
-                : target_word(target, space_export(examination->space, "libglib-2.0.so", "__glib_assert_msg"));
+    uint64_t own = target_word(target, image_export(space_libc(examination->space), "__abort_msg"));
+    uint64_t text = own ? own + sizeof(unsigned)
+                        : target_word(target, space_export(examination->space, "libglib-2.0.so", "__glib_assert_msg"));
     const char *message = target_string(target, examination->arena, text, MESSAGE_MAX);
-    if (message && *message)
-        examination->report->message = text_trim(examination->arena, message);
+    if (!message || !*message)
+        return;
+    report->message = text_trim(examination->arena, message);
+    report->seen.abort = (struct seen_abort){report->witness, .message = report->message};
+    if (own)
+        glibc_message_read(report);
+    else
+        glib_message_read(&report->seen.abort);
 }
 
 const struct runtime glibc_runtime = {

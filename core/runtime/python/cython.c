@@ -1,13 +1,13 @@
-// Before each statement's code stands a comment that quotes it:
+// Moves frames in the C that Cython wrote to the .pyx lines. Before each statement's code stands a comment that quotes
+// it:
 //   /* "chain.pyx":8
 //    * cdef long next_value(Node *node):
 //    *     return node.next.value             # <<<<<<<<<<<<<<
-#include "core/runtime/python/cython.h"
-
-#include "core/attribute/attribute.h"
 #include "core/base/file.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
+#include "core/runtime/python/python.h"
+#include "core/source/file.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -138,11 +138,12 @@ static bool is_written_function(const char *function)
     return text_starts_any(fused ? fused : function, prefixes, COUNT_OF(prefixes));
 }
 
-void frame_apply_cython(struct table *files, struct arena *arena, const struct settings *settings, struct frame *frame)
+void cython_frame_map(struct report *report, const struct settings *settings, struct frame *frame)
 {
+    struct arena *arena = report->arena;
     if (!is_written_function(frame->function) || frame->generated_file)
         return;
-    void **slot = table_text_slot(arena, files, frame->file);
+    void **slot = table_text_slot(arena, &report->generated_files, frame->file);
     *slot = *slot ? *slot : markers_read(arena, frame);
     const struct marker *marker = marker_before(*slot, frame->line),
                         *heading = marker_before(*slot, frame->function_line);
@@ -150,7 +151,7 @@ void frame_apply_cython(struct table *files, struct arena *arena, const struct s
         return;
     frame->generated_file = frame->file;
     frame->generated_line = frame->line;
-    frame->is_cython = true;
+    frame->syntax = &cpython;
     frame->function = written_name(arena, *slot, frame, heading);
     frame->file = source_find(arena, settings, frame->file, marker->file);
     frame->line = marker->line;

@@ -42,8 +42,9 @@ static uint64_t frame_size(const struct stack_frame *frame)
 static bool is_evaluation(struct search *search, const struct stack_frame *frame)
 {
     uint64_t address = stack_frame_address(frame);
+    const struct python *python = search->examination->interpreter_state;
     bool may_be_cold = (!search->frame_size || frame_size(frame) == search->frame_size) &&
-                       space_image_at(search->examination->space, address) == search->examination->python_image;
+                       space_image_at(search->examination->space, address) == python->image;
     return is_in_evaluator(search, frame) || (may_be_cold && is_cold_part(search, address));
 }
 
@@ -51,7 +52,8 @@ void evaluations_match(struct examination *examination, struct stack *stack, str
 {
     SCOPED_ARENA(arena);
     struct search search = {.examination = examination, .arena = arena};
-    uint64_t entry = image_export(examination->python_image, "_PyEval_EvalFrameDefault");
+    const struct python *python = examination->interpreter_state;
+    uint64_t entry = image_export(python->image, "_PyEval_EvalFrameDefault");
     if (!stack->frames.count ||
         !stepper_function_range(examination->stepper, entry, &search.evaluator.start, &search.evaluator.end))
         return;

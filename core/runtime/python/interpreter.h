@@ -12,6 +12,7 @@ struct python_thread {
 struct python {
     struct arena *arena;
     struct target *target;
+    const struct image *image;
     uint64_t runtime;
     int minor;
     bool is_free_threaded;

@@ -2,6 +2,7 @@
 #include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/runtime/python/calls.h"
+#include "core/runtime/python/locals.h"
 
 // The loader gives the program's own symbols precedence. A host that links Python in need not export any.
 static const struct image *interpreter_find(struct examination *examination, uint64_t *runtime)
@@ -46,27 +47,55 @@ static int minor_version(struct examination *examination, const struct image *im
     return interpreter_symbol(image, "PyFrame_GetBack") ? 9 : 0;
 }
 
-void examine_python(struct examination *examination)
+static void *python_detect(struct examination *examination)
 {
     uint64_t runtime = 0;
     const struct image *image = interpreter_find(examination, &runtime);
-    if (!image)
-        return;
-    examination->python_image = image;
-    if (runtime)
-        examination->python =
-            python_open(examination->arena, examination->target, runtime, minor_version(examination, image));
-    if (examination->python)
-        examination->report->evidence.is_gil_free =
-            !examination->python->is_gil_locked && !examination->python->is_free_threaded;
-    else
+    struct python *python = image && runtime ? python_open(examination->arena, examination->target, runtime,
+                                                           minor_version(examination, image))
+                                             : NULL;
+    if (image && !python)
         report_note(examination->report,
                     "No Python frames are shown: Faultline reads CPython 3.%d to 3.%d, and this is another.",
                     python_oldest_minor(), python_newest_minor());
+    if (!python)
+        return NULL;
+    python->image = image;
+    if (!python->is_gil_locked && !python->is_free_threaded)
+        examination->report->seen.wait.free_lock = PYTHON_LOCK;
+    return python;
 }
 
-bool python_runs_in(struct examination *examination, const struct target_thread *thread)
+static bool python_runs_in(struct examination *examination, const struct target_thread *thread)
 {
     SCOPED_ARENA(scratch);
-    return examination->python && python_calls_of(examination->python, scratch, thread).list.count;
+    return python_calls_of(examination->interpreter_state, scratch, thread).list.count;
 }
+
+static struct report_values python_locals(struct examination *examination, const struct frame *frame, size_t limit)
+{
+    const char *line = excerpt_line(frame->source, frame->line);
+    return python_frame_values(examination->interpreter_state, frame->script_frame,
+                               line ? python_without_comment(examination->arena, line) : NULL, limit,
+                               &examination->secrets);
+}
+
+const struct interpreter cpython = {
+    .language = "python",
+    .name = "Python",
+    .owns_module = path_is_python,
+    .detect = python_detect,
+    .runs_in = python_runs_in,
+    .weave = python_frames_weave,
+    .locals = python_locals,
+    .map_generated = cython_frame_map,
+    .role = python_frame_role,
+    .package = python_package,
+    .hide_library_code = python_executed_text_hide,
+    .rerun = python_rerun,
+    .without_comment = python_without_comment,
+    .underline = python_underline,
+    .is_heading = python_is_heading,
+    .heading_fits = python_heading_fits,
+    .callee_spell = python_callee_spell,
+};

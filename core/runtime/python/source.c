@@ -1,6 +1,6 @@
-#include "core/runtime/python/source.h"
-
+// What is particular to the source of a Python frame.
 #include "core/base/text.h"
+#include "core/runtime/python/python.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -22,7 +22,7 @@ static size_t code_length(const char *line)
     return (size_t)(at - line);
 }
 
-const char *python_code_only(struct arena *arena, const char *line)
+const char *python_without_comment(struct arena *arena, const char *line)
 {
     return arena_strndup(arena, line, code_length(line));
 }
@@ -32,10 +32,16 @@ struct underline python_underline(const struct frame *frame, const char *line)
     int indent = (int)strspn(line, " \t"), end = (int)code_length(line) + 1;
     if (frame->logged && frame->logged->mark_length)
         return (struct underline){indent + frame->logged->mark_column, frame->logged->mark_length};
-    int column = frame->column && frame->column < end ? frame->column : indent + 1;
-    if (frame->end_column > column && frame->end_column < end)
+    if (frame->end_column > frame->column && frame->end_column < end)
         end = frame->end_column;
-    return (struct underline){column, end > column ? end - column : 1};
+    return frame->column && frame->column < end ? (struct underline){frame->column, end - frame->column}
+                                                : (struct underline){0};
+}
+
+bool python_is_heading(const char *line)
+{
+    static const char *const openings[] = {"def ", "async def ", "cpdef "};
+    return text_starts_any(line + strspn(line, " \t"), openings, COUNT_OF(openings));
 }
 
 bool python_heading_fits(const struct frame *frame, const char *heading)
@@ -83,8 +89,8 @@ void python_callee_spell(struct report *report)
 {
     struct frame *culprit = report->culprit;
     const char *line = report_culprit_text(report);
-    if (!frame_is_python(culprit) || !line || !culprit->column || !culprit->end_column || report->source->is_stale ||
-        report->culprit_index < 0 || (size_t)culprit->column > strlen(line))
+    if (!line || !culprit->column || !culprit->end_column || report->source->is_stale || report->culprit_index < 0 ||
+        (size_t)culprit->column > strlen(line))
         return;
     struct arena *arena = report->arena;
     const char *called =
@@ -95,7 +101,7 @@ void python_callee_spell(struct report *report)
     if (!called || is_freeing(culprit, innermost))
         return;
     // A Python function has a name of its own. The line may only give a shorter way to that, or replace a private one.
-    bool is_python = inner > innermost && frame_is_python(inner - 1);
+    bool is_python = inner > innermost && frame_is_script(inner - 1);
     const char *last = strrchr(called, '.');
     bool is_alias = last && text_ends(culprit->callee, last);
     if (is_alias || (culprit->is_calling && (!is_python || (last && text_starts(inner[-1].function, "_")))))

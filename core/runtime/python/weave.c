@@ -12,9 +12,10 @@ enum { FOLD_FROM = 32, DEEP_STACK = 200 };
 // Where a host has the interpreter linked in, its own code shares the module.
 static bool is_interpreters(const struct examination *examination, const struct frame *frame)
 {
+    const struct python *python = examination->interpreter_state;
     if (frame->module && path_is_python(frame->module))
         return true;
-    if (!text_equal(frame->module, examination->python_image->module->path))
+    if (!text_equal(frame->module, python->image->module->path))
         return false;
     if (!frame->file)
         return !text_equal(frame->function, "main") && !text_contains(frame->function, "::");
@@ -46,8 +47,9 @@ static const char *callee_name(const struct examination *examination, const stru
     while (count && is_call_glue(&inner->items[count - 1]))
         count--;
     const struct frame *callee = count ? &inner->items[count - 1] : NULL;
-    const char *module =
-        callee && frame_is_python(callee) ? python_frame_module(examination->python, callee->python_frame) : NULL;
+    const char *module = callee && frame_is_script(callee)
+                             ? python_frame_module(examination->interpreter_state, callee->script_frame)
+                             : NULL;
     if (module && !text_equal(module, "__main__"))
         return arena_printf(examination->arena, "%s.%s", module, callee->function);
     return callee ? callee->function : NULL;
@@ -56,7 +58,7 @@ static const char *callee_name(const struct examination *examination, const stru
 static struct frame frame_of(const struct python_call *call, size_t depth, int64_t count)
 {
     const struct python_call_site *site = call->site;
-    return (struct frame){.language = LANGUAGE_PYTHON_WORD,
+    return (struct frame){.language = cpython.language,
                           .function = site->function,
                           .file = site->file,
                           .line = site->place.line,
@@ -65,7 +67,7 @@ static struct frame frame_of(const struct python_call *call, size_t depth, int64
                           .function_line = site->first_line,
                           .repeats = count >= FOLD_FROM ? count : 0,
                           .depth = depth,
-                          .python_frame = call->frame};
+                          .script_frame = call->frame};
 }
 
 static void natives_add(struct examination *examination, const struct frames *native, size_t *next, size_t depth,
@@ -84,7 +86,7 @@ static const char *faulting_function(struct examination *examination, const stru
     while (frame + 1 < frames->items + frames->count && frame->module && path_is_libc(frame->module))
         frame++;
     if (frame == frames->items)
-        return frame_is_python(frame) ? NULL : frame->function;
+        return frame_is_script(frame) ? NULL : frame->function;
     const char *symbol = code_callee(examination->space, frame->address).symbol;
     return symbol ? name_as_called(examination->arena, symbol) : frame[-1].function;
 }
@@ -92,11 +94,10 @@ static const char *faulting_function(struct examination *examination, const stru
 void python_frames_weave(struct examination *examination, const struct target_thread *thread, struct stack *stack,
                          struct thread *reported)
 {
-    if (!examination->python)
-        return;
+    struct python *python = examination->interpreter_state;
     SCOPED_ARENA(scratch);
-    struct python_calls calls = python_calls_of(examination->python, scratch, thread);
-    if (examination->python->minor == 9 && calls.list.count)
+    struct python_calls calls = python_calls_of(python, scratch, thread);
+    if (python->minor == 9 && calls.list.count)
         evaluations_match(examination, stack, &calls);
     struct table counts = {0};
     FOR_EACH (call, &calls.list) {
@@ -113,15 +114,15 @@ void python_frames_weave(struct examination *examination, const struct target_th
         natives_add(examination, &reported->frames, &next, depth, &woven);
         struct frame frame = frame_of(call, depth, calls.list.count >= DEEP_STACK ? (intptr_t)*count : 0);
         frame.callee = callee_name(examination, &woven);
-        frame.is_calling = python_frame_is_calling(examination->python, call->frame);
+        frame.is_calling = python_frame_is_calling(python, call->frame);
         VECTOR_PUSH(examination->arena, &woven, frame);
         *count = frame.repeats ? NULL : *count;
     }
     natives_add(examination, &reported->frames, &next, SIZE_MAX, &woven);
     reported->frames = woven;
-    reported->holds_gil = python_id_is_of(examination->python->gil_holder, thread);
+    reported->held_lock = python_id_is_of(python->gil_holder, thread) ? PYTHON_LOCK : NULL;
     if (calls.is_cut_short && !reported->cut_short)
         reported->cut_short = "the Python frames below the last one are damaged or half built";
     if (reported->crashed && woven.count)
-        examination->report->evidence.faulting_function = faulting_function(examination, &woven);
+        examination->report->faulting_function = faulting_function(examination, &woven);
 }

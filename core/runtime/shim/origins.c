@@ -100,11 +100,11 @@ void records_origin(struct examination *examination, uint64_t address, struct or
 
 void examine_exclusions(struct examination *examination)
 {
-    struct evidence *evidence = &examination->report->evidence;
+    struct report *report = examination->report;
     struct wire_thread thread = records_thread(examination->target);
-    paths_read(examination, records_process(examination->target).exclusions, &evidence->excluded_paths);
-    paths_read(examination, thread.chains[WIRE_FILTERS], &evidence->excluded_paths);
-    paths_read(examination, thread.chains[WIRE_SOURCE_MAPS], &evidence->source_maps);
+    paths_read(examination, records_process(examination->target).exclusions, &report->excluded_paths);
+    paths_read(examination, thread.chains[WIRE_FILTERS], &report->excluded_paths);
+    paths_read(examination, thread.chains[WIRE_SOURCE_MAPS], &report->source_maps);
 }
 
 void examine_origins(struct examination *examination)
@@ -129,5 +129,5 @@ void examine_origins(struct examination *examination)
         report_note(report,
                     "This thread popped more scopes, contexts or origins than it pushed, so some may be missing.");
     examine_tagged_objects(examination, report->message);
-    examine_tagged_objects(examination, report->evidence.exception_text);
+    examine_tagged_objects(examination, report->seen.exception.text);
 }

@@ -17,12 +17,6 @@ void records_origin(struct examination *examination, uint64_t address, struct or
 void examine_exclusions(struct examination *examination);
 // Where the thread was created, the origin pushed on it, and the exclusions in force.
 void examine_origins(struct examination *examination);
-// Where the block behind a fault or a bad free was allocated and freed.
-void examine_heap_history(struct examination *examination);
-// The same for the block that holds an address, if it has been freed. The heap library must be in the target.
-bool heap_freed_block_report(struct examination *examination, uint64_t address, enum block_relation relation);
-// If the word lies in a live block, says which, and adds where that was allocated.
-void heap_word_block_find(struct examination *examination, struct watched_word *word);
 
 struct named_object {
     uint64_t origin, newer;

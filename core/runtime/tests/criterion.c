@@ -22,7 +22,8 @@ static void criterion_read(struct examination *examination)
                      sizeof wanted))
         return;
     report->test = arena_printf(examination->arena, "%s::%s", suite, name);
-    if ((wanted[0] && wanted[0] == report->evidence.signal) || (wanted[1] && wanted[1] == report->evidence.exit_status))
+    if ((wanted[0] && wanted[0] == report->seen.signal.number) ||
+        (wanted[1] && wanted[1] == report->seen.error.exit_status))
         report->expected = "a criterion test that asks for this ending";
 }
 

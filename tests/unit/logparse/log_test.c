@@ -60,8 +60,7 @@ Test(log, a_sanitizers_trace_is_read_whatever_surrounds_its_lines)
         cr_assert_eq(reports.count, 1);
         const struct report *report = reports.items[0];
         const struct frame *frames = report_frames(report)->items;
-        cr_assert(report->kind == KIND_SANITIZER && report->evidence.tool == TOOL_SANITIZER &&
-                  report->process.pid == 41);
+        cr_assert(report->kind == KIND_SANITIZER && report->tool == TOOL_SANITIZER && report->process.pid == 41);
         cr_assert_str_eq(frames[0].file, "/src/my shop/cart.cpp");
         cr_assert(frames[0].line == 12 && frames[0].column == 9 && frames[1].offset == 0x27304);
         cr_assert_str_eq(frames[1].build_id, "93ac61ec");

@@ -1,0 +1,95 @@
+// What is wrong with the value that the fault is about, and where it came from. These keep the report's kind.
+#include "core/base/text.h"
+#include "core/diagnose/rules.h"
+#include "core/report/allocator.h"
+
+static const struct claim *flaw_claim(const struct seen_value *value, const char *callee)
+{
+    bool is_converted = value->conversion && callee;
+    switch (value->flaw) {
+    case FLAW_ZERO:
+        return value->where == SEEN_IN_LOG ? &NULL_IN_LOG : NULL;
+    case FLAW_NULL_REFERENCE:
+        return &NULL_REFERENCE;
+    case FLAW_WILD:
+        return &WILD_POINTER;
+    case FLAW_NUMBER:
+        if (!is_converted)
+            return &NUMBER_AS_POINTER;
+        return value->is_scanned ? &NUMBER_SCANNED_INTO : &NUMBER_CONVERTED;
+    case FLAW_NEVER_SET:
+        return &NEVER_SET;
+    case FLAW_TRUNCATED:
+        return &POINTER_TRUNCATED;
+    case FLAW_EMPTY:
+        return &CONTAINER_EMPTY;
+    case FLAW_INDEX_OUTSIDE:
+        return value->is_index_negative ? &INDEX_BEFORE_START : &INDEX_PAST_END;
+    case FLAW_FAR_INDEX:
+        return &INDEX_LEAVES_MEMORY;
+    case FLAW_DEAD_OBJECT:
+        return &DEAD_OBJECT;
+    default:
+        return is_converted ? &BAD_CONVERSION : NULL;
+    }
+}
+
+struct finding bad_value(const struct observations *seen)
+{
+    const struct seen_value *value = &seen->value;
+    struct finding found = {flaw_claim(value, seen->calls.callee), .expression = value->name,
+                            .function = value->where == SEEN_IN_LOG ? value->owner : seen->calls.callee};
+    if (value->flaw == FLAW_EMPTY || value->flaw == FLAW_INDEX_OUTSIDE || value->flaw == FLAW_FAR_INDEX) {
+        found.name = value->index_name;
+        found.index = value->index;
+        found.count = value->count;
+    } else {
+        found.name = value->conversion;
+        found.address = KNOWN(value->value);
+    }
+    return found;
+}
+
+struct finding null_stream(const struct observations *seen)
+{
+    const struct seen_value *value = &seen->value;
+    if (!value->is_null_argument || !value->is_null_stream)
+        return NOTHING;
+    return (struct finding){&NULL_STREAM, .expression = value->flaw == FLAW_ZERO ? value->name : NULL};
+}
+
+struct finding null_nearby(const struct observations *seen)
+{
+    const char *name = seen->value.null_argument_nearby;
+    return name && !seen->calls.is_in_allocator ? (struct finding){&NULL_NEARBY, .expression = name} : NOTHING;
+}
+
+struct finding null_source(const struct observations *seen)
+{
+    const char *producer = seen->value.producer;
+    struct finding found = {.function = text_starts(producer, "std::") ? text_after(producer, "std::") : producer};
+    if (seen->value.flaw != FLAW_ZERO && seen->value.flaw != FLAW_NULL_REFERENCE)
+        return NOTHING;
+    if (text_among(found.function, "getenv secure_getenv"))
+        found.claim = &NULL_FROM_GETENV;
+    else if (text_among(found.function, "fopen fopen64 fdopen popen opendir dlopen dlsym"))
+        found.claim = &NULL_FROM_OPENING;
+    else if (allocator_role(found.function) & ALLOCATOR_MAY_GIVE_NULL)
+        found.claim = &NULL_FROM_ALLOCATION;
+    else if (text_among(found.function, "strchr strrchr strstr strpbrk strtok strtok_r memchr bsearch"))
+        found.claim = &NULL_FROM_SEARCH;
+    return found;
+}
+
+struct finding watched_store(const struct observations *seen)
+{
+    static const char *const starts[] = {[WORD_OF_PROGRAM] = "since it started",
+                                         [WORD_OF_BLOCK] = "after its block was allocated",
+                                         [WORD_OF_CALL] = "after its function was entered"};
+    const struct seen_store *store = &seen->store;
+    if (store->has_happened)
+        return (struct finding){&WORD_STORED, .expression = store->name, .name = store->value};
+    bool is_initial = store->owner == WORD_OF_PROGRAM && !store->is_zero;
+    return (struct finding){is_initial ? &WORD_AS_AT_START : &WORD_NEVER_SET, .expression = store->name,
+                            .remark = starts[store->owner]};
+}
