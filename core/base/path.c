@@ -92,6 +92,11 @@ bool path_is_loader(const char *path)
     return path && text_starts(path_name(path), "ld-");
 }
 
+bool path_is_shim(const char *path)
+{
+    return path && text_starts(path_name(path), "libfaultline");
+}
+
 bool path_is_interpreter(const char *path)
 {
     static const char *const names[] = {"perl", "ruby", "node", "nodejs", "php", "lua", "luajit", "tcl", "tclsh"};

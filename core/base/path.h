@@ -15,6 +15,8 @@ const char *path_name(const char *path);
 // Before 2.34, glibc's libc.so.6 is a link to a file such as libc-2.31.so.
 bool path_is_libc(const char *path);
 bool path_is_loader(const char *path);
+// One of the libraries that Faultline preloads.
+bool path_is_shim(const char *path);
 // The program or library of one whose scripts Faultline does not read: perl5.36.0, libruby-3.1.so.3.1, node.
 bool path_is_interpreter(const char *path);
 // What is left of `path` below `folder`, by whole components: "" for the folder itself, NULL if it lies elsewhere.

@@ -186,17 +186,39 @@ void text_add_character(struct buffer *out, uint32_t code)
         buffer_add_bytes(out, bytes, size);
 }
 
+static size_t character_width(const char *text, size_t *size)
+{
+    wchar_t character;
+    size_t read = character_read(text, &character);
+    int columns = read > 1 ? wcwidth(character) : 1;
+    *size = read ? read : 1;
+    return columns < 0 ? 1 : (size_t)columns;
+}
+
 size_t text_width(const char *text)
 {
     size_t width = 0;
-    while (*text) {
-        wchar_t character;
-        size_t size = character_read(text, &character);
-        int columns = size > 1 ? wcwidth(character) : 1;
-        width += columns < 0 ? 1 : (size_t)columns;
-        text += size ? size : 1;
-    }
+    for (size_t size; *text; text += size)
+        width += character_width(text, &size);
     return width;
+}
+
+const char *text_cut(struct arena *arena, const char *text, size_t columns)
+{
+    const char *end = text;
+    for (size_t width = 0, size; *end; end += size) {
+        size_t own = character_width(end, &size);
+        if ((width += own) > columns)
+            break;
+    }
+    return arena_strndup(arena, text, (size_t)(end - text));
+}
+
+const char *text_fit(struct arena *arena, const char *text, size_t columns)
+{
+    if (text_width(text) <= columns)
+        return text;
+    return arena_printf(arena, "%s...", text_cut(arena, text, columns > strlen("...") ? columns - strlen("...") : 0));
 }
 
 const char *name_without_arguments(struct arena *arena, const char *name)

@@ -40,6 +40,9 @@ const char *text_printable(struct arena *arena, const char *text);
 void text_add_character(struct buffer *out, uint32_t code);
 // Terminal columns of a printable text.
 size_t text_width(const char *text);
+// As much of one as has at most so many. The second ends in "..." if it has cut it.
+const char *text_cut(struct arena *arena, const char *text, size_t columns);
+const char *text_fit(struct arena *arena, const char *text, size_t columns);
 // "std::vector<int>::at" becomes "std::vector::at".
 const char *name_without_arguments(struct arena *arena, const char *name);
 // "3 frames", "1 frame", "262,144 frames".

@@ -49,6 +49,7 @@ const struct finding_rule finding_rules[] = {
     {ASKS_ALONE, ABOUT(wait),           free_lock},
     {ASKS_ALONE, ABOUT(location),       logged_location},
     {ASKS_ALONE, ABOUT(location),       logged_variable},
+    {ASKS_ALONE, ABOUT(abort),          logged_message},
     {ASKS_ALONE, ABOUT(announcement),   announced_race},
     {ASKS_ALONE, ABOUT(announcement),   more_leaks},
     {ASKS_ALONE, ABOUT(signal),         process_stage},

@@ -33,7 +33,7 @@ rule_function allocator_aborted, allocator_faulted, block_at_address, dangling_p
 rule_function bad_value, null_stream, null_nearby, null_source, watched_store;
 rule_function reported_error, failed_call, relative_path, stuck_process, free_lock, unreported_death, process_stage,
     unconstructed_global;
-rule_function announced_event, announced_race, more_leaks, logged_location, logged_variable;
+rule_function announced_event, announced_race, more_leaks, logged_location, logged_variable, logged_message;
 
 // What several rules ask.
 bool is_aborting(const struct observations *seen);

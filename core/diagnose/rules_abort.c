@@ -81,9 +81,10 @@ struct finding noexcept_reached(const struct observations *seen)
 
 struct finding exception_in_hand(const struct observations *seen)
 {
-    if (!is_aborting(seen) || is_uncaught(seen))
+    if (is_uncaught(seen) || (!is_aborting(seen) && !seen->announcement.where))
         return NOTHING;
-    return (struct finding){&EXCEPTION_IN_HAND, .name = seen->exception.type, .quote = seen->exception.text};
+    return (struct finding){is_aborting(seen) ? &EXCEPTION_IN_HAND : &EXCEPTION_IN_LOG, .name = seen->exception.type,
+                            .quote = seen->exception.text};
 }
 
 struct finding helper_message(const struct observations *seen)

@@ -16,7 +16,7 @@ struct finding announced_event(const struct observations *seen)
                                                  [ANNOUNCED_HANDLERS_STACK] = &LOGGED_HANDLERS_STACK};
     const struct seen_announcement *said = &seen->announcement;
     // A sender's id lies in the low half of the same field as a fault's address.
-    struct number sender = {(uint32_t)said->address.value, said->address.is_known};
+    struct amount sender = {(uint32_t)said->address.value, said->address.is_known};
     return (struct finding){
         claims[said->what],     .name = said->name,       .quote = said->text, .remark = said->more_text,
         .access = said->access, .address = said->address, .size = said->size,  .id = sender};
@@ -47,4 +47,9 @@ struct finding logged_variable(const struct observations *seen)
         return NOTHING;
     return (struct finding){&LOGGED_VARIABLE, .expression = location->variable, .remark = location->relation,
                             .function = location->function};
+}
+
+struct finding logged_message(const struct observations *seen)
+{
+    return seen->announcement.where ? (struct finding){&LOGGED_MESSAGE, .quote = seen->abort.message} : NOTHING;
 }

@@ -39,7 +39,7 @@ struct finding bus_error(const struct observations *seen)
     struct finding found = access_finding(is_past_end ? &PAST_END_OF_FILE : &BUS_ERROR, seen);
     found.file = fault->file;
     found.size = fault->file_size;
-    found.offset = (struct number){fault->offset_in_file, fault->file};
+    found.offset = (struct amount){fault->offset_in_file, fault->file};
     return found;
 }
 
@@ -104,7 +104,7 @@ struct finding null_access(const struct observations *seen)
     if (!is_unmapped || is_minus_one || (!is_exact && fault->address >= NULL_PAGE))
         return NOTHING;
     struct finding found = access_finding(&NULL_ACCESSED, seen);
-    found.expression = value->flaw == FLAW_ZERO && !value->is_null_stream ? value->name : NULL;
+    found.expression = value->flaw == FLAW_ZERO && !value->is_null_stream && !value->owner ? value->name : NULL;
     if (value->is_null_argument && seen->calls.callee)
         found.claim = &NULL_ARGUMENT;
     else if (!found.expression && !is_exact)

@@ -5,7 +5,7 @@
 struct finding signal_from_elsewhere(const struct observations *seen)
 {
     const struct seen_signal *signal = &seen->signal;
-    struct number sender = {signal->sender_pid, signal->sender_pid != 0};
+    struct amount sender = {signal->sender_pid, signal->sender_pid != 0};
     if (signal->sender == SENDER_OTHER)
         return (struct finding){&SIGNAL_FROM_OUTSIDE, .name = signal->name, .id = sender, .quote = signal->sender_name};
     if (signal->sender == SENDER_HANDLER)

@@ -61,7 +61,10 @@ struct finding null_stream(const struct observations *seen)
 struct finding null_nearby(const struct observations *seen)
 {
     const char *name = seen->value.null_argument_nearby;
-    return name && !seen->calls.is_in_allocator ? (struct finding){&NULL_NEARBY, .expression = name} : NOTHING;
+    if (!name || seen->calls.is_in_allocator)
+        return NOTHING;
+    return (struct finding){seen->value.where == SEEN_IN_LOG ? &NULL_ARGUMENT_IN_LOG : &NULL_NEARBY,
+                            .expression = name};
 }
 
 struct finding null_source(const struct observations *seen)

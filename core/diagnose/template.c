@@ -9,7 +9,7 @@ static const char *address_of(struct arena *arena, const char *expression)
     return !expression ? NULL : *expression == '*' ? expression + 1 : arena_printf(arena, "&%s", expression);
 }
 
-static const char *number_text(struct arena *arena, struct number number, const char *noun)
+static const char *number_text(struct arena *arena, struct amount number, const char *noun)
 {
     if (!number.is_known)
         return NULL;

@@ -98,6 +98,7 @@ const struct claim
     EXCEPTION_UNCAUGHT = {KIND_UNCAUGHT_EXCEPTION, .title = "uncaught exception",
         "uncaught [{name}|exception][ from {function}]", .detail = "what(): {quote}"},
     EXCEPTION_IN_HAND = {.detail = "It was handling {name}[: {quote}|.]"},
+    EXCEPTION_IN_LOG = {.detail = "It follows an uncaught {name}[: {quote}|.]"},
     NOEXCEPT_REACHED = {.fact = FACT_NOEXCEPT_REACHED, .detail = "It reached a noexcept function or a destructor."},
     STACK_SMASHED = {KIND_BUFFER_OVERFLOW, FACT_STACK_SMASHED, "stack buffer overflow",
         "stack smashing detected: a local buffer was overrun before this return"},
@@ -144,6 +145,7 @@ const struct claim
     // The bad value.
     NULL_REFERENCE = {.headline = VALUE " is a reference to NULL"},
     NULL_IN_LOG = {.headline = "the log shows that {expression} is NULL[ in {function}]"},
+    NULL_ARGUMENT_IN_LOG = {.detail = "The log shows that it was given NULL for {expression}."},
     NULL_NEARBY = {.detail = "Its argument {expression} is NULL."},
     WILD_POINTER = {.tail = " (through {expression})", .detail = "It is the argument for {name}.",
         .record = "The address came from {expression}."},
@@ -228,6 +230,7 @@ const struct claim
     LOGGED_RACE = {.fact = FACT_DATA_RACE,
         .detail = "It races with a {access} of {size:byte} by {name}, shown below as the other thread."},
     LOGGED_MORE_LEAKS = {.detail = "The sanitizer lists more leaks after this one."},
+    LOGGED_MESSAGE = {.detail = "{quote}"},
     LOGGED_LOCATION = {.detail = "[Address {address}|The address] {quote}."},
     LOGGED_VARIABLE = {.detail = "The access {remark} {expression}, a local variable[ of {function}]."};
 // clang-format on

@@ -36,6 +36,10 @@ enum { STRIDE = 128 };
     X("Current executable ", 0, 9)                                                                                     \
     X("] Caught signal ", 0, 2)                                                                                        \
     X("BUG REPORT", 0, 2)                                                                                              \
+    X("[BUG] ", 0, 3)                                                                                                  \
+    X("terminate called", 0, 13)                                                                                       \
+    X("uncaught exception of", 4, 10)                                                                                  \
+    X("Assertion `", 0, 10)                                                                                            \
     X("Backtrace:", 0, 9)
 
 static bool is_cue(const char *start, const char *text)

@@ -2,6 +2,7 @@
 
 #include "core/base/path.h"
 #include "core/base/text.h"
+#include "core/source/lexer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -151,6 +152,18 @@ void frame_set_place(struct arena *arena, struct frame *frame, const char *place
         *colon = '\0';
     }
     frame->file = *file ? path_normalise(arena, file) : NULL;
+}
+
+void frame_set_arguments(struct arena *arena, struct frame *frame, const char *arguments)
+{
+    struct tokens tokens = {0};
+    line_tokens_add(arena, text_contains(arguments, "=0x0") ? arguments : NULL, 0, &tokens);
+    for (size_t i = 1; i < tokens.count; i++) {
+        size_t value = token_is(&tokens, i + 3, "@") ? i + 6 : i + 2; // this=this@entry=0x0
+        if (token_is(&tokens, i - 1, "( ,") && token_is(&tokens, i + 1, "=") && !tokens.items[i + 1].follows_space &&
+            token_is(&tokens, value, "0x0 0x0000000000000000"))
+            VECTOR_PUSH(arena, &frame->null_arguments, tokens.items[i].text);
+    }
 }
 
 bool python_frame_parse(struct arena *arena, const char *line, struct frame *frame)

@@ -19,7 +19,8 @@ struct trace {
     void *state;               // likewise
     const char *program;       // the last one that the log named, or NULL
     const char *previous_line; // while `begin` runs: the line before, or "" if that was another process's
-    int patience;              // these two start as the dialect's
+    const struct last_words *last_words;
+    int patience; // these two start as the dialect's
     bool has_last_line;
     bool awaits_frames;       // its stack has yet to reach its outermost frame
     bool is_mixed;            // with another's that has no prefix of its own; no report comes of it while this is set
@@ -43,7 +44,7 @@ struct dialect {
 extern const struct dialect sanitizer_dialect, ubsan_dialect, gdb_dialect, valgrind_dialect, backtrace_dialect,
     kernel_dialect, arm_kernel_dialect, bare_dialect, faulthandler_dialect, traceback_dialect, coredump_dialect,
     mpi_dialect, redis_dialect, glog_dialect, rust_dialect, go_dialect, jvm_dialect, lldb_dialect, gfortran_dialect,
-    torch_dialect, ucx_dialect;
+    torch_dialect, ucx_dialect, ruby_dialect;
 
 #define DIGITS "0123456789"
 #define HEX_DIGITS DIGITS "abcdefABCDEF"
@@ -104,6 +105,8 @@ bool torch_frame_is_scripts(const struct frame *frame);
 bool python_frame_parse(struct arena *arena, const char *line, struct frame *frame);
 // Whether one of them is at that line of a file of that name, in whatever folder.
 bool frames_hold_place(const struct frames *frames, const struct frame *place);
+// Notes those of a debugger's "(this=0x0, size=3)" that are NULL.
+void frame_set_arguments(struct arena *arena, struct frame *frame, const char *arguments);
 // Splits "file:line:column".
 void frame_set_place(struct arena *arena, struct frame *frame, const char *place);
 // Sets the signal by its name, such as "SIGSEGV". `address` may be NULL.
@@ -111,6 +114,8 @@ void trace_set_signal(struct trace *trace, const char *name, const char *address
 // The same with si_code and si_addr, which decide whether the address means anything.
 enum { SIGNAL_CODE_UNKNOWN = 1 << 16 };
 void trace_set_fault(struct trace *trace, const char *name, int code, const char *address);
+// The same with si_addr alone, where a sender's ids lie if the signal was sent.
+void trace_set_unsure_fault(struct trace *trace, const char *name, const char *address);
 // For a trace that says more than a signal, which it replaces. Both texts may be NULL.
 void trace_announce(struct trace *trace, enum announced what, const char *name, const char *text);
 // Says who sent the signal, as far as the whole trace shows that.

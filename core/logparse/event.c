@@ -35,6 +35,23 @@ void trace_set_fault(struct trace *trace, const char *name, int code, const char
                                    "that is no address at all.");
 }
 
+// Where a process has sent the signal, its pid and its user's id stand in the address's place.
+static bool may_be_sender(uint64_t address)
+{
+    enum { SMALL_OFFSET_MAX = 4095, PID_MAX = 1 << 22, UID_MAX = 1 << 14 };
+    return address > SMALL_OFFSET_MAX && (uint32_t)address && (uint32_t)address <= PID_MAX && address >> 32 < UID_MAX;
+}
+
+void trace_set_unsure_fault(struct trace *trace, const char *name, const char *address)
+{
+    bool may_be_sent = text_among(name, "SIGSEGV SIGBUS") && may_be_sender(hex_number(address));
+    trace_set_fault(trace, name, SIGNAL_CODE_UNKNOWN, may_be_sent ? NULL : address);
+    if (may_be_sent) {
+        trace_announce(trace, ANNOUNCED_DEATH, NULL, NULL);
+        trace->report->seen.announcement.address = KNOWN(hex_number(address));
+    }
+}
+
 void trace_announce(struct trace *trace, enum announced what, const char *name, const char *text)
 {
     struct observations *seen = &trace->report->seen;

@@ -120,6 +120,7 @@ static enum line_fit frame_read(struct trace *trace, const char *line)
         trace->report->message = arena_strndup(trace->arena, quote + 1, strcspn(quote + 1, "\""));
         trace->report->seen.abort = (struct seen_abort){SEEN_IN_LOG, .message = trace->report->message};
     }
+    frame_set_arguments(trace->arena, &frame, arguments);
     bool is_sure = place_read(trace->arena, arguments, &frame) || digits || trace->report->signal;
     trace->is_doubtful = !is_sure && (trace->is_doubtful || !number);
     if (!frame.file && !frame.module && frame.function && trace->program)

@@ -28,13 +28,6 @@ static bool frame_parse(struct arena *arena, const char *line, struct frame *fra
     return true;
 }
 
-// Where a process has sent the signal, its pid and its user's id stand in the address's place.
-static bool may_be_sender(uint64_t address)
-{
-    enum { SMALL_OFFSET_MAX = 4095, PID_MAX = 1 << 22, UID_MAX = 1 << 14 };
-    return address > SMALL_OFFSET_MAX && (uint32_t)address && (uint32_t)address <= PID_MAX && address >> 32 < UID_MAX;
-}
-
 static bool signal_read(struct trace *trace, const char *line)
 {
     static struct pattern pattern = {
@@ -42,12 +35,7 @@ static bool signal_read(struct trace *trace, const char *line)
     struct match match;
     if (trace->stage != BEFORE_SIGNAL || !pattern_match(&pattern, trace->arena, line, &match))
         return false;
-    bool may_be_sent = text_among(match.groups[1], "SIGSEGV SIGBUS") && may_be_sender(hex_number(match.groups[3]));
-    trace_set_fault(trace, match.groups[1], SIGNAL_CODE_UNKNOWN, may_be_sent ? NULL : match.groups[3]);
-    if (may_be_sent) {
-        trace_announce(trace, ANNOUNCED_DEATH, NULL, NULL);
-        trace->report->seen.announcement.address = KNOWN(hex_number(match.groups[3]));
-    }
+    trace_set_unsure_fault(trace, match.groups[1], match.groups[3]);
     trace->report->process.pid = decimal_number(match.groups[4]);
     trace->stage = AFTER_SIGNAL;
     return true;

@@ -60,6 +60,7 @@ static void description_read(struct arena *arena, const char *description, struc
     const char *inlined = line_after(description, " [inlined] ");
     char *function = arena_strdup(arena, inlined ? inlined : description);
     char *arguments = arguments_find(function);
+    frame_set_arguments(arena, frame, arguments);
     char *end = arguments ? arguments : strstr(function, " + ");
     if (end)
         *end = '\0';

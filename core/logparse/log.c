@@ -3,6 +3,7 @@
 
 #include "core/base/table.h"
 #include "core/base/text.h"
+#include "core/logparse/last_words.h"
 #include "core/logparse/open_traces.h"
 
 #include <limits.h>
@@ -21,6 +22,7 @@ struct log_parser {
     char program[PATH_MAX], lines[2][LOG_LINE_MAX + 1];
     char *line, *previous_line;
     struct speaker last_speaker;
+    struct last_words last_words;
     uint64_t last_crash; // its stack's hash
 };
 
@@ -30,7 +32,7 @@ static const struct dialect *const dialects[] = {
     &lldb_dialect,      &gdb_dialect,          &kernel_dialect,    &arm_kernel_dialect, &bare_dialect,
     &torch_dialect,     &faulthandler_dialect, &traceback_dialect, &mpi_dialect,        &ucx_dialect,
     &redis_dialect,     &glog_dialect,         &rust_dialect,      &go_dialect,         &jvm_dialect,
-    &backtrace_dialect};
+    &ruby_dialect,      &backtrace_dialect};
 
 static void arena_release(void *arena)
 {
@@ -59,7 +61,7 @@ struct log_parser *log_parser_create(struct arena *arena, bool keeps_reports, lo
 
 bool log_parser_is_idle(const struct log_parser *parser)
 {
-    return !parser->open.count;
+    return !parser->open.count && !parser->last_words.lines_left;
 }
 
 static uint64_t stack_hash(const struct frames *frames)
@@ -88,6 +90,7 @@ static void report_deliver(struct log_parser *parser, struct open_trace *open, b
         open->dialect->finish(trace);
     trace->report->witness = SEEN_IN_LOG;
     trace_settle_signal(trace);
+    last_words_apply(trace->last_words, trace->report);
     const struct frames *frames = report_frames(trace->report);
     if (frames->count && trace->report->signal)
         parser->last_crash = stack_hash(frames);
@@ -217,6 +220,7 @@ static bool trace_begin(struct log_parser *parser, const struct speaker *speaker
             arena_destroy(open->trace.arena);
             continue;
         }
+        open->trace.last_words = last_words_take(&parser->last_words, speaker, open->trace.arena);
         if (earlier)
             open_traces_find_mixing(earlier, open);
         // A trace of one line may fall in the middle of another.
@@ -276,6 +280,7 @@ static bool piece_take(struct log_parser *parser, char *line)
     struct speaker speaker = speaker_of(line);
     if (*speaker.name && !speaker.is_bare_number && speaker.text[-1] == ':')
         line[speaker.text - line - 1] = ' '; // or the prefix would be a part of the first word
+    last_words_read(&parser->last_words, &speaker);
     bool is_taken = line_take(parser, speaker, line);
     parser->last_speaker = speaker;
     return is_taken;

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum stage { IN_TRACE, AT_OWNING_FRAME };
+
 // Removes " (opening…)" from the end of `text`, and returns what was inside.
 static char *parenthesis_cut(char *text, const char *opening)
 {
@@ -70,6 +72,9 @@ static bool frame_read(struct trace *trace, const char *line)
     }
     parenthesis_cut(rest, "<unknown module>");
     function_and_place_read(trace->arena, rest, &frame);
+    if (trace->stage == AT_OWNING_FRAME)
+        trace->report->seen.location.function = frame.function;
+    trace->stage = IN_TRACE;
     if (!number && trace->frame_count)
         trace_start_stack(trace, NULL); // one that no heading announced
     if (trace->stack && number > trace->frame_count)
@@ -148,6 +153,21 @@ static void leak_read(struct trace *trace, const char *size)
     said->what = ANNOUNCED_LEAK;
 }
 
+// Of the frame's locals, it marks the one that was meant, or the nearest.
+static bool variable_read(struct trace *trace, const char *line)
+{
+    static struct pattern pattern = {.text = "'([^']+)'.* <== Memory access at offset [0-9]+ (.+) this variable"};
+    struct seen_location *location = &trace->report->seen.location;
+    struct match match;
+    if (!strstr(line, " <== ") || !pattern_match(&pattern, trace->arena, line, &match))
+        return false;
+    if (!location->variable) {
+        location->variable = match.groups[1];
+        location->relation = match.groups[2];
+    }
+    return true;
+}
+
 static bool heading_read(struct trace *trace, const char *line)
 {
     const char *located = strstr(line, " is located "), *leak = strstr(line, "irect leak of ");
@@ -168,6 +188,7 @@ static bool heading_read(struct trace *trace, const char *line)
         static const char *const tails[] = {" [0x", " at offset ", " (0x"};
         tails_cut(where, tails, COUNT_OF(tails));
         trace->report->seen.location = (struct seen_location){SEEN_IN_LOG, where + 1};
+        trace->stage = text_ends(line, " in frame") ? AT_OWNING_FRAME : IN_TRACE;
     } else {
         return strstr(line, "Sanitizer can not provide") || strstr(line, "The signal is caused by");
     }
@@ -178,8 +199,9 @@ static enum line_fit sanitizer_next(struct trace *trace, const char *line)
 {
     if (strstr(line, "SUMMARY: ") && strstr(line, "Sanitizer"))
         return LINE_LAST;
-    return frame_read(trace, line) || access_read(trace, line) || heading_read(trace, line) ? LINE_TAKEN
-                                                                                            : LINE_UNRELATED;
+    bool is_read =
+        frame_read(trace, line) || access_read(trace, line) || variable_read(trace, line) || heading_read(trace, line);
+    return is_read ? LINE_TAKEN : LINE_UNRELATED;
 }
 
 const struct dialect sanitizer_dialect = {"Sanitizer: ", 200, true, sanitizer_begin, sanitizer_next, NULL};

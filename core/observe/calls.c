@@ -37,7 +37,7 @@ static const char *callee_find(const struct report *report)
         frames = &thrown->frames;
         index = (size_t)(thrown->culprit - frames->items);
     }
-    bool calls_library = index && index < frames->count && !frames->items[index - 1].user;
+    bool calls_library = index < frames->count && (!index || !frames->items[index - 1].user);
     const char *callee = calls_library ? frames_callee(frames, index) : NULL;
     if (!callee || frame_is_script(&frames->items[index]))
         return text_contains(callee, "::") ? name_without_arguments(report->arena, callee) : callee;
@@ -136,6 +136,23 @@ static const char *freeing_method(const struct report *report)
     return text_contains(method, ":") ? method : NULL;
 }
 
+// A NULL `this` counts down from the culprit. Any other argument may be NULL by right, so it is only mentioned.
+static void logged_nulls_find(struct report *report)
+{
+    const struct frame *innermost = report_frames(report)->items;
+    if (report->seen.fault.where != SEEN_IN_LOG || report->culprit_index < 0)
+        return;
+    struct seen_value *value = &report->seen.value;
+    for (const struct frame *frame = report->culprit + 1; !value->name && frame-- > innermost;) {
+        const char *owner = frame == report->culprit || !frame->function ? NULL : short_name(report->arena, frame);
+        if (strings_contain(&frame->null_arguments, "this") && (owner || frame == report->culprit))
+            *value = (struct seen_value){SEEN_IN_LOG, FLAW_ZERO, "this", owner};
+    }
+    if (!value->name && report->culprit->null_arguments.count)
+        *value = (struct seen_value){SEEN_IN_LOG, .null_argument_nearby = strings_join(
+                                                      report->arena, &report->culprit->null_arguments, " and ")};
+}
+
 void observe_calls(struct report *report)
 {
     const struct frames *frames = report_frames(report);
@@ -167,5 +184,6 @@ void observe_calls(struct report *report)
     if (native && frame_is_script(report->culprit) && !text_equal(native, callee))
         calls->native = name_without_arguments(report->arena, native);
     recursion_find(report, calls);
+    logged_nulls_find(report);
     report->seen.block.freeing_method = freeing_method(report);
 }

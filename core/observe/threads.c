@@ -59,6 +59,9 @@ void examine_first_thread(struct examination *examination)
         if (report->seen.signal.sender != SENDER_OTHER && !is_from_hook && !report->seen.fault.has_run_data)
             past_end_find(examination);
     }
+    if (report->seen.signal.where && report->seen.signal.sender == SENDER_KERNEL &&
+        code_is_ours(examination->space, stack_frame_address(examination->stack.frames.items)))
+        report_note(report, "The fault is in Faultline's stand-in for a library call, which is not shown as a frame.");
     stand_in_choose(examination);
     tail_calls_restore(examination, &examination->stack.frames, is_from_hook);
     VECTOR_PUSH(report->arena, &report->threads,

@@ -45,7 +45,7 @@ static void cause_print(const struct cause *cause, const char *folder, struct te
     else if (folder && shown.culprit && shown.culprit->file && file_exists(shown.culprit->file))
         shown.process.start_directory = NULL;
     render_text(&shown, style, out);
-    rerun_print(&(struct writer){cause->example, style, arena, out, NULL}, folder);
+    rerun_print(&(struct writer){cause->example, style, arena, out, .keeps_lines_whole = true}, folder);
 }
 
 const char *cause_text(struct arena *arena, const struct cause *cause)
@@ -73,7 +73,7 @@ static void producers_print(struct writer *writer, const struct causes *causes, 
 void render_causes_text(const struct causes *causes, struct text_style style, struct buffer *out)
 {
     SCOPED_ARENA(arena);
-    struct writer writer = {NULL, style, arena, out, NULL};
+    struct writer writer = {NULL, style, arena, out, .keeps_lines_whole = true};
     const char *here = path_current_directory(arena);
     // A summary would only repeat its headline.
     if (causes_are_one_crash(causes) && !causes->shows_sightings) {

@@ -46,7 +46,7 @@ static json_t *culprit_location(const struct causes *causes, const struct cause 
     const char *file = cause_file(causes, cause), *line = report_culprit_text(report);
     if (!file)
         return physical_location(causes->arena, report_program_name(report), 1, 1, 0);
-    if (!line)
+    if (!line || !report->source->mark_length)
         return physical_location(causes->arena, file, report->culprit->line, report->culprit->column, 0);
     return physical_location(causes->arena, file, report->culprit->line,
                              column_in_characters(line, report->source->mark_column),

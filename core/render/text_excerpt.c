@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { TAB_WIDTH = 4, LINE_MAX_BYTES = 160, LEAD_IN_BYTES = 40 };
+enum { TAB_WIDTH = 4, LEAD_IN_BYTES = 40 };
 
 // The first `size` bytes of a line, as they will be printed.
 static const char *line_shown(struct arena *arena, const char *line, size_t size)
@@ -33,30 +33,36 @@ static size_t common_indent(const struct strings *lines)
     return least == SIZE_MAX ? 0 : least;
 }
 
+#define HERE " <--- HERE"
+
 static void marked_line_print(struct writer *writer, const struct excerpt *excerpt, const char *raw, const char *shown,
                               size_t indent, int width)
 {
     struct arena *arena = writer->arena;
-    size_t column = excerpt->mark_column > 0 ? (size_t)excerpt->mark_column - 1 : 0, length = strlen(shown);
-    size_t start = strlen(line_shown(arena, raw, column));
-    size_t end = strlen(line_shown(arena, raw, column + (size_t)(excerpt->mark_length > 0 ? excerpt->mark_length : 0)));
+    size_t room = print_room(writer) - strlen(HERE), length = strlen(shown);
     indent = indent < length ? indent : length;
+    if (excerpt->mark_column <= 0 || excerpt->mark_length <= 0) {
+        print(writer, BOLD, "%s", text_fit(arena, shown + indent, room));
+        print(writer, RED, HERE);
+        return;
+    }
+    size_t column = (size_t)excerpt->mark_column - 1, start = strlen(line_shown(arena, raw, column));
+    size_t end = strlen(line_shown(arena, raw, column + (size_t)excerpt->mark_length));
     start = start < indent ? indent : (start > length ? length : start);
     // Of a very long line, show the part around the mark.
-    size_t from = start - indent > LINE_MAX_BYTES - LEAD_IN_BYTES ? start - LEAD_IN_BYTES : indent;
+    size_t from = end > indent + room && start > indent + LEAD_IN_BYTES ? start - LEAD_IN_BYTES : indent;
     while ((shown[from] & 0xc0) == 0x80)
         from++;
     const char *ellipsis = from > indent ? "..." : "";
-    print(writer, BOLD, "%s%s", ellipsis, text_shorten(arena, shown + from, LINE_MAX_BYTES));
+    print(writer, BOLD, "%s", text_fit(arena, arena_printf(arena, "%s%s", ellipsis, shown + from), print_room(writer)));
     print_end_line(writer);
 
-    end = end < from + LINE_MAX_BYTES ? end : from + LINE_MAX_BYTES;
-    size_t marked = end > start ? text_width(arena_strndup(arena, shown + start, end - start)) : 0;
+    size_t marked = end > start ? text_width(arena_strndup(arena, shown + start, end - start)) : 1;
     struct buffer underline = buffer_in(arena);
     buffer_repeat(&underline, ' ', strlen(ellipsis) + text_width(arena_strndup(arena, shown + from, start - from)));
     buffer_repeat(&underline, '~', marked ? marked : 1);
     print(writer, DIM, "%*s | ", width, "");
-    print(writer, RED, "%s <--- HERE", underline.text);
+    print(writer, RED, "%s" HERE, text_cut(arena, underline.text, room));
 }
 
 void print_excerpt(struct writer *writer, const struct excerpt *excerpt, int line)
@@ -76,7 +82,7 @@ void print_excerpt(struct writer *writer, const struct excerpt *excerpt, int lin
         if (number == line)
             marked_line_print(writer, excerpt, excerpt->lines.items[i], text, indent, width);
         else if (!is_blank)
-            print(writer, PLAIN, "%s", text_shorten(arena, text + indent, LINE_MAX_BYTES));
+            print(writer, PLAIN, "%s", text_fit(arena, text + indent, print_room(writer)));
         print_end_line(writer);
     }
 }
@@ -85,6 +91,6 @@ void print_source_line(struct writer *writer, const char *text, int line)
 {
     const char *shown = line_shown(writer->arena, text, SIZE_MAX);
     print(writer, DIM, "%5d | ", line);
-    print(writer, PLAIN, "%s", text_shorten(writer->arena, shown + strspn(shown, " "), LINE_MAX_BYTES));
+    print(writer, PLAIN, "%s", text_fit(writer->arena, shown + strspn(shown, " "), print_room(writer)));
     print_end_line(writer);
 }

@@ -10,7 +10,7 @@ enum {
     CONTEXT_FRAMES = 2,
     NAME_COLUMN_MIN = 4,
     NAME_COLUMN_MAX = 64,
-    NAME_MAX_BYTES = 120,
+    LABEL_COLUMNS = 60,
     ROWS_MAX = 24,
     ROWS_AT_END = 4,
     THREAD_GROUPS_MAX = 6,
@@ -142,11 +142,25 @@ static const char *common_folder(const struct listing *listing)
     return count > 1 && !text_equal(folder, "/") ? folder : NULL;
 }
 
+const char *function_label(struct arena *arena, const char *function)
+{
+    const char *name = text_printable(arena, function ? function : "??");
+    if (text_width(name) > LABEL_COLUMNS && *name != '<')
+        name = name_without_arguments(arena, name);
+    return text_fit(arena, name, LINE_COLUMNS - LABEL_COLUMNS / 2);
+}
+
+const char *frame_label(struct writer *writer, const struct frame *frame)
+{
+    return arena_printf(writer->arena, "%s (%s)", function_label(writer->arena, frame->function),
+                        frame_place(writer->arena, frame, writer->folder));
+}
+
 static const char *row_name(struct writer *writer, const struct frame *frame)
 {
     const char *name = text_printable(writer->arena, frame->function ? frame->function : "??");
-    return arena_printf(writer->arena, "%s%s", frame->user ? "  " : "    ",
-                        text_shorten(writer->arena, name, NAME_MAX_BYTES));
+    return text_fit(writer->arena, arena_printf(writer->arena, "%s%s", frame->user ? "  " : "    ", name),
+                    LINE_COLUMNS);
 }
 
 static void frame_print(struct writer *writer, const struct row *row, size_t column, const char *folder)
@@ -223,11 +237,7 @@ static const char *thread_outline(struct writer *writer, const struct thread *th
             continue;
         if (!parts.count)
             callee = frames_callee(&thread->frames, (size_t)(frame - thread->frames.items));
-        VECTOR_PUSH(writer->arena, &parts,
-                    parts.count == limit
-                        ? "..."
-                        : arena_printf(writer->arena, "%s (%s)", frame->function ? frame->function : "??",
-                                       frame_place(writer->arena, frame, writer->folder)));
+        VECTOR_PUSH(writer->arena, &parts, parts.count == limit ? "..." : frame_label(writer, frame));
     }
     if (!parts.count)
         return "in framework code only";
@@ -261,8 +271,6 @@ void print_other_threads(struct writer *writer)
             print_stack(writer, arena_printf(arena, "%s like thread %d", who, group->first->tid), &group->first->frames,
                         NULL);
         } else if (i < THREAD_GROUPS_MAX) {
-            if (!i)
-                print_gap(writer);
             print(writer, PLAIN, "%s %s", who, thread_outline(writer, group->first, THREAD_FRAMES_MAX));
             print_end_line(writer);
         } else {

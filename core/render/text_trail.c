@@ -2,9 +2,7 @@
 #include "core/base/text.h"
 #include "core/render/writer.h"
 
-#include <string.h>
-
-enum { STEPS_SHOWN = 5, STEP_TEXT_MAX = 100, STEP_VALUES_SHOWN = 3 };
+enum { STEPS_SHOWN = 5, STEP_TEXT_MIN = 40, STEP_VALUE_INDENT = 4, STEP_VALUES_SHOWN = 3 };
 
 bool trail_is_shown(const struct report *report)
 {
@@ -37,7 +35,7 @@ const char *trail_return_remark(struct arena *arena, const struct trail_step *st
 }
 
 // What the caller had, as far as its line names it. The bad value itself has been shown.
-static void step_values_print(struct writer *writer, const struct trail_step *step, int indent)
+static void step_values_print(struct writer *writer, const struct trail_step *step)
 {
     const struct frame *frame = trail_step_frame(writer->report, step);
     bool is_first_caller = step == writer->report->trail.items + 1 && frame && frame->line == step->line;
@@ -46,21 +44,28 @@ static void step_values_print(struct writer *writer, const struct trail_step *st
     FOR_EACH (value, values) {
         bool is_wanted = value->name && value->text && text_word(step->text, value->name);
         if (is_wanted && !text_equal(value->name, step->expression) && shown++ < STEP_VALUES_SHOWN)
-            print_value(writer, value, indent);
+            print_value(writer, value, STEP_VALUE_INDENT);
     }
 }
 
-static void step_print(struct writer *writer, const struct trail_step *step, size_t width)
+static void place_print(struct writer *writer, const struct frame *place)
 {
-    const char *label =
-        text_printable(writer->arena, trail_step_label(writer->arena, writer->report, step, writer->folder));
+    print_place(writer, DIM, place);
+    if (place->function)
+        print(writer, DIM, "in %s: ", function_label(writer->arena, place->function));
+}
+
+static void step_print(struct writer *writer, const struct trail_step *step)
+{
+    const struct frame *frame = trail_step_frame(writer->report, step);
     const char *text = step->text ? step->text : step->expression;
-    print(writer, DIM, "  %s", label);
-    if (text)
-        print(writer, PLAIN, "%*s%s", (int)(width - text_width(label)) + 2, "",
-              text_shorten(writer->arena, text_replace(writer->arena, text, "\t", " "), STEP_TEXT_MAX));
+    place_print(writer, &(struct frame){frame ? frame->function : NULL, step->file, .line = step->line});
+    if (print_room(writer) < STEP_TEXT_MIN)
+        print_break(writer);
+    text = text_printable(writer->arena, text_replace(writer->arena, text ? text : "", "\t", " "));
+    print(writer, PLAIN, "%s", text_fit(writer->arena, text, print_room(writer)));
     print_end_line(writer);
-    step_values_print(writer, step, (int)width + 4);
+    step_values_print(writer, step);
 }
 
 // Of a long trail, the first steps and the last.
@@ -75,26 +80,21 @@ void print_trail(struct writer *writer)
     const struct trail *trail = &writer->report->trail;
     if (!trail_is_shown(writer->report))
         return;
-    const char *remark = trail_return_remark(writer->arena, &trail->items[trail->count - 1], writer->folder);
+    const struct frame *returned_at = trail->items[trail->count - 1].returned_at;
     print_gap(writer);
     print(writer, BOLD, "%s:", trail_heading(writer->arena, writer->report));
     print_end_line(writer);
-    size_t width = 0;
-    for (size_t i = 1; i < trail->count; i++) {
-        const char *label = trail_step_label(writer->arena, writer->report, &trail->items[i], writer->folder);
-        size_t own = text_width(text_printable(writer->arena, label));
-        width = step_is_shown(writer, i) && own > width ? own : width;
-    }
     for (size_t i = 1; i < trail->count; i++) {
         if (step_is_shown(writer, i)) {
-            step_print(writer, &trail->items[i], width);
+            step_print(writer, &trail->items[i]);
         } else if (step_is_shown(writer, i - 1)) {
             print(writer, DIM, "  ... %s", text_count(writer->arena, trail->count - STEPS_SHOWN, "more step"));
             print_end_line(writer);
         }
     }
-    if (remark) {
-        print(writer, PLAIN, "  %s", remark);
+    if (returned_at) {
+        place_print(writer, returned_at);
+        print(writer, PLAIN, "the NULL is the one on this line");
         print_end_line(writer);
     }
 }

@@ -20,18 +20,34 @@ void print_value(struct writer *writer, const struct report_value *value, int in
     print_end_line(writer);
 }
 
-void print_culprit_values(struct writer *writer)
+// Those that are optimised out share the last row.
+static void values_print(struct writer *writer, const struct report_values *values, size_t limit, int indent)
 {
-    const struct report_values *values = &writer->report->values;
-    size_t shown = writer->style.all_frames || values->count <= VALUES_SHOWN + 1 ? values->count : VALUES_SHOWN;
-    if (shown)
-        print_gap(writer);
+    struct report_values present = {0};
+    struct strings gone = {0};
+    FOR_EACH (value, values) {
+        if (value->state == STATE_OPTIMIZED_OUT && !value->text && value->name)
+            VECTOR_PUSH(writer->arena, &gone, value->name);
+        else
+            VECTOR_PUSH(writer->arena, &present, *value);
+    }
+    size_t shown = writer->style.all_frames || present.count <= limit + 1 ? present.count : limit;
     for (size_t i = 0; i < shown; i++)
-        print_value(writer, &values->items[i], VALUE_INDENT);
-    if (shown < values->count) {
-        print(writer, DIM, "  ... %s", text_count(writer->arena, values->count - shown, "more value"));
+        print_value(writer, &present.items[i], indent);
+    if (gone.count)
+        print_value(writer,
+                    &(struct report_value){strings_join(writer->arena, &gone, ", "), .state = STATE_OPTIMIZED_OUT},
+                    indent);
+    if (shown < present.count) {
+        print(writer, DIM, "  ... %s", text_count(writer->arena, present.count - shown, "more value"));
         print_end_line(writer);
     }
+}
+
+void print_culprit_values(struct writer *writer)
+{
+    print_gap(writer);
+    values_print(writer, &writer->report->values, VALUES_SHOWN, VALUE_INDENT);
 }
 
 // An assertion or a throw rejects what it was given, and a bad argument or `this` was passed in.
@@ -61,8 +77,8 @@ void print_caller(struct writer *writer)
         return;
     print_gap(writer);
     // Not "called": tail calls, a folded recursion or a signal may lie between neighbours in the list.
-    print(writer, PLAIN, "Reached from %s, in %s:", frame_place(writer->arena, caller, writer->folder),
-          caller->function ? caller->function : "??");
+    print_place(writer, PLAIN, caller);
+    print(writer, PLAIN, "reached from here, in %s", function_label(writer->arena, caller->function));
     print_end_line(writer);
     print_source_line(writer, line, caller->line);
     size_t shown = 0;
@@ -76,6 +92,5 @@ void print_frame_details(struct writer *writer, const struct frame *frame)
     const char *line = excerpt_line(frame->source, frame->line);
     if (line)
         print_source_line(writer, line, frame->line);
-    FOR_EACH (value, &frame->values)
-        print_value(writer, value, FRAME_VALUE_INDENT);
+    values_print(writer, &frame->values, VALUES_SHOWN, FRAME_VALUE_INDENT);
 }

@@ -6,12 +6,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
-struct number {
+// A number that may be unknown.
+struct amount {
     int64_t value;
     bool is_known;
 };
 
-#define KNOWN(value) ((struct number){(int64_t)(value), true})
+#define KNOWN(value) ((struct amount){(int64_t)(value), true})
 
 // Where something was observed.
 enum witness { SEEN_NOWHERE, SEEN_LIVE, SEEN_IN_CORE, SEEN_IN_LOG, SEEN_IN_RERUN };

@@ -11,11 +11,11 @@ struct finding {
     enum access access;
     const char *other_witness, *other_access;
     const char *expression, *function;
-    struct number address, size, offset, count;
+    struct amount address, size, offset, count;
 
     // Only for the words. These may be the program's own text, so they are saved only as a part of `text`.
     const char *name, *quote, *file, *place, *remark;
-    struct number index, id, bytes;
+    struct amount index, id, bytes;
     double seconds;
 };
 

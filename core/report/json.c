@@ -71,7 +71,7 @@ static json_t *int_to_json(const struct field *field, int number)
     return is_unknown ? json_null() : json_integer(number);
 }
 
-static json_t *number_to_json(const struct field *field, const struct number *number)
+static json_t *number_to_json(const struct field *field, const struct amount *number)
 {
     if (!number->is_known)
         return json_null();

@@ -10,7 +10,7 @@ enum field_type {
     INT64,
     FLAG,
     HEX,
-    NUMBER, // these two are a struct number
+    NUMBER, // these two are a struct amount
     NUMBER_IN_HEX,
     WORD,
     TEXTS,

@@ -95,10 +95,10 @@ static bool field_from_json(struct arena *arena, const struct field *field, json
         *(uint64_t *)at = json_is_string(json) ? strtoull(json_string_value(json), NULL, 16) : 0;
         return json_is_string(json);
     case NUMBER:
-        *(struct number *)at = KNOWN(number);
+        *(struct amount *)at = KNOWN(number);
         return json_is_integer(json);
     case NUMBER_IN_HEX:
-        *(struct number *)at = KNOWN(json_is_string(json) ? strtoull(json_string_value(json), NULL, 16) : 0);
+        *(struct amount *)at = KNOWN(json_is_string(json) ? strtoull(json_string_value(json), NULL, 16) : 0);
         return json_is_string(json);
     case TAGS:
         return tags_from_json(arena, json, at);

@@ -54,7 +54,7 @@ struct seen_fault {
     uint64_t address, pointer;
     enum region region;
     const char *file, *literal; // that lie at the address
-    struct number file_size;
+    struct amount file_size;
     int64_t offset_in_file;
 };
 
@@ -133,7 +133,7 @@ struct seen_value {
     uint64_t value;       // for a dead object, its vtable pointer
     const char *producer; // the function that returned it
     const char *index_name;
-    struct number index, count; // unknown if they are hidden
+    struct amount index, count; // unknown if they are hidden
     bool is_index_negative;
 
     // The fault is in a function that the culprit called.
@@ -224,7 +224,7 @@ struct seen_announcement {
     const char *name; // of the event or the tool: "Go panic", "AddressSanitizer"
     const char *text, *more_text;
     enum access access, rival_access; // the second is another thread's, in a race
-    struct number address, size, rival_size;
+    struct amount address, size, rival_size;
     const char *rival;
     bool has_more_leaks;
 };
@@ -233,7 +233,7 @@ struct seen_announcement {
 struct seen_location {
     enum witness where;
     const char *text; // "is located 4 bytes inside of 8-byte region"
-    struct number address;
+    struct amount address;
     const char *variable, *relation, *function; // for a local; the relation is such as "overflows"
 };
 
@@ -242,7 +242,7 @@ struct seen_death {
     enum witness where;
     const char *signal, *obstacle; // what kept the shim from it, if that is known
     bool was_started_unseen, is_report_lost, is_report_damaged;
-    struct number peak_mib; // if it was killed for lack of memory
+    struct amount peak_mib; // if it was killed for lack of memory
     bool is_peak_a_bound;
 };
 

@@ -263,10 +263,10 @@ const char *frame_place(struct arena *arena, const struct frame *frame, const ch
 
 const char *frames_callee(const struct frames *frames, size_t index)
 {
-    if (index == 0 || index >= frames->count || frames->items[index].interrupted)
+    if (index >= frames->count || frames->items[index].interrupted)
         return NULL;
     const struct frame *frame = &frames->items[index];
-    return frame->callee || frame_is_script(frame) ? frame->callee : frame[-1].function;
+    return frame->callee || frame_is_script(frame) || !index ? frame->callee : frame[-1].function;
 }
 
 size_t frames_recursion_end(const struct frames *frames, size_t index)

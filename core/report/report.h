@@ -87,10 +87,11 @@ struct frame {
 
     // Not saved.
     unsigned conduct;
-    int end_column;         // past the instruction's expression, where that is known and on the same line
-    bool is_calling;        // a script's instruction is a call
-    uint64_t script_frame;  // the address of the interpreter's record
-    struct excerpt *logged; // the line as a traceback printed it, without its indentation
+    int end_column;                // past the instruction's expression, where that is known and on the same line
+    bool is_calling;               // a script's instruction is a call
+    uint64_t script_frame;         // the address of the interpreter's record
+    struct excerpt *logged;        // the line as a traceback printed it, without its indentation
+    struct strings null_arguments; // as a debugger printed them
     enum offset_base offset_base;
     size_t depth;                     // counts physical frames from the innermost
     int64_t built_ns;                 // when the module's file was written; 0 if unknown

@@ -16,7 +16,7 @@ static struct underline native_underline(const struct report *report, struct sou
     size_t index = 0;
     while (index < frames->count && frame != &frames->items[index])
         index++;
-    bool is_innermost = !index && !report->seen.error.where;
+    bool is_innermost = !index && !frame->depth && !report->seen.error.where;
     struct tokens tokens = source_tokens(file, frame->line);
     return underline_find(&tokens, (struct underlined){.column = frame->column,
                                                        .is_call = !is_innermost,

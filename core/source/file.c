@@ -16,8 +16,9 @@ struct source_file {
     struct arena *arena;
     const char *text, *end;
     struct strings line_starts;
-    char *code, *blanked; // a copy of the text
-    int64_t written_ns;   // 0 if unknown
+    char *code, *blanked;      // a copy of the text
+    bool has_code_in_comments; // as Go has its C
+    int64_t written_ns;        // 0 if unknown
 };
 
 static const char *path_mapped(const struct settings *settings, struct arena *arena, const char *path)
@@ -49,23 +50,32 @@ const char *source_locate(const struct settings *settings, struct arena *arena, 
     return file;
 }
 
-struct source_file *source_open(struct report *report, const struct frame *frame, struct error *error)
+static struct source_file *source_load(struct report *report, const struct frame *frame, struct error *error)
 {
-    void **slot = table_text_slot(report->arena, &report->source_files, frame->file);
-    if (*slot)
-        return *slot;
     struct buffer text = buffer_in(report->arena);
     if (!file_read(frame->file, SOURCE_FILE_MAX, &text, error)) {
         if (!frame->embedded_source)
             return NULL;
         buffer_add(&text, frame->embedded_source);
     }
-    struct source_file *file = *slot = ARENA_NEW(report->arena, struct source_file);
+    struct source_file *file = ARENA_NEW(report->arena, struct source_file);
     *file = (struct source_file){report->arena, text.text + byte_order_mark_size(text.text), text.text + text.length};
     VECTOR_PUSH(report->arena, &file->line_starts, file->text);
     struct stat status;
     if (stat(frame->file, &status) == 0)
         file->written_ns = status.st_mtim.tv_sec * NS_PER_SECOND + status.st_mtim.tv_nsec;
+    return file;
+}
+
+struct source_file *source_open(struct report *report, const struct frame *frame, struct error *error)
+{
+    void **slot = table_text_slot(report->arena, &report->source_files, frame->file);
+    if (!*slot)
+        *slot = source_load(report, frame, error);
+    struct source_file *file = *slot;
+    const char *code = file && !frame_syntax(frame) ? source_code(file, frame->line) : NULL;
+    if (code && !code[strspn(code, " \t\r")])
+        file->has_code_in_comments = true;
     return file;
 }
 
@@ -113,12 +123,16 @@ const char *source_code(struct source_file *file, int number)
     const char *start = line_start(file, number);
     if (!start)
         return NULL;
+    size_t offset = (size_t)(start - file->text), length = (size_t)(line_end(file, start) - start);
+    char *line = arena_strndup(file->arena, start, length < LINE_BYTES_MAX ? length : LINE_BYTES_MAX);
+    if (file->has_code_in_comments) {
+        comments_blank(line, strchr(line, '\0'));
+        return line;
+    }
     if (!file->code)
         file->blanked = file->code = arena_copy(file->arena, file->text, (size_t)(file->end - file->text) + 1);
-    size_t offset = (size_t)(start - file->text), length = (size_t)(line_end(file, start) - start);
-    if (file->blanked < file->code + offset + length)
-        file->blanked = comments_blank(file->blanked, file->code + offset + length);
-    return arena_strndup(file->arena, file->code + offset, length < LINE_BYTES_MAX ? length : LINE_BYTES_MAX);
+    file->blanked = comments_blank(file->blanked, file->code + offset + length);
+    return memcpy(line, file->code + offset, strlen(line));
 }
 
 struct tokens source_tokens(struct source_file *file, int number)

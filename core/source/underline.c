@@ -69,6 +69,14 @@ static struct underline span_of(const struct tokens *tokens, size_t start, size_
     return (struct underline){first->column, last->column + (int)strlen(last->text) - first->column};
 }
 
+static struct underline rest_of_statement(const struct tokens *tokens, size_t start)
+{
+    size_t end = start;
+    while (end < tokens->count && !token_is(tokens, end, ";"))
+        end++;
+    return span_of(tokens, start, end);
+}
+
 // gcc gives each call in `a << b << c` the column of the last operand.
 static bool is_infix_operator(const char *function)
 {
@@ -85,7 +93,7 @@ static struct underline chain_underline(const struct tokens *tokens, size_t at, 
         start--;
     struct tokens chain = {tokens->items + start, end - start, 0};
     bool is_only_a_name = !tokens_have(&chain, "( ) [ ] -> *");
-    bool is_innocent = is_only_a_name && (instruction.is_call || (token_is(tokens, end, "=") && !instruction.is_write));
+    bool is_innocent = is_only_a_name && instruction.is_call;
     return is_innocent ? (struct underline){0} : span_of(tokens, start, end);
 }
 
@@ -96,12 +104,15 @@ struct underline underline_find(const struct tokens *line, struct underlined ins
         at++;
     if (at == line->count || line->items[at].column > instruction.column || is_infix_operator(instruction.callee))
         return (struct underline){0};
-    if (token_is(line, at, "return throw delete new")) {
-        size_t end = at;
-        while (end < line->count && !token_is(line, end, ";"))
-            end++;
-        return span_of(line, at, end);
-    }
+    if (token_is(line, at, "return throw delete new"))
+        return rest_of_statement(line, at);
+    // What is read for a plain variable lies to the right of it.
+    size_t sign = token_is(line, at + 1, "=") ? at + 1 : at;
+    if (token_is(line, sign, "=") && is_name(line, sign - 1) && !token_is(line, sign - 2, JOINERS) &&
+        !instruction.is_write)
+        return rest_of_statement(line, sign + 1);
+    if (token_is(line, at, "++ --"))
+        at = ends_operand(line, at - 1) ? at - 1 : at + 1;
     if (token_is(line, at, "/ %") && !instruction.is_call)
         return span_of(line, at, at + 1 + token_is(line, at + 1, "="));
     if (token_is(line, at, "=") && instruction.is_write && !instruction.is_call && ends_operand(line, at - 1))

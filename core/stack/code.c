@@ -153,5 +153,5 @@ uint64_t code_direct_callee(struct space *space, uint64_t return_address)
 bool code_is_ours(struct space *space, uint64_t address)
 {
     const struct mapping *mapping = target_mapping(space->target, address);
-    return mapping && mapping->path && text_starts(path_name(mapping->path), "libfaultline");
+    return mapping && path_is_shim(mapping->path);
 }

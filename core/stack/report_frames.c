@@ -52,5 +52,6 @@ struct frames frames_from_stack(struct examination *examination, const struct st
             VECTOR_PUSH(examination->arena, &frames, frame);
         inner_has_lines = frames.items[frames.count - 1].file;
     }
+    frames_drop_hooks(&frames);
     return frames;
 }

@@ -96,3 +96,19 @@ void frames_resolve(struct report *report, struct frames *frames, struct module 
     }
     VECTOR_PUSH(arena, frames, frame)->callee = callee;
 }
+
+void frames_drop_hooks(struct frames *frames)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < frames->count; i++) {
+        struct frame *frame = &frames->items[i], *caller = i + 1 < frames->count ? frame + 1 : NULL;
+        if (!path_is_shim(frame->module) || (!caller && !kept)) {
+            frames->items[kept++] = *frame;
+        } else if (caller) {
+            caller->interrupted |= frame->interrupted;
+            if (caller->file && !caller->callee && !path_is_shim(caller->module))
+                caller->callee = frame->function;
+        }
+    }
+    frames->count = kept;
+}

@@ -20,3 +20,5 @@ void places_explain(struct report *report, const struct module *module, const st
 // Without `places` there is one, named by its symbol.
 void frames_resolve(struct report *report, struct frames *frames, struct module *module, const struct places *places,
                     const struct frame *physical);
+// Those of our own libraries, which stand between a call and the function that it names.
+void frames_drop_hooks(struct frames *frames);

@@ -271,8 +271,10 @@ static void stack_resolve(struct frames *frames, struct origin *origin, void *ar
         follows_trampoline = is_trampoline;
     }
     *frames = resolved;
-    if (is_log)
+    if (is_log) {
+        frames_drop_hooks(frames);
         log_frames_attribute(report, frames);
+    }
 }
 
 void symbolizer_resolve(struct symbolizer *symbolizer, struct report *report, struct line_policy policy)

@@ -1,7 +1,9 @@
 #include "core/base/text.h"
+#include "core/debuginfo/names.h"
 #include "core/value/formatter.h"
 #include "core/value/layout.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -36,6 +38,27 @@ static bool pointee_is_worth_showing(const struct value *pointee)
            !text_equal(type_name(type), "_IO_FILE");
 }
 
+// " <compare>" or " <table+8>", for an address that is a function's or lies in a global.
+static void destination_name_add(struct formatter *formatter, uint64_t address)
+{
+    const struct mapping *mapping = target_mapping(formatter->target, address);
+    struct symbol symbol = space_variable_at(formatter->space, address);
+    const struct image *image =
+        !symbol.name && mapping && mapping->executable ? space_image_at(formatter->space, address) : NULL;
+    const struct symbol *function = image ? module_function_at(image->module, address - image->bias) : NULL;
+    if (function && function->start + image->bias == address)
+        symbol = (struct symbol){function->name, address, function->size};
+    if (!symbol.name)
+        return;
+    struct arena *arena = formatter->out.arena;
+    // A function's static variable is "count.0" to gcc, and "main.count" to clang.
+    struct strings parts =
+        strings_split(arena, name_without_arguments(arena, name_from_symbol(arena, symbol.name)), '.');
+    bool is_clangs = !function && parts.count > 1 && !isdigit((unsigned char)*parts.items[1]);
+    buffer_printf(&formatter->out, " <%s%s>", parts.items[is_clangs],
+                  address == symbol.start ? "" : arena_printf(arena, "+%" PRIu64, address - symbol.start));
+}
+
 bool pointer_format(struct formatter *formatter, const struct value *pointer, int depth, bool shows_scalar)
 {
     struct buffer *out = &formatter->out;
@@ -51,6 +74,7 @@ bool pointer_format(struct formatter *formatter, const struct value *pointer, in
     if (is_text && depth > 0 && formatter_add_string(formatter, &pointee, UINT64_MAX, ENDS_AT_NUL))
         return true;
     buffer_printf(out, "%#" PRIx64, address);
+    destination_name_add(formatter, address);
     if (is_text && depth == 0) {
         buffer_add(out, " ");
         if (!formatter_add_string(formatter, &pointee, UINT64_MAX, ENDS_AT_NUL))

@@ -7,6 +7,8 @@
 enum { STACK_DEPTH = 14 };
 enum { VISIT_COUNTER_BITS = 6, VISITOR_PATIENCE_MS = 200 };
 
+#define STACK_MASK ((UINT64_C(1) << 48) - 1)
+
 static struct wire_heap *heap;
 static bool is_off;
 // Orders the blocks that have held one address. Threads may lose each other's steps, which does it no harm.
@@ -68,6 +70,16 @@ static struct wire_thread *thread(void)
     return (struct wire_thread *)(sys_thread_pointer() + (uint64_t)faultline_private_services.process->thread_offset);
 }
 
+// Asking for the thread's id would be a system call, which a seccomp filter may forbid. 0 once the numbers have run
+// out.
+static uint16_t thread_number(void)
+{
+    static uint64_t count;
+    if (!thread()->number)
+        thread()->number = __atomic_add_fetch(&count, 1, __ATOMIC_RELAXED);
+    return thread()->number <= UINT16_MAX ? (uint16_t)thread()->number : 0;
+}
+
 void *history_allocated(void *block, size_t size, struct call_site site)
 {
     struct wire_heap *table = block && (heap || heap_start()) ? table_enter() : NULL;
@@ -81,8 +93,13 @@ void *history_allocated(void *block, size_t size, struct call_site site)
     if (size >= WIRE_LARGE_BLOCK && small->address == address)
         small->address = 0;
     *(size < WIRE_LARGE_BLOCK ? small : large) =
-        (struct wire_block){address, faultline_private_services.intern_stack(site, STACK_DEPTH), 0,
-                            size < UINT32_MAX ? (uint32_t)size : UINT32_MAX, next};
+        (struct wire_block){address,
+                            faultline_private_services.intern_stack(site, STACK_DEPTH) & STACK_MASK,
+                            thread_number(),
+                            0,
+                            0,
+                            size < UINT32_MAX ? (uint32_t)size : UINT32_MAX,
+                            next};
     table_leave();
     return block;
 }
@@ -109,8 +126,10 @@ struct release history_release_begin(void *block, struct call_site site)
 void history_release_end(struct release release, bool was_freed)
 {
     // Another thread may have been given the block already.
-    if (was_freed && release.entry && release.entry->serial == release.serial)
-        release.entry->freed = release.stack;
+    if (was_freed && release.entry && release.entry->serial == release.serial) {
+        release.entry->freed = release.stack & STACK_MASK;
+        release.entry->freed_by = thread_number();
+    }
     if (release.entry)
         table_leave();
     if (heap)

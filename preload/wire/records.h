@@ -74,6 +74,7 @@ struct wire_thread {
     uint64_t unbalanced_pops;
     uint64_t freeing; // the block being given back to the allocator right now
     uint64_t start;   // the function that the thread was created to run, or 0
+    uint64_t number;  // from 1, in the order of their first use of the heap
 };
 
 struct wire_throw {
@@ -110,7 +111,8 @@ enum { WIRE_SMALL_BLOCK_SLOTS = 1 << 20, WIRE_LARGE_BLOCK_SLOTS = 1 << 14, WIRE_
 
 struct wire_block {
     uint64_t address;
-    uint64_t allocated, freed; // wire_stacks; freed is 0 while the block lives
+    // Two wire_stacks, each with the number of its thread. `freed` is 0 while the block lives.
+    uint64_t allocated : 48, allocated_by : 16, freed : 48, freed_by : 16;
     uint32_t size, serial;
 };
 

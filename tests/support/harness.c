@@ -3,7 +3,7 @@
 #include "core/base/file.h"
 #include "core/base/path.h"
 #include "core/report/json.h"
-#include "core/trace/tracer.h"
+#include "core/trace/watchpoints.h"
 
 #include <fcntl.h>
 #include <glob.h>

@@ -4,7 +4,7 @@
 #include "core/flow/name/globals.h"
 #include "core/flow/slice/lift.h"
 
-enum { NODES_AROUND = 200 };
+enum { NODES_AROUND = 200, JOINS_MAX = 3 };
 
 struct uses {
     struct scope scope;
@@ -56,6 +56,20 @@ static void operand_use_add(struct uses *uses, size_t node, const struct operand
         address_use_add(uses, node, address->number);
 }
 
+// An optimiser may give the load of a call's argument to another line, such as a loop's head.
+static void argument_uses_add(struct uses *uses, struct term *term, int joins_left)
+{
+    struct activation *activation = uses->scope.activation;
+    term = term_whole_source(activation, term);
+    if (term->sort == TERM_LOAD)
+        operand_use_add(uses, term->node, &activation_instruction(activation, term->node)->operands[1]);
+    if (term->sort != TERM_JOIN || !joins_left)
+        return;
+    FOR_EACH (way, &activation->graph->nodes[term->node].predecessors)
+        if (*way != activation->graph->root)
+            argument_uses_add(uses, term_after(activation, *way, term->cell), joins_left - 1);
+}
+
 struct variables line_used_variables(const struct site *site)
 {
     struct activation *activation = site->activation;
@@ -72,5 +86,8 @@ struct variables line_used_variables(const struct site *site)
         for (size_t i = 0; i < OPERANDS_MAX; i++)
             operand_use_add(&uses, node, &activation_instruction(activation, node)->operands[i]);
     }
+    struct cell first_argument = cell_of_register(architecture.argument_registers[0]);
+    if (activation->is_in_call)
+        argument_uses_add(&uses, term_before(activation, activation->node, first_argument), JOINS_MAX);
     return uses.variables;
 }

@@ -62,7 +62,7 @@ static bool element_is_missing(const struct search *search, const struct path *e
     bool has_index = element->index && linear_value(search->statement->scope, element->index, &index);
     bool has_count = container_count(search, container, &count);
     bad->index = KNOWN(index);
-    bad->count = (struct number){(int64_t)count, has_count};
+    bad->count = (struct amount){(int64_t)count, has_count};
     if (!has_count) {
         bad->flaw = FLAW_FAR_INDEX;
         return has_index && is_last && search->has_left_memory && element->index->count;

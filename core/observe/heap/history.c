@@ -35,14 +35,26 @@ static struct found_block block_holding(struct target *target, uint64_t heap, ui
     return latest;
 }
 
+static void origin_add(struct examination *examination, enum role role, uint64_t stack, uint64_t thread_number)
+{
+    struct target *target = examination->target;
+    struct origin *origin = records_add_origin(examination, role, stack);
+    if (!origin || !thread_number || thread_number == records_thread(target).number)
+        return;
+    origin->thread = "";
+    FOR_EACH (thread, &target->threads)
+        if (thread->name && records_thread_at(target, thread->thread_pointer).number == thread_number)
+            origin->thread = thread->name;
+}
+
 static void block_report(struct examination *examination, const struct wire_block *block, uint64_t address,
                          enum block_relation relation)
 {
     struct report *report = examination->report;
     report->seen.block = (struct seen_block){report->witness, relation,    .is_freed = block->freed,
                                              block->address,  block->size, (int64_t)(address - block->address)};
-    records_add_origin(examination, ROLE_ALLOCATED, block->allocated);
-    records_add_origin(examination, ROLE_FREED, block->freed);
+    origin_add(examination, ROLE_ALLOCATED, block->allocated, block->allocated_by);
+    origin_add(examination, ROLE_FREED, block->freed, block->freed_by);
 }
 
 bool heap_freed_block_report(struct examination *examination, uint64_t address, enum block_relation relation)
@@ -62,7 +74,7 @@ void heap_word_block_find(struct examination *examination, struct watched_word *
     if (!found.record || found.block.freed)
         return;
     if (!report_origin(examination->report, ROLE_ALLOCATED))
-        records_add_origin(examination, ROLE_ALLOCATED, found.block.allocated);
+        origin_add(examination, ROLE_ALLOCATED, found.block.allocated, found.block.allocated_by);
     uint64_t return_address = target_word(target, found.block.allocated + offsetof(struct wire_stack, addresses));
     const char *symbol = code_callee(examination->space, return_address).symbol;
     unsigned role = allocator_role(symbol ? name_as_called(examination->arena, symbol) : NULL);

@@ -38,7 +38,7 @@ void json_set_unless_empty(json_t *object, const char *key, json_t *value)
         json_object_set_new(object, key, value);
 }
 
-static void text_cut(struct arena *arena, const char **text)
+static void text_limit(struct arena *arena, const char **text)
 {
     *text = *text ? text_shorten(arena, *text, BRIEF_TEXT_MAX) : NULL;
 }
@@ -48,11 +48,11 @@ static size_t count_cut(size_t count)
     return count < BRIEF_LIST_MAX ? count : BRIEF_LIST_MAX;
 }
 
-static void texts_cut(struct arena *arena, struct strings *texts)
+static void texts_limit(struct arena *arena, struct strings *texts)
 {
     texts->count = count_cut(texts->count);
     FOR_EACH (text, texts)
-        text_cut(arena, text);
+        text_limit(arena, text);
 }
 
 static void frames_cut(struct frames *frames, struct origin *origin, void *argument)
@@ -86,13 +86,13 @@ static void report_abridge(struct report *report)
     report->modules = used;
     report->tags.count = count_cut(report->tags.count);
     FOR_EACH (tag, &report->tags)
-        text_cut(arena, &tag->value);
-    texts_cut(arena, &report->process.argv);
-    texts_cut(arena, &report->details);
+        text_limit(arena, &tag->value);
+    texts_limit(arena, &report->process.argv);
+    texts_limit(arena, &report->details);
     if (report->source)
-        texts_cut(arena, &report->source->lines);
-    text_cut(arena, &report->message);
-    text_cut(arena, &report->summary);
+        texts_limit(arena, &report->source->lines);
+    text_limit(arena, &report->message);
+    text_limit(arena, &report->summary);
     report_note(report, "Parts of this report, such as other threads, were left out to fit the service's limit.");
 }
 

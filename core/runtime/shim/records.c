@@ -9,13 +9,17 @@ struct wire_process records_process(struct target *target)
     return target_read(target, target->process_record, &process, sizeof process) ? process : (struct wire_process){0};
 }
 
-struct wire_thread records_thread(struct target *target)
+struct wire_thread records_thread_at(struct target *target, uint64_t thread_pointer)
 {
     struct wire_thread thread;
     uint64_t offset = (uint64_t)records_process(target).thread_offset;
-    return offset && target_read(target, target->threads.items[0].thread_pointer + offset, &thread, sizeof thread)
-               ? thread
-               : (struct wire_thread){0};
+    return offset && target_read(target, thread_pointer + offset, &thread, sizeof thread) ? thread
+                                                                                          : (struct wire_thread){0};
+}
+
+struct wire_thread records_thread(struct target *target)
+{
+    return records_thread_at(target, target->threads.items[0].thread_pointer);
 }
 
 struct frames records_frames(struct examination *examination, uint64_t stack)

@@ -6,6 +6,7 @@
 
 // Zeros if the shim is not in the target.
 struct wire_process records_process(struct target *target);
+struct wire_thread records_thread_at(struct target *target, uint64_t thread_pointer);
 struct wire_thread records_thread(struct target *target);
 // From the address of a wire_stack.
 struct frames records_frames(struct examination *examination, uint64_t stack);
