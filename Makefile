@@ -123,7 +123,7 @@ deps:
 
 # `make -j deps test` must not start compiling before the packages are there.
 ifneq ($(filter deps,$(MAKECMDGOALS)),)
-libraries $(NAME_TABLES) $(EMPTY_LIBC) $(call objects,config core/* core/*/* preload/* preload/*/* tests/* tests/unit/*): | deps
+libraries $(NAME_TABLES) $(EMPTY_LIBC) $(call objects,config core/* core/*/* preload/* preload/*/* tests/* tests/*/*): | deps
 endif
 
 demo: all

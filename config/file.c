@@ -117,7 +117,7 @@ static void fact_check(struct reading *reading, const char *word)
     if (vocabulary_find(&fact_vocabulary, word) >= 0 || vocabulary_find(&kind_vocabulary, word) >= 0)
         return;
     struct strings known = {0};
-    for (size_t i = 0; i < fact_vocabulary.count; i++)
+    for (size_t i = FACT_NONE + 1; i < fact_vocabulary.count; i++)
         VECTOR_PUSH(reading->arena, &known, fact_vocabulary.words[i]);
     for (size_t i = KIND_OTHER + 1; i < kind_vocabulary.count; i++)
         VECTOR_PUSH(reading->arena, &known, kind_vocabulary.words[i]);

@@ -1,6 +1,6 @@
 # Tests and lint. `make test ONLY='config/*'` runs some of the tests, and PYTHONS='/a/python /b/python' adds interpreters.
 UNIT_OBJECTS := $(call objects,tests/support tests/unit tests/unit/* tests/unit/arch/$(PROCESSOR))
-E2E_OBJECTS := $(call objects,tests/support tests/e2e)
+E2E_OBJECTS := $(call objects,tests/support tests/e2e/*)
 RUN_TESTS = ROOT=$(CURDIR) BUILD=$(abspath $(BUILD)) $(1) $(if $(ONLY),--filter '$(ONLY)')
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -DARENA_CHECKED
 DISTROS ?= bullseye bookworm trixie
@@ -21,7 +21,7 @@ test-unit test-e2e: test-%: all $(BUILD)/tests/%
 test-sanitized: $(BUILD)/tests/e2e
 	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g' CHECKS='$(SANITIZERS)' all $(BUILD)/sanitized/tests/unit
 	ROOT=$(CURDIR) BUILD=$(abspath $(BUILD))/sanitized tests/support/run-sanitized $(BUILD)/sanitized/tests/unit
-	ROOT=$(CURDIR) BUILD=$(abspath $(BUILD))/sanitized $(BUILD)/tests/e2e --filter '@(explain|report|values)/*'
+	ROOT=$(CURDIR) BUILD=$(abspath $(BUILD))/sanitized CASES='@(faults|exceptions|history)/*' $(BUILD)/tests/e2e --filter '@(cases|scalars|report|values)/*'
 
 # `make deps demo` and `make deps test` on new systems. It needs root and the network, and takes a while.
 test-distros: dist

@@ -30,7 +30,7 @@ static size_t alias_score(const Elf64_Sym *symbol, const char *name)
     // A sanitizer's stand-in for a libc function must be recognisable as the sanitizer's.
     if (text_starts(name, "__interceptor_"))
         return 0;
-    bool is_obsolete = strchr(name, '@') && !strstr(name, "report->");
+    bool is_obsolete = strchr(name, '@') && !strstr(name, "@@");
     return strspn(name, "_") * 1000 + (ELF64_ST_BIND(symbol->st_info) == STB_LOCAL ? 500U : 0) +
            (is_obsolete || text_among(name, "gsignal cfree") ? 200U : 0) + strcspn(name, "@");
 }

@@ -236,10 +236,15 @@ uint64_t random_below(uint64_t *state, uint64_t bound)
     return (*state >> 24) % bound;
 }
 
+const char *unwrapped(const char *text)
+{
+    return text_replace(test_arena(), text, "\n    ", " ");
+}
+
 void assert_text(const char *text, const char *part, bool is_wanted, const char *file, int line)
 {
-    cr_assert(text && text_contains(text, part) == is_wanted, "%s:%d: expected %s\"%s\" in:\n%s", file, line,
-              is_wanted ? "" : "no ", part, text ? text : "(nothing)");
+    cr_assert(text && (text_contains(text, part) || text_contains(unwrapped(text), part)) == is_wanted,
+              "%s:%d: expected %s\"%s\" in:\n%s", file, line, is_wanted ? "" : "no ", part, text ? text : "(nothing)");
 }
 
 const char *built_in_hint(const char *name)
@@ -248,16 +253,44 @@ const char *built_in_hint(const char *name)
                      must("sed -n '/^\\[hint %s\\]/,/^say/s/^say = //p' $ROOT/config/defaults/hints.conf", name));
 }
 
-void tool_require(const char *name, const char *probe)
+void machine_lacks(const char *ability)
 {
-    if (sh("%s", probe).status != 0)
-        cr_skip_test("this system has no %s", name);
+    cr_skip_test("this machine has no %s", ability);
 }
 
+void machine_require(const char *ability, const char *probe)
+{
+    if (sh("%s", probe).status != 0)
+        machine_lacks(ability);
+}
+
+void tool_require(const char *name, const char *probe)
+{
+    if (sh("%s", probe).status == 0)
+        return;
+    cr_assert_null(getenv("TESTS_NEED_TOOLS"), "%s is missing, although `make deps test` installs it", name);
+    cr_skip_test("%s is not installed", name);
+}
+
+void fetched_tool_require(const char *fetcher, const char *name, const char *probe)
+{
+    machine_require(fetcher, format("%s || command -v %s", probe, fetcher));
+    tool_require(name, probe);
+}
+
+void attaching_require(void)
+{
+    machine_require("right to attach", "[ $(id -u) = 0 ] || ! grep -qs '[1-9]' /proc/sys/kernel/yama/ptrace_scope");
+}
+
+// Our own probe is under test too, so gdb has to agree with its no.
 void watchpoints_require(void)
 {
-    if (watchpoint_probe() != TRACE_FINISHED)
-        cr_skip_test("this machine has no hardware watchpoints, or denies ptrace");
-    if (sh("setarch -R true").status)
-        cr_skip_test("address randomisation cannot be turned off here");
+    machine_require("way to turn address randomisation off", "setarch -R true");
+    if (watchpoint_probe() == TRACE_FINISHED)
+        return;
+    write_file("probe.c", "volatile int word;\nint main(void) { word = 1; }\n");
+    const char *said = sh("gcc -g probe.c -o probe && gdb -nx -batch -ex 'watch word' -ex run ./probe").out;
+    cr_assert(!text_contains(said, "Hardware watchpoint 1: word\n\nOld value"), "gdb has watchpoints here");
+    machine_lacks("hardware watchpoints");
 }

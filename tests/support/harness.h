@@ -54,9 +54,15 @@ struct shimmed_run {
 // Runs a simple command with the shim and an empty report folder. It may start with VARIABLE=value words.
 PRINTF_LIKE(1) struct shimmed_run shimmed(const char *pattern, ...);
 
-// Skips the test, in the name of what the machine lacks, unless the command `probe` succeeds.
+// These are the only ways to skip a test. The first two are for what no package can give, such as a kernel's feature.
+void machine_lacks(const char *ability);
+// Unless the command `probe` succeeds.
+void machine_require(const char *ability, const char *probe);
+// For what `make deps test` installs. With TESTS_NEED_TOOLS set, as in CI, the test fails instead.
 void tool_require(const char *name, const char *probe);
-// Skips the test on a machine where `faultline why` cannot work.
+// The same for what it installs only where there is npm or micromamba.
+void fetched_tool_require(const char *fetcher, const char *name, const char *probe);
+void attaching_require(void);
 void watchpoints_require(void);
 // What the built-in hint of this name says.
 const char *built_in_hint(const char *name);
@@ -65,6 +71,9 @@ int variable_number(const char *name, int fallback);
 // A seeded generator for property tests: a number below `bound`.
 uint64_t random_below(uint64_t *state, uint64_t bound);
 
+// With the lines that a report has wrapped joined again.
+const char *unwrapped(const char *text);
+// A part may have been wrapped.
 void assert_text(const char *text, const char *part, bool is_wanted, const char *file, int line);
 #define assert_says(text, part) assert_text(text, part, true, __FILE__, __LINE__)
 #define assert_never_says(text, part) assert_text(text, part, false, __FILE__, __LINE__)

@@ -19,7 +19,7 @@ Test(names, are_what_a_person_would_write)
         {"_ZdlPv", "operator delete"},
         {"_ZN7counter7Counter5store17h0123456789abcdefE", "counter::Counter::store"},
         {"_RNvCs1234_7mycrate3foo", "mycrate::foo"},
-        {"fclosereport->GLIBC_2.2.5", "fclose"},
+        {"fclose@@GLIBC_2.2.5", "fclose"},
         {"msort_with_tmp.part.0", "msort_with_tmp"},
         {"main", "main"},
     };

@@ -1,0 +1,39 @@
+// what: the address has been allocated again by a nothrow new
+// preload: libfaultline-heap.so
+// ends: SIGSEGV
+// reports: 1
+// kind: null-dereference
+// states: item->count is NULL
+// without: allocated freed
+// expression: item->count
+// allocator: libjemalloc.so.2
+#include "opaque.h"
+
+#include <cstdlib>
+#include <new>
+
+struct node {
+    node *next;
+    long *count;
+};
+
+// With a live neighbour, so that the allocator keeps the memory mapped.
+OPAQUE static void *block_make(size_t size)
+{
+    void *block = malloc(size);
+    nothing = malloc(size);
+    return block;
+}
+
+OPAQUE static void block_drop(void *block)
+{
+    free(block);
+    sink = 0;
+}
+
+int main()
+{
+    block_drop(block_make(sizeof(node)));
+    node *item = new (std::nothrow) node();
+    sink = *item->count;
+}

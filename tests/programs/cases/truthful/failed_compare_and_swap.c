@@ -1,0 +1,32 @@
+// what: A compare-and-swap that failed stored nothing.
+// command: why
+// ends: SIGSEGV
+// reports: 1
+// kind: null-dereference
+// expression: slot->held
+#include <stdlib.h>
+
+struct slot {
+    int *volatile held;
+} * slot;
+int other;
+
+__attribute__((noinline)) void clear(void)
+{
+    slot->held = NULL; // ORIGIN stored
+}
+
+__attribute__((noinline)) void try_swap(void)
+{
+    int *expected = &other;
+    __atomic_compare_exchange_n(&slot->held, &expected, &other + 1, 0, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST); // INNOCENT
+}
+
+int main(void)
+{
+    slot = malloc(sizeof *slot);
+    slot->held = &other;
+    clear();
+    try_swap();
+    return *slot->held;
+}

@@ -1,0 +1,19 @@
+// what: another NULL on the line is guarded
+// ends: SIGSEGV
+// reports: 1
+// kind: null-dereference
+// expression: node
+#include "opaque.h"
+
+#include <stddef.h>
+
+struct node {
+    struct node *next;
+    int value;
+};
+
+int main(void)
+{
+    struct node last = {NULL, 1}, *node = &last, *other = NULL;
+    sink = (other ? other->value : 0) + (node = node->next)->value;
+}
