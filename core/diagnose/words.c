@@ -215,12 +215,13 @@ const struct claim
 
     // What a log announces.
     LOGGED_ERROR = {KIND_ERROR, .title = "{name}", "{quote}|the error was raised here", .detail = "{remark}"},
-    LOGGED_FATAL_ERROR = {KIND_ABORT, .title = "{name}|aborted", "{quote}|the program aborted here"},
+    LOGGED_FATAL_ERROR = {KIND_ABORT, .title = "{name}", "{quote}|a check failed, or a fatal message was logged"},
     LOGGED_ASSERTION = {KIND_ASSERTION, .title = "{name}", "{quote}"},
     LOGGED_EXCEPTION = {KIND_UNCAUGHT_EXCEPTION, .title = "{name}", "{quote}"},
     LOGGED_TIMEOUT = {KIND_HANG, .title = "{name}", "{quote}"},
-    LOGGED_DEATH = {KIND_CRASH, .title = "{name}|signal",
+    LOGGED_DEATH = {KIND_CRASH, .title = "signal",
         "either a fault at {address}, or process {id} sent the signal|a signal arrived here; the log does not say which"},
+    LOGGED_CORE_DUMP = {KIND_CRASH, .title = "core dump", "it dumped core here; the log does not say of which signal"},
     LOGGED_CHECK = {KIND_SANITIZER, .title = "{name}", "{quote}[ at {address}][: {access} of {size:byte}]"},
     LOGGED_LEAK = {KIND_SANITIZER, .title = "{name}", "leak of {size:byte}, allocated here|{quote}"},
     LOGGED_STOP = {KIND_ERROR, .title = "stack trace", "{name} shows the program here"},

@@ -100,7 +100,7 @@ static enum line_fit coredump_begin(struct trace *trace, const char *line)
     static struct pattern signal = {.text = " Signal: ([0-9]+) \\([A-Z0-9]+\\)$"};
     struct match match;
     trace->state = ARENA_NEW(trace->arena, struct table);
-    trace_announce(trace, ANNOUNCED_DEATH, "core dump", NULL);
+    trace_announce(trace, ANNOUNCED_CORE_DUMP, NULL, NULL);
     if (pattern_match(&signal, trace->arena, line, &match)) {
         signal_set(trace, match.groups[1]);
         return LINE_TAKEN;

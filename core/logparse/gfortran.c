@@ -76,7 +76,7 @@ static enum line_fit gfortran_begin(struct trace *trace, const char *line)
     } else if (pattern_match(&signal, trace->arena, line, &match)) {
         trace_set_signal(trace, match.groups[1], NULL);
     } else if (text_ends(line, "Program aborted. Backtrace:")) {
-        trace_announce(trace, ANNOUNCED_FATAL_ERROR, NULL, NULL);
+        trace_announce(trace, ANNOUNCED_ABORT, NULL, NULL);
         trace->stage = IN_FRAMES;
     } else if (text_ends(line, "Error termination. Backtrace:")) {
         trace_announce(trace, ANNOUNCED_ERROR, "error termination", NULL);

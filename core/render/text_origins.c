@@ -19,6 +19,11 @@ static const char *thread_creation(struct writer *writer)
     return "the thread was created";
 }
 
+static const char *word_name(struct arena *arena, const char *name)
+{
+    return text_starts(name, "The ") ? arena_printf(arena, "t%s", name + 1) : name ? name : "it";
+}
+
 // NULL for one that is described elsewhere.
 static const char *origin_event(struct writer *writer, const struct origin *origin)
 {
@@ -26,7 +31,7 @@ static const char *origin_event(struct writer *writer, const struct origin *orig
     const struct frame *lead = writer->report->culprit;
     switch (origin->role) {
     case ROLE_STORED:
-        return arena_printf(arena, "%s was %s%s", origin->name ? origin->name : "it",
+        return arena_printf(arena, "%s was %s%s", word_name(arena, origin->name),
                             origin->value ? "set to " : "overwritten", origin->value ? origin->value : "");
     case ROLE_FREED:
     case ROLE_ALLOCATED:

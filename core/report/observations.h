@@ -209,7 +209,9 @@ enum announced {
     ANNOUNCED_ASSERTION,
     ANNOUNCED_EXCEPTION,
     ANNOUNCED_TIMEOUT,
+    ANNOUNCED_ABORT,
     ANNOUNCED_DEATH,
+    ANNOUNCED_CORE_DUMP,
     ANNOUNCED_CHECK, // by a sanitizer or valgrind
     ANNOUNCED_LEAK,
     ANNOUNCED_STOP, // in a debugger

@@ -236,6 +236,13 @@ uint64_t random_below(uint64_t *state, uint64_t bound)
     return (*state >> 24) % bound;
 }
 
+void assert_rate(const char *what, int count, int total, double claimed)
+{
+    double share = claimed / 100, shortfall = share * total - count, variance = share * (1 - share) * total;
+    cr_assert(total && (shortfall <= 1 || shortfall * shortfall <= variance),
+              "%d of %d %s, where the manual says %.1f%%", count, total, what, claimed);
+}
+
 const char *unwrapped(const char *text)
 {
     return text_replace(test_arena(), text, "\n    ", " ");

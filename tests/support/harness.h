@@ -71,6 +71,8 @@ int variable_number(const char *name, int fallback);
 // A seeded generator for property tests: a number below `bound`.
 uint64_t random_below(uint64_t *state, uint64_t bound);
 
+// A sample may fall short of the percentage that the manual claims by one case, or by one standard error.
+void assert_rate(const char *what, int count, int total, double claimed);
 // With the lines that a report has wrapped joined again.
 const char *unwrapped(const char *text);
 // A part may have been wrapped.

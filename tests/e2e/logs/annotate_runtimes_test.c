@@ -239,6 +239,7 @@ Test(annotate_runtimes, redis_names_its_server_and_its_signal)
     build("gcc -g -shared -fPIC plugin.c -o plugin.so && ln -s $(command -v redis-check-rdb) redis-server");
     const struct shimmed_run live =
         shimmed("./redis-server --port 0 --unixsocket socket --requirepass hunter2 --loadmodule $PWD/plugin.so");
+    cr_assert_not_null(live.report, "status %d: %s%s", live.outcome.status, live.outcome.err, live.outcome.out);
     write_file("log", live.outcome.out);
     const struct report *report = only_report("");
     assert_at(report->culprit, "plugin.c", "read");

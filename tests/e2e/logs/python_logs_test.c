@@ -41,7 +41,8 @@ PYTHON_TEST(python_logs, a_chain_is_one_report_behind_any_prefix)
         const struct report *report = logged_report(PARSER, filters[i]);
         assert_user_frames(report, "load:8 <module>:9");
         cr_assert_str_eq(report->summary, "KeyError: 'port'");
-        assert_says(read_file("out"), "(char 1), raised at main.py:3, in parse\n");
+        assert_says(read_file("out"), "\nmain.py:3: it followed ");
+        assert_says(read_file("out"), "(char 1), raised here, in parse\n");
     }
 }
 

@@ -107,7 +107,7 @@ static void programs_check(const char *compiler)
     if (getenv("WHY_PROGRAMS"))
         fprintf(stderr, "%s: %d of %d right, %d wrong\n", compiler, right, count, wrong);
     cr_assert_eq(wrong, 0);
-    cr_assert_geq(right * 100, count * 98);
+    cr_assert_eq(right, count);
 }
 
 Test(why_generated, gcc_unoptimised)

@@ -47,7 +47,7 @@ Test(why, only_the_first_run_shows_and_decides_the_ending)
     cr_assert_str_eq(run.outcome.out, "output of run 1\n");
     cr_assert(text_starts(run.outcome.err, "faultline why: running the command again"), "%s", run.outcome.err);
     const char *sentence =
-        format("cart->owner was set to NULL at store.c:%d, in expire\n", line_of("store.c", "// expired"));
+        format("\nstore.c:%d: cart->owner was set to NULL here, in expire < main (", line_of("store.c", "// expired"));
     assert_says(run.outcome.err, sentence);
     assert_says(must("faultline show reports/*.json"), sentence);
     const char *before = report_origin(run.report, ROLE_STORED)->before; // where the kernel puts a program
@@ -67,7 +67,7 @@ Test(why, a_command_that_does_not_crash_runs_once)
 Test(why, run_suggests_it_and_runs_once)
 {
     store_build();
-    assert_says(sh("faultline run ./store 'a b'").err, "To catch the store: faultline why -- ./store 'a b'\n");
+    assert_says(sh("faultline run ./store 'a b'").err, "To find the cause: faultline why -- ./store 'a b'\n");
     cr_assert_str_eq(read_file("runs"), "x");
     assert_says(sh("mkdir below; faultline run sh -c 'cd below && ../store'").err,
                 "/below && faultline why -- ../store\n");

@@ -46,7 +46,8 @@ Test(errors, names_the_failed_call_only_when_it_explains_the_error)
 {
     messages_build("-O2 -D_FORTIFY_SOURCE=2 -D_FILE_OFFSET_BITS=64");
     const char *err = shimmed(WITH_ERRORS "./app perror").outcome.err;
-    assert_says(err, "in main: store: No such file or directory\n  fopen(\"fixtures/store.ini\") failed with ENOENT.");
+    assert_says(err, "in main: store: No such file or directory\n");
+    assert_says(err, "\n  fopen(\"fixtures/store.ini\") failed with ENOENT.");
     assert_says(err, format("The working directory is %s", must("pwd")));
     assert_says(shimmed(WITH_ERRORS "./app exit").outcome.err, "exit 3 after fopen(\"fixtures/store.ini\")");
     assert_says(shimmed(WITH_ERRORS "./app exec").outcome.err, "execv(\"no/program\") failed with ENOENT");

@@ -37,9 +37,10 @@ Test(header, the_example_points_at_the_users_lines)
         cr_assert_str_eq(must("jq '.objects[2].frames[] | select(.user).line' graph.json"), format("%d\n", product));
         run = shimmed("./model null");
         cr_assert(run.outcome.status == -SIGSEGV && run.report->culprit->line == weights, "%s", run.outcome.err);
-        assert_says(run.outcome.err, format("caused by weights, defined at model.c:%d, in main\n  scope: train\n"
-                                            "  context: device = gpu:0 (entered at model.c:%d)\n",
-                                            weights, weights - 1));
+        assert_says(run.outcome.err,
+                    format("model.c:%d: this was caused by weights, defined here, in main\n  scope: train\n"
+                           "  context: device = gpu:0 (entered at model.c:%d)\n",
+                           weights, weights - 1));
         run = shimmed("./model short");
         cr_assert(run.outcome.status == 1 && run.report->culprit->line == product, "%s", run.outcome.err);
         assert_says(run.outcome.err, format("differ in node product (defined at model.c:%d)\n", product));
@@ -72,7 +73,7 @@ Test(header, nested_pushes_show_one_origin_with_its_restored_scopes)
     user_build();
     struct shimmed_run run = shimmed("./app nested");
     cr_assert_eq(occurrences(run.outcome.err, "caused by"), 1);
-    assert_says(run.outcome.err, format("caused by step, defined at %s, in nested", at("nested capture")));
+    assert_says(run.outcome.err, format("%s: this was caused by step, defined here, in nested", at("nested capture")));
     assert_says(run.outcome.err,
                 format("  scope: train/grad(loss)\n  context: device = gpu:1 (entered at %s)\n", at("nested context")));
     cr_assert_eq(run.report->culprit->line, line_of("user.c", "// nested capture"));
@@ -85,7 +86,7 @@ Test(header, a_user_frame_after_the_push_stays_the_culprit)
     user_build();
     struct shimmed_run run = shimmed("./app callback");
     cr_assert_eq(run.report->culprit->line, line_of("user.c", "// in callback"));
-    assert_says(run.outcome.err, format("caused by job, defined at %s", at("callback capture")));
+    assert_says(run.outcome.err, format("%s: this was caused by job, defined here", at("callback capture")));
     assert_says(run.outcome.err, "faultline_capture(); // callback capture");
 }
 

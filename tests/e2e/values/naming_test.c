@@ -1,4 +1,4 @@
-// NAMING_PROGRAMS=N runs N programs of each language in place of one, starting from NAMING_SEED, and prints the rates.
+// NAMING_PROGRAMS=N runs N programs of each language, starting from NAMING_SEED, and prints the rates.
 // NAMING_MISSES=1 lists what was not found, and NAMING_KEEP names a folder for the programs.
 #include "tests/e2e/values/naming_generator.h"
 
@@ -13,7 +13,8 @@ enum { CASES = 40 };
 struct build {
     const char *compiler;
     bool has_source;
-    int least_named, least_produced; // percent; one program is too few to hold to the rates of many
+    double named, produced; // percent, as docs/trail.md has them
+    int programs;
 };
 
 struct tally {
@@ -144,7 +145,7 @@ static void naming_check(struct build build)
 {
     struct tally tally = {0};
     int first = variable_number("NAMING_SEED", 1);
-    for (int seed = first; seed < first + variable_number("NAMING_PROGRAMS", 1); seed++) {
+    for (int seed = first; seed < first + variable_number("NAMING_PROGRAMS", build.programs); seed++) {
         program_check(&build, seed, false, &tally);
         program_check(&build, seed, true, &tally);
     }
@@ -153,37 +154,36 @@ static void naming_check(struct build build)
                 build.compiler, build.has_source ? "" : " without source", tally.named, tally.crashes,
                 tally.wrong_names, tally.produced, tally.with_producer, tally.wrong_trails, tally.unprovable);
     cr_assert_eq(tally.wrong_names + tally.wrong_trails, 0);
-    cr_assert_geq(tally.named * 100, tally.crashes * build.least_named, "%d of %d named", tally.named, tally.crashes);
-    cr_assert_geq(tally.produced * 100, tally.with_producer * build.least_produced, "%d of %d producers",
-                  tally.produced, tally.with_producer);
+    assert_rate("named", tally.named, tally.crashes, build.named);
+    assert_rate("producers", tally.produced, tally.with_producer, build.produced);
 }
 
 Test(naming, gcc_unoptimised)
 {
-    naming_check((struct build){"gcc -O0", true, 93, 85});
+    naming_check((struct build){"gcc -O0", true, 98.5, 99.7, 1});
 }
 
 Test(naming, clang_unoptimised)
 {
-    naming_check((struct build){"clang -O0", true, 93, 85});
+    naming_check((struct build){"clang -O0", true, 98.5, 98.2, 1});
 }
 
 Test(naming, gcc_optimised)
 {
-    naming_check((struct build){"gcc -O2", true, 80, 50});
+    naming_check((struct build){"gcc -O2", true, 87.8, 71.6, 3});
 }
 
 Test(naming, clang_optimised)
 {
-    naming_check((struct build){"clang -O2", true, 80, 50});
+    naming_check((struct build){"clang -O2", true, 93.9, 76.7, 3});
 }
 
 Test(naming, gcc_without_source)
 {
-    naming_check((struct build){"gcc -O0", false, 80, 85});
+    naming_check((struct build){"gcc -O0", false, 93.8, 99.7, 1});
 }
 
 Test(naming, clang_without_source)
 {
-    naming_check((struct build){"clang -O0", false, 80, 85});
+    naming_check((struct build){"clang -O0", false, 93.8, 98.2, 1});
 }

@@ -48,8 +48,8 @@ Test(trail, a_saved_report_prints_it_as_it_was_printed)
 {
     shop_build("clang");
     struct shimmed_run run = shimmed("./shop one");
-    assert_says(run.outcome.err, "The value came from find:\n  shop.c:14  in main");
-    assert_says(run.outcome.err, "The NULL is the one at shop.c:7.");
+    assert_says(run.outcome.err, "The value came from find:\nshop.c:14: in main: ");
+    assert_says(run.outcome.err, "\nshop.c:7: in find: the NULL is the one on this line\n");
     cr_assert_str_eq(must("faultline show reports/*.json"), run.outcome.err);
 }
 

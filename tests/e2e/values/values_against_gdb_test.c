@@ -147,10 +147,9 @@ static void compiler_check(const char *compiler, bool asks_gdb)
                 tally.false_in_gdb, tally.wrong);
     cr_assert_eq(tally.wrong, 0);
     if (asks_gdb)
-        cr_assert(tally.shown_by_gdb && tally.shown_by_both * 100 >= tally.shown_by_gdb * 95, "%d of %d",
-                  tally.shown_by_both, tally.shown_by_gdb);
+        assert_rate("of those that gdb shows", tally.shown_by_both, tally.shown_by_gdb, 99.8);
     else
-        cr_assert_geq(tally.shown_as_stored * 100, tally.stored * 90, "%d of %d", tally.shown_as_stored, tally.stored);
+        assert_rate("shown", tally.shown_as_stored, tally.stored, 99.2);
 }
 
 Test(values_against_gdb, gcc_c_unoptimised)

@@ -49,7 +49,8 @@ static struct activation *call_of(const void *function)
                                         .space = space,
                                         .stepper = stepper_create(space)};
     VECTOR_PUSH(test_arena(), &space->target->threads, {0});
-    module_has_debug_info(space_image_at(space, (uint64_t)function)->module);
+    const struct image *image = space_image_at(space, (uint64_t)function);
+    cr_assert_not_null(module_function_place(image->module, (uint64_t)function - image->bias));
     struct activation *activation = activation_imagined(examination, (uint64_t)function);
     cr_assert(activation && activation->graph->is_complete);
     return activation;

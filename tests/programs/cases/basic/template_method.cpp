@@ -4,6 +4,7 @@
 // reports: 1
 // kind: null-dereference
 // expression: items || none
+// unnamed: gcc -O2 inlines the method, and keeps no place for its object
 // says: shop::Shelf<int>::first
 #include <algorithm>
 #include <cstdio>

@@ -7,6 +7,7 @@
 // expression: bytes
 #include "opaque.h"
 
+#include <stddef.h>
 #include <sys/mman.h>
 
 int main(void)

@@ -7,6 +7,7 @@
 #include "opaque.h"
 
 #include <fcntl.h>
+#include <stddef.h>
 #include <sys/mman.h>
 
 int main(void)

@@ -1,4 +1,5 @@
 // what: uses a search that found nothing
+// flags: -fstack-protector-strong
 // ends: SIGSEGV
 // reports: 1
 // kind: null-dereference

@@ -1,6 +1,7 @@
 // what: An sqlite3_exec row callback passes a NULL column to strlen.
 // flags: $(pkg-config --cflags --libs sqlite3)
 // aarch64 expression: values[i] || none
+// unnamed: on aarch64, the index may be in no register at the call
 // ends: SIGSEGV
 // reports: 1
 // kind: null-dereference

@@ -2,6 +2,7 @@
 // ends: SIGABRT
 // reports: 1
 // builds: O0
+// hint: double-free
 // hint: double-free-by-copy
 // kind: heap-corruption
 struct Text {

@@ -5,6 +5,7 @@
 // preload: libfaultline-heap.so
 // kind: bad-address
 // expression: it || none
+// unnamed: gcc -O2 gives the iterator no place at the access
 // states: an element that was erased, by list::erase
 #include <list>
 

@@ -1,5 +1,6 @@
 // what: one address in 256 has a low half that looks like a small number
 // aarch64 expression: zone || none
+// unnamed: on aarch64, gcc may extend and use the result with no variable between
 // ends: SIGSEGV
 // reports: 1
 // hint: truncated-pointer

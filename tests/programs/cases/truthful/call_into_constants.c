@@ -3,7 +3,7 @@
 // ends: SIGILL
 // reports: 1
 // kind: bad-jump
-// expression: handler || none
+// expression: handler
 // says: data, not code
 // never: trap instruction
 #include <stdint.h>

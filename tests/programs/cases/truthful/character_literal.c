@@ -4,6 +4,7 @@
 // reports: 1
 // kind: division-by-zero
 // expression: c - '0' || (c - '0') || none
+// unnamed: the divisor is computed, and a computed value need have no name
 __attribute__((noinline)) int f(int total, int n, char c)
 {
     return (n ? total / n : 0) + total / (c - '0'); /* CULPRIT */

@@ -3,6 +3,7 @@
 // reports: 1
 // kind: bad-address
 // expression: area || none
+// unnamed: the pointer is sound, and only the length leads into the guard
 // never: neighbour
 #include <string.h>
 #include <sys/mman.h>

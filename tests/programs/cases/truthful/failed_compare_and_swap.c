@@ -4,6 +4,8 @@
 // reports: 1
 // kind: null-dereference
 // expression: slot->held
+// gcc-O2 expression: slot->held || none
+// unnamed: gcc -O2 reaches the member from the result of malloc, and not through the global
 #include <stdlib.h>
 
 struct slot {

@@ -3,6 +3,9 @@
 // reports: 1
 // kind: null-dereference
 // expression: text
+// gcc-O2 expression: text || none
+// clang-O2 expression: text || none
+// unnamed: optimised, no variable has a place at the access
 #include "opaque.h"
 
 #include <string.h>

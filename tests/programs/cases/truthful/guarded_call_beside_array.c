@@ -3,6 +3,9 @@
 // reports: 1
 // kind: null-dereference
 // expression: person
+// gcc-O2 expression: person || none
+// clang-O2 expression: person || none
+// unnamed: optimised, no variable has a place at the access
 #include "opaque.h"
 
 #include <string.h>

@@ -3,6 +3,7 @@
 // reports: 1
 // kind: null-dereference
 // expression: items.front() || items || none
+// unnamed: gcc -O2 proves the access undefined, and keeps only a constant address
 #include <vector>
 
 struct Item {

@@ -2,7 +2,7 @@
 // ends: SIGSEGV
 // reports: 1
 // kind: null-dereference
-// expression: p || none
+// expression: p
 // never: NOPE_B
 #include <stdio.h>
 #include <stdlib.h>

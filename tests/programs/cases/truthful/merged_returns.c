@@ -2,7 +2,7 @@
 // ends: SIGSEGV
 // reports: 1
 // kind: null-dereference
-// expression: p || none
+// expression: p
 // never: The NULL is the one
 #include <stdio.h>
 #include <stdlib.h>

@@ -4,6 +4,7 @@
 // reports: 1
 // kind: division-by-zero
 // expression: (int)ratio || none
+// unnamed: the divisor is converted, and a computed value need have no name
 // never: : ratio is zero
 __attribute__((noinline)) int per(int total, double ratio)
 {

@@ -3,7 +3,7 @@
 // ends: SIGSEGV
 // reports: 1
 // kind: null-dereference
-// expression: account || none
+// expression: account
 // never: statements.c:18
 struct account {
     long id, balance;

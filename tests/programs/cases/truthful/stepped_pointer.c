@@ -3,6 +3,9 @@
 // reports: 1
 // kind: null-dereference
 // expression: node
+// gcc-O2 expression: node || none
+// clang-O2 expression: node || none
+// unnamed: optimised, no variable has a place at the access
 #include "opaque.h"
 
 #include <stddef.h>
