@@ -41,10 +41,10 @@ static void hidden_add(struct listing *listing, size_t start, size_t end, bool n
         count += is_inside_script ? 1 : frame_weight(frame);
     if (!count || (start && frames_go_without_saying(listing->frames, start, end)))
         return;
-    struct strings homes = frames_homes(listing->writer, listing->frames, start, end);
+    struct strings owners = frames_owners(listing->writer, listing->frames, start, end);
     const char *entry = names_entry ? frames_callee(listing->frames, end) : NULL;
-    const char *where = homes.count > 2 ? arena_printf(arena, "%s, %s and others", homes.items[0], homes.items[1])
-                                        : strings_join(arena, &homes, " and ");
+    const char *where = owners.count > 2 ? arena_printf(arena, "%s, %s and others", owners.items[0], owners.items[1])
+                                         : strings_join(arena, &owners, " and ");
     VECTOR_PUSH(arena, &listing->rows,
                 {NULL,
                  arena_printf(arena, "%s in %s%s%s", text_count(arena, (uint64_t)count, "frame"), where,

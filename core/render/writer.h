@@ -48,7 +48,7 @@ void print_caller(struct writer *writer);
 void print_frame_details(struct writer *writer, const struct frame *frame);
 // Of the hidden frames from `start` up to `end`: whether they need no row, and the libraries or files that they lie in.
 bool frames_go_without_saying(const struct frames *frames, size_t start, size_t end);
-struct strings frames_homes(struct writer *writer, const struct frames *frames, size_t start, size_t end);
+struct strings frames_owners(struct writer *writer, const struct frames *frames, size_t start, size_t end);
 // Without its template arguments, if those make it long.
 const char *function_label(struct arena *arena, const char *function);
 // "main (shop.c:33)"

@@ -4,7 +4,7 @@
 #include "core/base/text.h"
 #include "core/base/worker.h"
 #include "core/debuginfo/names.h"
-#include "core/stack/passage.h"
+#include "core/stack/code_order.h"
 
 const struct places *places_look_up(struct module *module, uint64_t offset)
 {

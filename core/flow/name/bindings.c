@@ -1,7 +1,7 @@
 #include "core/flow/name/bindings.h"
 
 #include "core/base/text.h"
-#include "core/debuginfo/homes.h"
+#include "core/debuginfo/formula.h"
 #include "core/flow/slice/lift.h"
 #include "core/runtime/cxx/coroutine.h"
 #include "core/value/layout.h"
@@ -30,18 +30,18 @@ static struct term *term_plus(struct activation *activation, struct term *term, 
                                                  .scales = {1}});
 }
 
-static struct term *home_base(struct activation *activation, const struct home *home, size_t node)
+static struct term *formula_base_term(struct activation *activation, const struct formula *formula, size_t node)
 {
     const struct graph *graph = activation->graph;
-    switch (home->base) {
+    switch (formula->base) {
     case BASE_REGISTER:
-        return term_before(activation, node, cell_of_register(home->register_number));
+        return term_before(activation, node, cell_of_register(formula->register_number));
     case BASE_ENTRY_REGISTER:
-        return term_after(activation, graph->root, cell_of_register(home->register_number));
+        return term_after(activation, graph->root, cell_of_register(formula->register_number));
     case BASE_FRAME:
         return term_constant(activation, graph->root, activation->frame_address);
     default:
-        return term_constant(activation, graph->root, home->base == BASE_IMAGE ? graph->image->bias : 0);
+        return term_constant(activation, graph->root, formula->base == BASE_IMAGE ? graph->image->bias : 0);
     }
 }
 
@@ -52,62 +52,62 @@ static struct term *slot_content(struct activation *activation, struct term *add
     return size && size <= WORD_SIZE ? term_stored(activation, &load) : NULL;
 }
 
-static struct term *home_formula(struct activation *activation, const struct home *home, size_t node)
+static struct term *formula_term(struct activation *activation, const struct formula *formula, size_t node)
 {
-    struct term *term = term_plus(activation, home_base(activation, home, node), home->offset);
-    if (!home->is_indirect)
+    struct term *term = term_plus(activation, formula_base_term(activation, formula, node), formula->offset);
+    if (!formula->is_indirect)
         return term;
     term = slot_content(activation, term, WORD_SIZE, node);
-    return term ? term_plus(activation, term, home->second_offset) : NULL;
+    return term ? term_plus(activation, term, formula->second_offset) : NULL;
 }
 
 static bool was_in_register(struct scope *scope, const struct variable *variable, int number, size_t node)
 {
     const struct graph *graph = scope->activation->graph;
-    struct homes homes = variable_homes(scope->activation->arena, variable, graph->function,
-                                        graph->code.items[node].address - graph->image->bias);
-    FOR_EACH (home, &homes)
-        if (home->base == BASE_REGISTER && home->register_number == number)
+    struct formulas formulas = variable_formulas(scope->activation->arena, variable, graph->function,
+                                                 graph->code.items[node].address - graph->image->bias);
+    FOR_EACH (formula, &formulas)
+        if (formula->base == BASE_REGISTER && formula->register_number == number)
             return true;
     return false;
 }
 
-static enum standing value_standing(struct scope *scope, const struct binding *binding, const struct home *home,
+static enum standing value_standing(struct scope *scope, const struct binding *binding, const struct formula *formula,
                                     size_t node)
 {
     enum term_sort source = term_source(scope->activation, binding->value).term->sort;
-    if (home->base != BASE_REGISTER)
-        return home->base == BASE_ENTRY_REGISTER ? STANDING_FIRM : STANDING_CONSTANT;
+    if (formula->base != BASE_REGISTER)
+        return formula->base == BASE_ENTRY_REGISTER ? STANDING_FIRM : STANDING_CONSTANT;
     if (source == TERM_ENTRY && binding->variable->is_argument)
         return STANDING_FIRM;
-    size_t writer = cell_writer(scope->activation, node, cell_of_register(home->register_number));
+    size_t writer = cell_writer(scope->activation, node, cell_of_register(formula->register_number));
     // An inlined call's argument may have one location, which says nothing of the code before that call.
     bool is_written_before_call = writer != NO_NODE && binding->variable->is_argument &&
                                   variable_has_fixed_location(binding->variable) &&
                                   !place_in_call(scope->activation, writer, scope->place);
     if (writer != NO_NODE && !is_written_before_call &&
-        was_in_register(scope, binding->variable, home->register_number, writer))
+        was_in_register(scope, binding->variable, formula->register_number, writer))
         return STANDING_DOUBTFUL;
     return STANDING_HELD;
 }
 
-static void binding_add(struct scope *scope, const struct variable *variable, const struct home *home, size_t node,
-                        struct bindings *bindings)
+static void binding_add(struct scope *scope, const struct variable *variable, const struct formula *formula,
+                        size_t node, struct bindings *bindings)
 {
     struct activation *activation = scope->activation;
-    struct term *formula = home_formula(activation, home, node);
-    if (!formula)
+    struct term *term = formula_term(activation, formula, node);
+    if (!term)
         return;
-    uint64_t size = home->piece_size ? home->piece_size : layout_size(variable_declared_type(variable));
-    struct binding binding = {variable, home->piece_offset, size, .standing = STANDING_HELD};
-    if (home->is_address) {
-        binding.is_fixed = variable_has_fixed_location(variable) && formula->sort == TERM_CONSTANT;
+    uint64_t size = formula->piece_size ? formula->piece_size : layout_size(variable_declared_type(variable));
+    struct binding binding = {variable, formula->piece_offset, size, .standing = STANDING_HELD};
+    if (formula->is_address) {
+        binding.is_fixed = variable_has_fixed_location(variable) && term->sort == TERM_CONSTANT;
         binding.standing = variable_has_fixed_location(variable) ? STANDING_FIRM : STANDING_HELD;
-        binding.value = slot_content(activation, formula, size, node);
-        binding.address = formula;
+        binding.value = slot_content(activation, term, size, node);
+        binding.address = term;
     } else {
-        binding.value = formula;
-        binding.standing = value_standing(scope, &binding, home, node);
+        binding.value = term;
+        binding.standing = value_standing(scope, &binding, formula, node);
     }
     VECTOR_PUSH(activation->arena, bindings, binding);
 }
@@ -140,10 +140,10 @@ const struct bindings *scope_bindings(struct scope *scope, size_t node)
         const struct variable *variable = &variables->items[i];
         if (!variable_can_be_named(scope->place, variable))
             continue;
-        struct homes homes = variable_homes(activation->arena, variable, graph->function,
-                                            graph->code.items[node].address - graph->image->bias);
-        FOR_EACH (home, &homes)
-            binding_add(scope, variable, home, node, bindings);
+        struct formulas formulas = variable_formulas(activation->arena, variable, graph->function,
+                                                     graph->code.items[node].address - graph->image->bias);
+        FOR_EACH (formula, &formulas)
+            binding_add(scope, variable, formula, node, bindings);
     }
     return *table_slot(activation->arena, &scope->bindings_by_node, node + 1) = bindings;
 }

@@ -28,7 +28,7 @@ static bool memory_disagrees(const struct statement *statement, const struct pat
 {
     struct activation *activation = statement->scope->activation;
     uint64_t address, held = 0, size = type_size(path->type);
-    if (!path->address || path_root(path)->has_changed || link->horizon != activation->node || !size ||
+    if (!path->address || path_root(path)->has_changed || link->valid_at != activation->node || !size ||
         size > link->size || !linear_value(statement->scope, path->address, &address))
         return false;
     return !target_read(activation->examination->target, address, &held, size) ||
@@ -110,7 +110,7 @@ static bool paths_have_text(struct arena *arena, const struct paths *paths, cons
 static void shared_candidates_add(const struct statement *statement, const struct chain *chain, const struct link *join,
                                   struct candidates *candidates)
 {
-    struct alternatives ways = alternatives_for(join->activation, join->term, join->horizon, join->value, join->size);
+    struct alternatives ways = alternatives_for(join->activation, join->term, join->valid_at, join->value, join->size);
     if (ways.count < 2 || ways.count > SHARED_WAYS_MAX)
         return;
     struct paths paths[SHARED_WAYS_MAX];

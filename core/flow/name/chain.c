@@ -9,7 +9,8 @@ enum { LINKS_MAX = 400, PART_DEPTH_MAX = 8 };
 
 static struct valuation valuation_at(const struct link *link, bool trusts_memory)
 {
-    return (struct valuation){.activation = link->activation, .horizon = link->horizon, .trusts_memory = trusts_memory};
+    return (struct valuation){
+        .activation = link->activation, .valid_at = link->valid_at, .trusts_memory = trusts_memory};
 }
 
 static const struct mapping *mapping_at(const struct link *link, uint64_t address)
@@ -115,11 +116,11 @@ static void narrow(struct link *link, unsigned size)
 static bool join_pass(struct link *link)
 {
     narrow(link, link->term->size);
-    struct alternatives ways = alternatives_for(link->activation, link->term, link->horizon, link->value, link->size);
+    struct alternatives ways = alternatives_for(link->activation, link->term, link->valid_at, link->value, link->size);
     if (ways.count != 1)
         return false;
     link->term = ways.items[0].term;
-    link->horizon = ways.items[0].horizon;
+    link->valid_at = ways.items[0].valid_at;
     return true;
 }
 
@@ -130,7 +131,7 @@ static bool entry_pass(struct link *link)
         return false;
     link->term = term_before(caller, caller->node, link->term->cell);
     link->activation = caller;
-    link->horizon = caller->node;
+    link->valid_at = caller->node;
     return true;
 }
 

@@ -8,7 +8,7 @@ struct link {
     struct term *term;
     uint64_t value; // a pointer's changes as offsets are taken off it
     unsigned size;
-    size_t horizon; // see struct valuation
+    size_t valid_at; // see struct valuation
 };
 
 struct chain {

@@ -1,9 +1,9 @@
 #include "core/flow/name/descent.h"
 
 #include "core/base/text.h"
-#include "core/flow/name/library_parts.h"
 #include "core/flow/name/naming.h"
 #include "core/value/layout.h"
+#include "core/value/library_parts.h"
 
 #include <string.h>
 
@@ -95,14 +95,20 @@ static void members_descend(const struct descent *descent, const struct path *ob
 
 static void library_object_descend(const struct descent *descent, const struct path *object, struct linear offset)
 {
-    struct library_parts parts = library_parts(descent->scope->activation, object->type);
+    static const enum path_step steps[] = {[PART_POINTER] = STEP_HELD_POINTER,
+                                           [PART_VALUE] = STEP_FOLLOW,
+                                           [PART_FIRST] = STEP_FIRST,
+                                           [PART_END] = STEP_END};
+    struct library_parts parts =
+        library_parts(arena_of(descent), descent->scope->activation->examination->target, object->type);
     FOR_EACH (part, &parts) {
         struct linear rest = offset;
         rest.constant = (int64_t)((uint64_t)offset.constant - part->offset);
-        if (part->step.step == STEP_INDEX)
-            element_descend(descent, object, part->step.type, rest, true);
+        struct path step = {steps[part->role], .type = part->type, .node_header = part->node_header};
+        if (part->role == PART_ELEMENTS)
+            element_descend(descent, object, part->type, rest, true);
         else if (rest.constant >= 0)
-            descend_into(descent, path_extend(arena_of(descent), object, part->step), rest);
+            descend_into(descent, path_extend(arena_of(descent), object, step), rest);
     }
     if (descent->class) // it may have inherited the method
         members_descend(descent, object, offset, true);

@@ -1,6 +1,6 @@
 #include "core/flow/name/globals.h"
 
-#include "core/debuginfo/homes.h"
+#include "core/debuginfo/formula.h"
 #include "core/debuginfo/names.h"
 #include "core/runtime/glibc/thread_storage.h"
 
@@ -40,9 +40,9 @@ const struct variable *global_at(const struct scope *scope, uint64_t address, ui
     const struct variable *variable = place_global(scope->place, own_name);
     if (!variable || place_variable(scope->place, own_name))
         return NULL;
-    struct homes homes = variable_homes(activation->arena, variable, activation->graph->function, 0);
-    bool is_other_units = homes.count && homes.items[0].base == BASE_IMAGE &&
-                          homes.items[0].offset + image->bias != symbol.start &&
+    struct formulas formulas = variable_formulas(activation->arena, variable, activation->graph->function, 0);
+    bool is_other_units = formulas.count && formulas.items[0].base == BASE_IMAGE &&
+                          formulas.items[0].offset + image->bias != symbol.start &&
                           !module_exports(image->module, symbol.name);
     *start = symbol.start;
     return is_other_units ? NULL : variable;

@@ -1,6 +1,6 @@
 #include "core/flow/slice/escapes.h"
 
-#include "core/debuginfo/homes.h"
+#include "core/debuginfo/formula.h"
 #include "core/value/layout.h"
 
 #include <stdlib.h>
@@ -67,11 +67,12 @@ static void variables_add(struct activation *activation)
     struct VECTOR_OF(struct extent) extents = {0};
     FOR_EACH (variable, &stored) {
         uint64_t base = activation->frame_address, size = layout_size(variable->type);
-        if (!size || (variable->home.base == BASE_REGISTER &&
-                      !activation_frame_register(activation, activation->node, variable->home.register_number, &base)))
+        if (!size ||
+            (variable->formula.base == BASE_REGISTER &&
+             !activation_frame_register(activation, activation->node, variable->formula.register_number, &base)))
             continue;
         bool is_scalar = type_sort(variable->type) != TYPE_ARRAY && type_sort(variable->type) != TYPE_STRUCT;
-        uint64_t start = base + variable->home.offset;
+        uint64_t start = base + variable->formula.offset;
         VECTOR_PUSH(activation->arena, &extents, {start, start + size, is_scalar, type_holds_array(variable->type)});
     }
     VECTOR_SORT(&extents, extent_compare);

@@ -119,13 +119,13 @@ struct guards guards_before(struct activation *activation, size_t node, size_t f
     return guards;
 }
 
-static struct alternatives ways_into(struct activation *activation, struct term *join, size_t horizon)
+static struct alternatives ways_into(struct activation *activation, struct term *join, size_t valid_at)
 {
     const struct graph *graph = activation->graph;
     const struct node *node = &graph->nodes[join->node];
     struct alternatives ways = {0};
     for (int taken = 0; join->sort == TERM_SELECT && taken < 2; taken++) {
-        struct alternative *way = VECTOR_PUSH(activation->arena, &ways, {join->parts[taken], {0}, horizon});
+        struct alternative *way = VECTOR_PUSH(activation->arena, &ways, {join->parts[taken], {0}, valid_at});
         guard_add(activation, join->node, taken, &way->guards);
     }
     if (join->sort == TERM_SELECT)
@@ -133,7 +133,7 @@ static struct alternatives ways_into(struct activation *activation, struct term 
     FOR_EACH (predecessor, &node->predecessors) {
         struct alternative way = {term_after(activation, *predecessor, join->cell),
                                   guards_before(activation, *predecessor, node->dominator),
-                                  graph_common_dominator(graph, horizon, node->dominator)};
+                                  graph_common_dominator(graph, valid_at, node->dominator)};
         edge_guard_add(activation, *predecessor, join->node, &way.guards);
         VECTOR_PUSH(activation->arena, &ways, way);
     }
@@ -143,7 +143,7 @@ static struct alternatives ways_into(struct activation *activation, struct term 
 static bool way_is_ruled_out(struct activation *activation, const struct alternative *way, uint64_t value,
                              unsigned size)
 {
-    struct valuation valuation = {.activation = activation, .horizon = way->horizon};
+    struct valuation valuation = {.activation = activation, .valid_at = way->valid_at};
     uint64_t left, right;
     if (term_value(&valuation, way->term, size, &left) && left != number_truncate(value, size))
         return true;
@@ -175,15 +175,15 @@ static bool has_no_source(struct activation *activation, const struct alternativ
         depth == NESTED_JOINS_MAX)
         return false;
     depth++;
-    bool is_empty = !alternatives_for(activation, source.term, way->horizon, value, size).count;
+    bool is_empty = !alternatives_for(activation, source.term, way->valid_at, value, size).count;
     depth--;
     return is_empty;
 }
 
-struct alternatives alternatives_for(struct activation *activation, struct term *join, size_t horizon, uint64_t value,
+struct alternatives alternatives_for(struct activation *activation, struct term *join, size_t valid_at, uint64_t value,
                                      unsigned size)
 {
-    struct alternatives all = ways_into(activation, join, horizon), possible = {0};
+    struct alternatives all = ways_into(activation, join, valid_at), possible = {0};
     if (all.count > WAYS_MAX)
         return all;
     FOR_EACH (way, &all) {

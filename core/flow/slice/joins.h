@@ -18,14 +18,14 @@ struct guards guards_before(struct activation *activation, size_t node, size_t f
 struct alternative {
     struct term *term;
     struct guards guards;
-    size_t horizon; // see struct valuation
+    size_t valid_at; // see struct valuation
 };
 
 struct alternatives VECTOR_OF(struct alternative);
 
 // For a join or a selection: the ways on which its low `size` bytes may have been `value`, by all that is known.
 // Ways that bring the same value are one.
-struct alternatives alternatives_for(struct activation *activation, struct term *join, size_t horizon, uint64_t value,
+struct alternatives alternatives_for(struct activation *activation, struct term *join, size_t valid_at, uint64_t value,
                                      unsigned size);
 // Whether the branches before a node allow a word to have the value there.
 bool term_may_be(struct activation *activation, struct term *term, size_t node, uint64_t value);

@@ -59,7 +59,8 @@ static bool entry_value(const struct valuation *valuation, struct term *entry, u
     struct activation *caller = activation_caller(valuation->activation);
     if (!caller)
         return false;
-    struct valuation outer = {.activation = caller, .horizon = caller->node, .trusts_memory = valuation->trusts_memory};
+    struct valuation outer = {
+        .activation = caller, .valid_at = caller->node, .trusts_memory = valuation->trusts_memory};
     return term_value(&outer, term_before(caller, caller->node, entry->cell), size, value);
 }
 
@@ -123,7 +124,7 @@ static bool known_value(const struct valuation *valuation, struct term *term, un
         return true;
     }
     size_t made_at = term_source(activation, term).term->node;
-    bool is_current = graph_dominates(activation->graph, made_at, valuation->horizon);
+    bool is_current = graph_dominates(activation->graph, made_at, valuation->valid_at);
     return is_current && (register_value(activation, term, size, value) || slot_value(activation, term, value));
 }
 
@@ -143,7 +144,7 @@ bool term_value(const struct valuation *valuation, struct term *term, unsigned s
 
 bool term_present_value(struct activation *activation, struct term *term, unsigned size, uint64_t *value)
 {
-    struct valuation valuation = {.activation = activation, .horizon = activation->node, .trusts_memory = true};
+    struct valuation valuation = {.activation = activation, .valid_at = activation->node, .trusts_memory = true};
     return term_value(&valuation, term, size, value);
 }
 

@@ -6,7 +6,7 @@
 struct valuation {
     struct activation *activation;
     // A term that does not dominate this node may have run again since, so nothing that is held now speaks for it.
-    size_t horizon;
+    size_t valid_at;
     // Takes memory outside the frame to be unchanged since it was loaded. That is good enough to raise a doubt.
     bool trusts_memory;
     // A term whose low bytes are taken as given; may be NULL.

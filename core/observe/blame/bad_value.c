@@ -86,7 +86,7 @@ static struct name value_name(const struct frame_statement *culprit, struct chai
 static void source_record(struct examination *examination, const struct chain *chain)
 {
     const struct link *end = chain_end(chain);
-    struct valuation valuation = {.activation = end->activation, .horizon = end->horizon, .trusts_memory = true};
+    struct valuation valuation = {.activation = end->activation, .valid_at = end->valid_at, .trusts_memory = true};
     uint64_t address;
     if (chain->is_pointer && end->term->sort == TERM_LOAD &&
         term_value(&valuation, end->term->parts[0], WORD_SIZE, &address))

@@ -51,7 +51,7 @@ static void argument_names_find(struct search *search, const struct name *call)
         const struct variable *then = place_variable(search->place, tokens->items[i].text);
         const struct variable *now = place_variable(present->place, tokens->items[i].text);
         bool is_same = then && now && then->line == now->line;
-        if (is_same && !has_changed && search->end->horizon == present->node && !token_is(tokens, i - 1, ". ->"))
+        if (is_same && !has_changed && search->end->valid_at == present->node && !token_is(tokens, i - 1, ". ->"))
             strings_add_once(search->examination->arena, &search->producer->argument_names, tokens->items[i].text);
     }
 }

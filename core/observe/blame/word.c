@@ -64,13 +64,13 @@ static bool held_pointer_address(const struct frame_statement *culprit, const st
 static bool load_locate(const struct link *end, struct watched_word *word)
 {
     struct activation *activation = end->activation;
-    struct valuation valuation = {.activation = activation, .horizon = end->horizon, .trusts_memory = true};
+    struct valuation valuation = {.activation = activation, .valid_at = end->valid_at, .trusts_memory = true};
     if (term_value(&valuation, end->term->parts[0], WORD_SIZE, &word->address))
         return true;
     word->address = activation->examination->located_word;
     word->load_start = activation_instruction(activation, end->term->node)->address;
     // Behind a join, the value need not be that of the load's latest run.
-    return end->horizon == activation->node &&
+    return end->valid_at == activation->node &&
            activation_frame_register(activation, end->term->node, REGISTER_SP, &word->load_stack_pointer);
 }
 

@@ -3,5 +3,5 @@
 
 #include "core/stack/examination.h"
 
-// If that has happened, makes the function the stack's innermost frame, and says so in the evidence.
+// If that has happened, makes the function the stack's innermost frame, and says so in the observations.
 void past_end_find(struct examination *examination);

@@ -4,5 +4,6 @@
 
 #include "core/stack/examination.h"
 
-// If the thread has stopped in such data, marks that as no code in the target's mappings, and says so in the evidence.
+// If the thread has stopped in such data, marks that as no code in the target's mappings, and says so in the
+// observations.
 void run_data_find(struct examination *examination);

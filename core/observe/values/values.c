@@ -1,7 +1,7 @@
 #include "core/observe/values/values.h"
 
 #include "core/base/text.h"
-#include "core/debuginfo/homes.h"
+#include "core/debuginfo/formula.h"
 #include "core/flow/name/initialisation.h"
 #include "core/observe/values/listed_variables.h"
 #include "core/report/interpreter.h"
@@ -58,11 +58,11 @@ static enum value_state local_state(const struct site *site, const struct variab
 static bool is_reached_through_pointer(const struct site *site, const struct variable *variable)
 {
     SCOPED_ARENA(arena);
-    struct homes homes = variable_homes(arena, variable, site->machine.function, site->machine.address);
-    const struct home *home = homes.items;
-    return homes.count && home->is_address &&
-           (home->is_indirect || (home->base == BASE_REGISTER && home->register_number != REGISTER_SP &&
-                                  home->register_number != REGISTER_FP));
+    struct formulas formulas = variable_formulas(arena, variable, site->machine.function, site->machine.address);
+    const struct formula *formula = formulas.items;
+    return formulas.count && formula->is_address &&
+           (formula->is_indirect || (formula->base == BASE_REGISTER && formula->register_number != REGISTER_SP &&
+                                     formula->register_number != REGISTER_FP));
 }
 
 // The stack has run out before all arguments were stored. Some are still in their registers.

@@ -18,7 +18,7 @@ static void bits_add(struct reading *reading, const struct type *boolean, uint64
 
 static void bit_vector_read(struct reading *reading, const struct type *boolean)
 {
-    uint64_t first = reading_word(reading, "_M_start __begin_");
+    uint64_t first = reading_word(reading, VECTOR_FIRST);
     if (reading->is_llvm) {
         bits_add(reading, boolean, first, reading_word(reading, "__size_"));
         return;
@@ -46,10 +46,10 @@ static void vector_read(struct reading *reading)
         bit_vector_read(reading, element);
         return;
     }
-    if (type_sort(reading_member(reading, "_M_start __begin_").type) !=
-        TYPE_POINTER) // an allocator's own pointer class
+    // An allocator may have a pointer class of its own.
+    if (type_sort(reading_member(reading, VECTOR_FIRST).type) != TYPE_POINTER)
         reading_judge(reading, CONTENTS_UNKNOWN_LAYOUT);
-    uint64_t first = reading_word(reading, "_M_start __begin_"), end = reading_word(reading, "_M_finish __end_");
+    uint64_t first = reading_word(reading, VECTOR_FIRST), end = reading_word(reading, VECTOR_END);
     if (reading_expect(reading, first <= end && end <= vector_capacity_end(reading)) &&
         reading_expect(reading, (end - first) % layout_size(element) == 0))
         reading_add_array(reading, element, first, (end - first) / layout_size(element));
@@ -73,7 +73,7 @@ static void span_read(struct reading *reading)
     bool holds_count = value_size(reading->value) == 2 * WORD_SIZE;
     uint64_t count = holds_count ? reading_word(reading, "_M_extent __size __size_ _M_len")
                                  : type_argument(reading->value->type, 1).number;
-    reading_add_array(reading, element, reading_word(reading, "_M_ptr __data __data_ _M_array __begin_"), count);
+    reading_add_array(reading, element, reading_word(reading, SPAN_FIRST), count);
 }
 
 // A deque is a table of blocks.
@@ -146,7 +146,7 @@ static void adaptor_read(struct reading *reading)
 
 static void iterator_read(struct reading *reading)
 {
-    struct member pointer = reading_member(reading, "_M_current _M_cur __i __i_ __ptr_");
+    struct member pointer = reading_member(reading, ITERATOR_POINTER);
     if (type_sort(pointer.type) != TYPE_POINTER)
         reading_judge(reading, CONTENTS_UNKNOWN_LAYOUT);
     reading->contents->address = reading_word_at(reading, pointer.offset);
@@ -160,7 +160,6 @@ const struct printer array_printers[] = {
     {"std::span std::initializer_list", NULL, SHAPE_SEQUENCE, span_read},
     {"std::deque", NULL, SHAPE_SEQUENCE, deque_read},
     {"std::stack std::queue std::priority_queue", NULL, SHAPE_WRAPPER, adaptor_read},
-    {"__gnu_cxx::__normal_iterator std::_Deque_iterator std::__wrap_iter std::__deque_iterator", "iterator",
-     SHAPE_ITERATOR, iterator_read},
+    {ARRAY_ITERATORS, "iterator", SHAPE_ITERATOR, iterator_read},
     {0},
 };

@@ -6,7 +6,7 @@ enum { NESTING_MAX = 64 };
 static void optional_read(struct reading *reading)
 {
     uint64_t is_engaged = reading_number(reading, "_M_engaged __engaged_");
-    struct member held = reading_member(reading, "_M_value __val_");
+    struct member held = reading_member(reading, OPTIONAL_VALUE);
     if (reading_expect(reading, is_engaged <= 1) && is_engaged)
         reading_add(reading, value_member(reading->target, reading->value, &held));
 }

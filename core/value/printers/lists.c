@@ -4,8 +4,6 @@
 enum { RING_WALK_MAX = 4096 };
 
 // A list is a ring through its own head, which has the count where a node has its element.
-enum { RING_LINKS = 2 * WORD_SIZE };
-
 static uint64_t ring_next(struct reading *reading, uint64_t node)
 {
     uint64_t next_offset = reading->is_llvm ? WORD_SIZE : 0, previous_offset = WORD_SIZE - next_offset;
@@ -16,7 +14,7 @@ static uint64_t ring_next(struct reading *reading, uint64_t node)
 
 static void list_read(struct reading *reading)
 {
-    struct entry_layout layout = reading_entry_layout(reading, RING_LINKS);
+    struct entry_layout layout = reading_entry_layout(reading, LIST_NODE_HEADER);
     struct member head = reading_member(reading, "_M_node __end_");
     if (reading->value->location.type != LOCATION_MEMORY)
         reading_judge(reading, CONTENTS_UNAVAILABLE);
@@ -26,12 +24,12 @@ static void list_read(struct reading *reading)
         node = ring_next(reading, node);
     }
     // Before the C++11 ABI there was no count.
-    if (value_size(reading->value) <= head.offset + RING_LINKS) {
+    if (value_size(reading->value) <= head.offset + LIST_NODE_HEADER) {
         reading->contents->count = count;
         reading->contents->has_more = node != end;
         return;
     }
-    reading->contents->count = reading_word_at(reading, head.offset + RING_LINKS);
+    reading->contents->count = reading_word_at(reading, head.offset + LIST_NODE_HEADER);
     reading_expect(reading, node == end ? count == reading->contents->count : count < reading->contents->count);
 }
 
@@ -52,7 +50,7 @@ static uint64_t chain_read(struct reading *reading, const struct entry_layout *l
 
 static void forward_list_read(struct reading *reading)
 {
-    struct entry_layout layout = reading_entry_layout(reading, WORD_SIZE);
+    struct entry_layout layout = reading_entry_layout(reading, FORWARD_NODE_HEADER);
     uint64_t count = chain_read(reading, &layout, reading_word(reading, "_M_head __before_begin_"));
     reading->contents->has_more = count > CHECKED_NODES_MAX;
     reading->contents->count = count - reading->contents->has_more;
@@ -61,7 +59,7 @@ static void forward_list_read(struct reading *reading)
 // libc++ keeps the hash between the link and the element.
 static uint64_t hash_node_header(const struct reading *reading)
 {
-    return reading->is_llvm ? 2 * WORD_SIZE : WORD_SIZE;
+    return reading->is_llvm ? FORWARD_NODE_HEADER + WORD_SIZE : FORWARD_NODE_HEADER;
 }
 
 static void hash_table_read(struct reading *reading)
@@ -77,14 +75,14 @@ static void hash_table_read(struct reading *reading)
 static void list_iterator_read(struct reading *reading)
 {
     const struct type *element = reading_element_type(reading, 0);
-    uint64_t offset = reading_node_offset(reading, element, RING_LINKS), start = reading_word_at(reading, 0);
+    uint64_t offset = reading_node_offset(reading, element, LIST_NODE_HEADER), start = reading_word_at(reading, 0);
     reading->contents->address = start;
     if (!start)
         return;
-    uint64_t own_word = target_word(reading->target, start + RING_LINKS), others = 0, rivals = 0,
+    uint64_t own_word = target_word(reading->target, start + LIST_NODE_HEADER), others = 0, rivals = 0,
              node = ring_next(reading, start);
     for (; node != start && others <= own_word && others < RING_WALK_MAX && reading_is_sound(reading); others++) {
-        rivals += target_word(reading->target, node + RING_LINKS) == own_word;
+        rivals += target_word(reading->target, node + LIST_NODE_HEADER) == own_word;
         node = ring_next(reading, node);
     }
     bool may_be_head = node == start ? others == own_word : others <= own_word && own_word <= UINT32_MAX;
@@ -111,7 +109,7 @@ static const struct type *chain_element_type(struct reading *reading)
 
 static void forward_iterator_read(struct reading *reading)
 {
-    chain_iterator_add(reading, chain_element_type(reading), WORD_SIZE);
+    chain_iterator_add(reading, chain_element_type(reading), FORWARD_NODE_HEADER);
 }
 
 static void hash_iterator_read(struct reading *reading)
@@ -124,13 +122,10 @@ const struct printer list_printers[] = {
     {"std::forward_list", NULL, SHAPE_SEQUENCE, forward_list_read},
     {"std::unordered_set std::unordered_multiset", NULL, SHAPE_SEQUENCE, hash_table_read},
     {"std::unordered_map std::unordered_multimap", NULL, SHAPE_MAPPING, hash_table_read},
-    {"std::_List_iterator std::_List_const_iterator std::__list_iterator std::__list_const_iterator", "iterator",
-     SHAPE_ITERATOR, list_iterator_read},
-    {"std::_Fwd_list_iterator std::_Fwd_list_const_iterator std::__forward_list_iterator "
-     "std::__forward_list_const_iterator",
-     "iterator", SHAPE_ITERATOR, forward_iterator_read},
-    {"std::__detail::_Node_iterator std::__detail::_Node_const_iterator std::__hash_iterator "
-     "std::__hash_const_iterator",
-     "iterator", SHAPE_ITERATOR, hash_iterator_read},
+    {LIST_ITERATORS, "iterator", SHAPE_ITERATOR, list_iterator_read},
+    {GNU_FORWARD_ITERATORS " std::__forward_list_iterator std::__forward_list_const_iterator", "iterator",
+     SHAPE_ITERATOR, forward_iterator_read},
+    {GNU_HASH_ITERATORS " std::__hash_iterator std::__hash_const_iterator", "iterator", SHAPE_ITERATOR,
+     hash_iterator_read},
     {0},
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/value/layout.h"
+#include "core/value/library_names.h"
 #include "core/value/printer.h"
 
 // Linked containers are checked this far, beyond what is shown.

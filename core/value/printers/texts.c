@@ -86,7 +86,7 @@ static void string_read(struct reading *reading)
 static void view_read(struct reading *reading)
 {
     const struct type *character = character_type(reading);
-    reading_add_array(reading, character, reading_word(reading, "_M_str __data __data_"),
+    reading_add_array(reading, character, reading_word(reading, STRING_VIEW_FIRST),
                       reading_word(reading, "_M_len __size __size_"));
 }
 

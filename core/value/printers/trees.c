@@ -7,9 +7,8 @@ struct node_layout {
     uint64_t left, right, parent, header_size;
 };
 
-static const struct node_layout gnu_node = {.parent = 8, .left = 16, .right = 24, .header_size = 32};
-// The element follows the one byte of the colour.
-static const struct node_layout llvm_node = {.left = 0, .right = 8, .parent = 16, .header_size = 25};
+static const struct node_layout gnu_node = {.parent = 8, .left = 16, .right = 24, .header_size = GNU_TREE_NODE_HEADER};
+static const struct node_layout llvm_node = {.left = 0, .right = 8, .parent = 16, .header_size = LLVM_TREE_NODE_HEADER};
 
 struct tree_walk {
     struct reading *reading;
@@ -105,8 +104,7 @@ static void wrapper_read(struct reading *reading)
 const struct printer tree_printers[] = {
     {"std::set std::multiset", NULL, SHAPE_SEQUENCE, tree_read},
     {"std::map std::multimap", NULL, SHAPE_MAPPING, tree_read},
-    {"std::_Rb_tree_iterator std::_Rb_tree_const_iterator std::__tree_iterator std::__tree_const_iterator", "iterator",
-     SHAPE_ITERATOR, iterator_read},
+    {TREE_ITERATORS, "iterator", SHAPE_ITERATOR, iterator_read},
     {"std::__map_iterator std::__map_const_iterator std::__hash_map_iterator std::__hash_map_const_iterator "
      "std::__value_type std::__hash_value_type",
      NULL, SHAPE_WRAPPER, wrapper_read},

@@ -18,7 +18,7 @@ bool frames_go_without_saying(const struct frames *frames, size_t start, size_t 
     return is_beside_script;
 }
 
-static const char *frame_home(struct writer *writer, const struct frame *frame)
+static const char *frame_owner(struct writer *writer, const struct frame *frame)
 {
     if (text_contains(frame->file, "/c++/"))
         return "the C++ library";
@@ -33,19 +33,19 @@ static const char *frame_home(struct writer *writer, const struct frame *frame)
 }
 
 // At most three. A script's packages say more than the libraries that they call.
-struct strings frames_homes(struct writer *writer, const struct frames *frames, size_t start, size_t end)
+struct strings frames_owners(struct writer *writer, const struct frames *frames, size_t start, size_t end)
 {
-    struct strings homes = {0};
+    struct strings owners = {0};
     const struct frame *first = frames->items + start, *last = frames->items + end;
-    for (const struct frame *frame = last; frame-- > first && homes.count < 3;)
+    for (const struct frame *frame = last; frame-- > first && owners.count < 3;)
         if (frame_is_script(frame))
-            strings_add_once(writer->arena, &homes, frame_home(writer, frame));
-    for (const struct frame *frame = first; frame < last && homes.count < 3; frame++) {
-        bool is_start_up = text_equal(frame->function, "_start") && homes.count;
+            strings_add_once(writer->arena, &owners, frame_owner(writer, frame));
+    for (const struct frame *frame = first; frame < last && owners.count < 3; frame++) {
+        bool is_start_up = text_equal(frame->function, "_start") && owners.count;
         if (!frame->interpreter && !is_start_up)
-            strings_add_once(writer->arena, &homes, frame_home(writer, frame));
+            strings_add_once(writer->arena, &owners, frame_owner(writer, frame));
     }
-    if (!homes.count)
-        VECTOR_PUSH(writer->arena, &homes, "the interpreter");
-    return homes;
+    if (!owners.count)
+        VECTOR_PUSH(writer->arena, &owners, "the interpreter");
+    return owners;
 }

@@ -1,4 +1,4 @@
-#include "core/stack/passage.h"
+#include "core/stack/code_order.h"
 
 #include "core/arch/instruction.h"
 #include "core/debuginfo/places.h"

@@ -1,4 +1,4 @@
-#include "core/debuginfo/homes.h"
+#include "core/debuginfo/formula.h"
 
 #include "core/debuginfo/evaluation.h"
 #include "core/debuginfo/pushed_arguments.h"
@@ -12,17 +12,17 @@ struct expression {
     size_t count;
 };
 
-static bool register_base_read(const Dwarf_Op *operation, struct home *home)
+static bool register_base_read(const Dwarf_Op *operation, struct formula *formula)
 {
     bool is_offset = operation->atom >= DW_OP_breg0 && operation->atom <= DW_OP_breg31;
-    home->base = BASE_REGISTER;
-    home->register_number = is_offset ? operation->atom - DW_OP_breg0 : operation_register(operation);
-    home->offset = is_offset ? operation->number : 0;
-    home->is_address = is_offset;
-    return home->register_number >= 0 && home->register_number < REGISTER_PC;
+    formula->base = BASE_REGISTER;
+    formula->register_number = is_offset ? operation->atom - DW_OP_breg0 : operation_register(operation);
+    formula->offset = is_offset ? operation->number : 0;
+    formula->is_address = is_offset;
+    return formula->register_number >= 0 && formula->register_number < REGISTER_PC;
 }
 
-static bool frame_base_read(const struct place *function, uint64_t address, struct home *home)
+static bool frame_base_read(const struct place *function, uint64_t address, struct formula *formula)
 {
     Dwarf_Attribute attribute;
     Dwarf_Op *operations;
@@ -30,25 +30,25 @@ static bool frame_base_read(const struct place *function, uint64_t address, stru
     if (!dwarf_attr(function->scopes->dies.items, DW_AT_frame_base, &attribute) ||
         dwarf_getlocation_addr(&attribute, address, &operations, &count, 1) <= 0 || count != 1)
         return false;
-    home->base = BASE_FRAME;
-    if (operations->atom != DW_OP_call_frame_cfa && !register_base_read(operations, home))
+    formula->base = BASE_FRAME;
+    if (operations->atom != DW_OP_call_frame_cfa && !register_base_read(operations, formula))
         return false;
     if (operation_register(operations) == REGISTER_SP)
-        home->offset += pushed_arguments_size(function, address);
+        formula->offset += pushed_arguments_size(function, address);
     return true;
 }
 
-static bool entry_register_read(const struct expression *expression, struct home *home)
+static bool entry_register_read(const struct expression *expression, struct formula *formula)
 {
     Dwarf_Attribute inner;
     Dwarf_Op *operations;
     size_t count;
     if (dwarf_getlocation_attr(expression->attribute, expression->operations, &inner) != 0 ||
-        dwarf_getlocation(&inner, &operations, &count) != 0 || count != 1 || !register_base_read(operations, home) ||
-        home->is_address)
+        dwarf_getlocation(&inner, &operations, &count) != 0 || count != 1 || !register_base_read(operations, formula) ||
+        formula->is_address)
         return false;
-    home->base = BASE_ENTRY_REGISTER;
-    home->is_address = true;
+    formula->base = BASE_ENTRY_REGISTER;
+    formula->is_address = true;
     return true;
 }
 
@@ -60,95 +60,95 @@ static bool constant_read(const Dwarf_Op *operation, uint64_t *number)
 }
 
 static bool base_read(const struct expression *expression, const struct place *function, uint64_t address,
-                      struct home *home)
+                      struct formula *formula)
 {
     const Dwarf_Op *first = expression->operations;
     Dwarf_Attribute indexed;
     switch (first->atom) {
     case DW_OP_fbreg:
-        if (!frame_base_read(function, address, home))
+        if (!frame_base_read(function, address, formula))
             return false;
-        home->offset += first->number;
-        home->is_address = true;
+        formula->offset += first->number;
+        formula->is_address = true;
         return true;
     case DW_OP_addr:
-        *home = (struct home){.base = BASE_IMAGE, .offset = first->number, .is_address = true};
+        *formula = (struct formula){.base = BASE_IMAGE, .offset = first->number, .is_address = true};
         return true;
     case DW_OP_addrx:
     case DW_OP_GNU_addr_index:
-        *home = (struct home){.base = BASE_IMAGE, .is_address = true};
+        *formula = (struct formula){.base = BASE_IMAGE, .is_address = true};
         return dwarf_getlocation_attr(expression->attribute, first, &indexed) == 0 &&
-               dwarf_formaddr(&indexed, &home->offset) == 0;
+               dwarf_formaddr(&indexed, &formula->offset) == 0;
     case DW_OP_entry_value:
     case DW_OP_GNU_entry_value:
-        return entry_register_read(expression, home);
+        return entry_register_read(expression, formula);
     default:
-        home->is_address = true;
+        formula->is_address = true;
         if (first->atom == DW_OP_breg0 + REGISTER_SP && dwarf_hasform(expression->attribute, DW_FORM_exprloc) &&
             function && arguments_may_be_pushed(function, address))
             return false;
-        return constant_read(first, &home->offset) || register_base_read(first, home);
+        return constant_read(first, &formula->offset) || register_base_read(first, formula);
     }
 }
 
-static bool home_read(const struct expression *expression, const struct place *function, uint64_t address,
-                      struct home *home)
+static bool formula_read(const struct expression *expression, const struct place *function, uint64_t address,
+                         struct formula *formula)
 {
-    *home = (struct home){0};
-    if (!expression->count || !base_read(expression, function, address, home))
+    *formula = (struct formula){0};
+    if (!expression->count || !base_read(expression, function, address, formula))
         return false;
     for (size_t i = 1; i < expression->count; i++) {
         const Dwarf_Op *operation = &expression->operations[i];
         if (operation->atom == DW_OP_plus_uconst)
-            *(home->is_indirect ? &home->second_offset : &home->offset) += operation->number;
-        else if (operation->atom == DW_OP_deref && !home->is_indirect)
-            home->is_indirect = true;
+            *(formula->is_indirect ? &formula->second_offset : &formula->offset) += operation->number;
+        else if (operation->atom == DW_OP_deref && !formula->is_indirect)
+            formula->is_indirect = true;
         else if (operation->atom == DW_OP_stack_value)
-            home->is_address = false;
+            formula->is_address = false;
         else
             return false;
     }
     return true;
 }
 
-static struct homes pieces_read(struct arena *arena, struct expression whole, const struct place *function,
-                                uint64_t address)
+static struct formulas pieces_read(struct arena *arena, struct expression whole, const struct place *function,
+                                   uint64_t address)
 {
-    struct homes homes = {0};
-    struct home home;
+    struct formulas formulas = {0};
+    struct formula formula;
     uint64_t offset = 0;
     for (size_t start = 0, end = 0; end < whole.count && whole.operations[end].atom != DW_OP_bit_piece; end++) {
         if (whole.operations[end].atom != DW_OP_piece)
             continue;
         struct expression piece = {whole.attribute, whole.operations + start, end - start};
-        if (home_read(&piece, function, address, &home)) {
-            home.piece_offset = offset;
-            home.piece_size = whole.operations[end].number;
-            VECTOR_PUSH(arena, &homes, home);
+        if (formula_read(&piece, function, address, &formula)) {
+            formula.piece_offset = offset;
+            formula.piece_size = whole.operations[end].number;
+            VECTOR_PUSH(arena, &formulas, formula);
         }
         offset += whole.operations[end].number;
         start = end + 1;
     }
-    if (home_read(&whole, function, address, &home))
-        VECTOR_PUSH(arena, &homes, home);
-    return homes;
+    if (formula_read(&whole, function, address, &formula))
+        VECTOR_PUSH(arena, &formulas, formula);
+    return formulas;
 }
 
-struct homes variable_homes(struct arena *arena, const struct variable *variable, const struct place *function,
-                            uint64_t address)
+struct formulas variable_formulas(struct arena *arena, const struct variable *variable, const struct place *function,
+                                  uint64_t address)
 {
     Dwarf_Die *die = &variable->entry->die;
     Dwarf_Attribute attribute;
     struct expression whole = {.attribute = &attribute};
-    struct homes homes = {0};
+    struct formulas formulas = {0};
     Dwarf_Word number;
     if (dwarf_attr_integrate(die, DW_AT_location, &attribute)) {
         if (dwarf_getlocation_addr(&attribute, address, &whole.operations, &whole.count, 1) > 0)
-            homes = pieces_read(arena, whole, function, address);
+            formulas = pieces_read(arena, whole, function, address);
     } else if (dwarf_formudata(dwarf_attr_integrate(die, DW_AT_const_value, &attribute), &number) == 0) {
-        VECTOR_PUSH(arena, &homes, {.offset = number});
+        VECTOR_PUSH(arena, &formulas, {.offset = number});
     }
-    return homes;
+    return formulas;
 }
 
 static void stored_variable_add(struct arena *arena, const struct place *function, Dwarf_Die *die,
@@ -160,15 +160,15 @@ static void stored_variable_add(struct arena *arena, const struct place *functio
     ptrdiff_t next = 0;
     for (int i = 0; whole.attribute && i < LIST_ENTRIES_MAX; i++) {
         next = dwarf_getlocations(&attribute, next, &base, &start, &end, &whole.operations, &whole.count);
-        struct home home;
+        struct formula formula;
         if (next <= 0)
             return;
-        if (!home_read(&whole, function, start, &home) || !home.is_address || home.is_indirect)
+        if (!formula_read(&whole, function, start, &formula) || !formula.is_address || formula.is_indirect)
             continue;
-        bool is_by_frame_register =
-            home.base == BASE_REGISTER && (home.register_number == REGISTER_SP || home.register_number == REGISTER_FP);
-        if (home.base == BASE_FRAME || is_by_frame_register) {
-            VECTOR_PUSH(arena, found, {home, die_type(function->scopes->module, die)});
+        bool is_by_frame_register = formula.base == BASE_REGISTER &&
+                                    (formula.register_number == REGISTER_SP || formula.register_number == REGISTER_FP);
+        if (formula.base == BASE_FRAME || is_by_frame_register) {
+            VECTOR_PUSH(arena, found, {formula, die_type(function->scopes->module, die)});
             return;
         }
     }

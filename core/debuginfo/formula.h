@@ -3,7 +3,7 @@
 
 #include "core/debuginfo/variable.h"
 
-enum home_base {
+enum formula_base {
     BASE_NONE,
     BASE_IMAGE, // where the module is loaded
     BASE_FRAME, // the CFA
@@ -12,8 +12,8 @@ enum home_base {
 };
 
 // The formula is base + offset, or with `is_indirect` the word at that address plus `second_offset`.
-struct home {
-    enum home_base base;
+struct formula {
+    enum formula_base base;
     int register_number;
     uint64_t offset, second_offset;
     bool is_indirect;
@@ -21,14 +21,14 @@ struct home {
     uint64_t piece_offset, piece_size; // the size is 0 for the whole variable
 };
 
-struct homes VECTOR_OF(struct home);
+struct formulas VECTOR_OF(struct formula);
 
 // At an address of the real function. Pieces with a more complex formula are left out.
-struct homes variable_homes(struct arena *arena, const struct variable *variable, const struct place *function,
-                            uint64_t address);
+struct formulas variable_formulas(struct arena *arena, const struct variable *variable, const struct place *function,
+                                  uint64_t address);
 
 struct stored_variable {
-    struct home home;
+    struct formula formula;
     const struct type *type;
 };
 
