@@ -46,7 +46,7 @@ struct finding failed_check(const struct observations *seen)
     const char *callee = seen->calls.callee;
     enum failed_check check = check_that_failed(seen);
     if (check == CHECK_STACK_CANARY)
-        return (struct finding){&STACK_SMASHED};
+        return (struct finding){.claim = &STACK_SMASHED};
     if (check == CHECK_FORTIFIED_SIZE)
         return (struct finding){&FORTIFIED_OVERFLOW, .function = callee};
     if (check != CHECK_ASSERTION)
@@ -64,11 +64,11 @@ struct finding plain_abort(const struct observations *seen)
     if (!is_aborting(seen))
         return NOTHING;
     if (calls->is_pure_virtual)
-        return (struct finding){&PURE_VIRTUAL_CALLED};
+        return (struct finding){.claim = &PURE_VIRTUAL_CALLED};
     if (calls->is_in_terminate)
         return (struct finding){&TERMINATE_CALLED, .function = callee};
     if (calls->helper && !has_own_message(seen))
-        return (struct finding){&ABORT_THROUGH_HELPER};
+        return (struct finding){.claim = &ABORT_THROUGH_HELPER};
     bool has_raised = text_among(callee, "raise kill pthread_kill");
     return (struct finding){has_raised ? &ABORT_RAISED : &ABORT_CALLED, .function = callee,
                             .quote = seen->abort.message};
@@ -76,7 +76,8 @@ struct finding plain_abort(const struct observations *seen)
 
 struct finding noexcept_reached(const struct observations *seen)
 {
-    return is_uncaught(seen) && seen->calls.has_reached_noexcept ? (struct finding){&NOEXCEPT_REACHED} : NOTHING;
+    return is_uncaught(seen) && seen->calls.has_reached_noexcept ? (struct finding){.claim = &NOEXCEPT_REACHED}
+                                                                 : NOTHING;
 }
 
 struct finding exception_in_hand(const struct observations *seen)

@@ -33,7 +33,7 @@ struct finding allocator_aborted(const struct observations *seen)
     if (known.claim)
         return known;
     if (is_allocators && seen->calls.is_freeing)
-        return (struct finding){&FAILED_IN_FREE};
+        return (struct finding){.claim = &FAILED_IN_FREE};
     return (struct finding){is_allocators ? &HEAP_DAMAGED : claims[check], .quote = seen->abort.message};
 }
 

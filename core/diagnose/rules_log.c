@@ -34,7 +34,7 @@ struct finding announced_race(const struct observations *seen)
 
 struct finding more_leaks(const struct observations *seen)
 {
-    return seen->announcement.has_more_leaks ? (struct finding){&LOGGED_MORE_LEAKS} : NOTHING;
+    return seen->announcement.has_more_leaks ? (struct finding){.claim = &LOGGED_MORE_LEAKS} : NOTHING;
 }
 
 struct finding logged_location(const struct observations *seen)

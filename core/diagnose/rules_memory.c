@@ -154,12 +154,12 @@ struct finding pointer_pattern(const struct observations *seen)
     if (!fault->has_address || fault->may_be_altered)
         return NOTHING;
     if (pointer == UINT64_MAX)
-        return (struct finding){&POINTER_IS_MAP_FAILED};
+        return (struct finding){.claim = &POINTER_IS_MAP_FAILED};
     if (printable == sizeof pointer && !is_one_byte)
         return (struct finding){&POINTER_IS_TEXT, .bytes = {(int64_t)pointer, fault->may_spell_bytes}};
     if (is_filled && last && last != UINT8_MAX)
         return (struct finding){&POINTER_IS_FILL, .bytes = KNOWN(last)};
-    return is_poison ? (struct finding){&POINTER_IS_POISON} : NOTHING;
+    return is_poison ? (struct finding){.claim = &POINTER_IS_POISON} : NOTHING;
 }
 
 struct finding memory_fault(const struct observations *seen)

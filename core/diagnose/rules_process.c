@@ -29,7 +29,7 @@ struct finding stuck_process(const struct observations *seen)
     if (wait->deadlocked_threads > 2)
         return (struct finding){&RING_DEADLOCKED, .count = KNOWN(wait->deadlocked_threads)};
     if (wait->deadlocked_threads)
-        return (struct finding){wait->deadlocked_threads == 1 ? &SELF_DEADLOCKED : &PAIR_DEADLOCKED};
+        return (struct finding){.claim = wait->deadlocked_threads == 1 ? &SELF_DEADLOCKED : &PAIR_DEADLOCKED};
     if (!wait->system_call)
         return (struct finding){&STILL_RUNNING, .seconds = wait->seconds};
     return (struct finding){wait->is_for_mutex ? &WAITS_FOR_MUTEX : &WAITS_IN_CALL, .seconds = wait->seconds,
@@ -60,7 +60,7 @@ struct finding process_stage(const struct observations *seen)
                                                  [STAGE_EXIT] = &DURING_EXIT,
                                                  [STAGE_OTHER_THREADS_EXIT] = &DURING_OTHER_THREADS_EXIT};
     bool is_own = seen->signal.sender == SENDER_KERNEL || seen->signal.sender == SENDER_ITSELF;
-    return is_own ? (struct finding){claims[seen->calls.stage]} : NOTHING;
+    return is_own ? (struct finding){.claim = claims[seen->calls.stage]} : NOTHING;
 }
 
 struct finding unconstructed_global(const struct observations *seen)

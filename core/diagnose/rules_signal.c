@@ -9,11 +9,11 @@ struct finding signal_from_elsewhere(const struct observations *seen)
     if (signal->sender == SENDER_OTHER)
         return (struct finding){&SIGNAL_FROM_OUTSIDE, .name = signal->name, .id = sender, .quote = signal->sender_name};
     if (signal->sender == SENDER_HANDLER)
-        return (struct finding){&HANDLER_ABORTED};
+        return (struct finding){.claim = &HANDLER_ABORTED};
     if (signal->sender != SENDER_UNKNOWN)
         return NOTHING;
     if (signal->number == SIGABRT)
-        return seen->calls.is_in_allocator ? NOTHING : (struct finding){&ABORT_ARRIVED};
+        return seen->calls.is_in_allocator ? NOTHING : (struct finding){.claim = &ABORT_ARRIVED};
     return (struct finding){&SIGNAL_FROM_A_PROCESS, .name = signal->name};
 }
 
@@ -42,17 +42,17 @@ struct finding arithmetic_failed(const struct observations *seen)
     if (seen->instruction.division == DIVISION_BY_ZERO)
         return (struct finding){&INTEGER_DIVIDED_BY_ZERO, .expression = seen->value.name};
     if (seen->instruction.division == DIVISION_OVERFLOW)
-        return (struct finding){&DIVISION_OVERFLOWED};
+        return (struct finding){.claim = &DIVISION_OVERFLOWED};
     if (code < COUNT_OF(traps) && traps[code])
         return (struct finding){&FLOAT_TRAPPED, .name = traps[code]};
-    return (struct finding){code == FPE_FLTDIV ? &FLOAT_DIVIDED_BY_ZERO : &ARITHMETIC_FAILED};
+    return (struct finding){.claim = code == FPE_FLTDIV ? &FLOAT_DIVIDED_BY_ZERO : &ARITHMETIC_FAILED};
 }
 
 struct finding instruction_refused(const struct observations *seen)
 {
     const struct seen_instruction *instruction = &seen->instruction;
     if (instruction->is_trap)
-        return (struct finding){instruction->may_lack_return ? &TRAP_OR_MISSING_RETURN : &TRAP_REACHED};
+        return (struct finding){.claim = instruction->may_lack_return ? &TRAP_OR_MISSING_RETURN : &TRAP_REACHED};
     if (seen->signal.number != SIGILL)
         return NOTHING;
     bool is_undecodable = instruction->where && !instruction->mnemonic;
@@ -63,7 +63,7 @@ struct finding other_signal(const struct observations *seen)
 {
     const struct seen_signal *signal = &seen->signal;
     if (signal->number == SIGTRAP)
-        return (struct finding){&BREAKPOINT_REACHED};
+        return (struct finding){.claim = &BREAKPOINT_REACHED};
     if (signal->number == SIGSYS)
         return (struct finding){&SYSTEM_CALL_REFUSED, .name = signal->refused_call};
     return (struct finding){signal->where == SEEN_IN_LOG ? &SIGNAL_ENDED_IT : &SIGNAL_FROM_KERNEL,

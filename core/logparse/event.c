@@ -55,7 +55,7 @@ void trace_set_unsure_fault(struct trace *trace, const char *name, const char *a
 void trace_announce(struct trace *trace, enum announced what, const char *name, const char *text)
 {
     struct observations *seen = &trace->report->seen;
-    seen->announcement = (struct seen_announcement){SEEN_IN_LOG, what, name, text};
+    seen->announcement = (struct seen_announcement){SEEN_IN_LOG, what, name, .text = text};
     seen->signal = (struct seen_signal){0};
     seen->fault = (struct seen_fault){0};
 }

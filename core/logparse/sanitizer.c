@@ -187,7 +187,7 @@ static bool heading_read(struct trace *trace, const char *line)
         char *where = arena_strdup(trace->arena, located);
         static const char *const tails[] = {" [0x", " at offset ", " (0x"};
         tails_cut(where, tails, COUNT_OF(tails));
-        trace->report->seen.location = (struct seen_location){SEEN_IN_LOG, where + 1};
+        trace->report->seen.location = (struct seen_location){SEEN_IN_LOG, .text = where + 1};
         trace->stage = text_ends(line, " in frame") ? AT_OWNING_FRAME : IN_TRACE;
     } else {
         return strstr(line, "Sanitizer can not provide") || strstr(line, "The signal is caused by");

@@ -146,7 +146,7 @@ static void logged_nulls_find(struct report *report)
     for (const struct frame *frame = report->culprit + 1; !value->name && frame-- > innermost;) {
         const char *owner = frame == report->culprit || !frame->function ? NULL : short_name(report->arena, frame);
         if (strings_contain(&frame->null_arguments, "this") && (owner || frame == report->culprit))
-            *value = (struct seen_value){SEEN_IN_LOG, FLAW_ZERO, "this", owner};
+            *value = (struct seen_value){SEEN_IN_LOG, FLAW_ZERO, "this", .owner = owner};
     }
     if (!value->name && report->culprit->null_arguments.count)
         *value = (struct seen_value){SEEN_IN_LOG, .null_argument_nearby = strings_join(

@@ -143,7 +143,7 @@ static void advice_print(struct writer *writer)
 void render_text(const struct report *report, struct text_style style, struct buffer *out)
 {
     SCOPED_ARENA(arena);
-    struct writer writer = {report, style, arena, out, report->process.start_directory};
+    struct writer writer = {report, style, arena, out, .folder = report->process.start_directory};
     heading_print(&writer);
     lead_print(&writer);
     if (report->source && report->culprit) {

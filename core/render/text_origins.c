@@ -76,7 +76,7 @@ static void callers_print(struct writer *writer, const char *color, const struct
         print(writer, color, ", in %s", function_label(writer->arena, origin->culprit->function));
     while (is_about_memory(origin) && ++index < origin->frames.count && shown <= CALLERS_SHOWN) {
         const struct frame *caller = &origin->frames.items[index];
-        if (caller->user)
+        if (caller->user && !text_starts(caller->function, "_GLOBAL__sub_I_")) // the compiler's own
             print(writer, PLAIN, " < %s", shown++ < CALLERS_SHOWN ? frame_label(writer, caller) : "...");
     }
 }

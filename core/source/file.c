@@ -59,7 +59,8 @@ static struct source_file *source_load(struct report *report, const struct frame
         buffer_add(&text, frame->embedded_source);
     }
     struct source_file *file = ARENA_NEW(report->arena, struct source_file);
-    *file = (struct source_file){report->arena, text.text + byte_order_mark_size(text.text), text.text + text.length};
+    *file = (struct source_file){report->arena, text.text + byte_order_mark_size(text.text),
+                                 .end = text.text + text.length};
     VECTOR_PUSH(report->arena, &file->line_starts, file->text);
     struct stat status;
     if (stat(frame->file, &status) == 0)

@@ -15,32 +15,36 @@
 // Each of the calls takes up to six words, so one signature forwards them all.
 typedef long start_call(long, long, long, long, long, long);
 
+struct words {
+    long at[6];
+};
+
 enum start_form { IS_OPAQUE = 0, IS_EXEC = 1, IS_SPAWN = 2, TAKES_ENVIRONMENT = 4, SEARCHES = 8 };
 
 // Where the words of a spawn are. An exec has its file, arguments and environment first.
 enum { SPAWN_PID, SPAWN_FILE, SPAWN_ACTIONS, SPAWN_ARGUMENTS = 4, SPAWN_ENVIRONMENT };
 
-static long words_forward(start_call *next, const long *words)
+static long words_forward(start_call *next, const struct words *words)
 {
-    return next(words[0], words[1], words[2], words[3], words[4], words[5]);
+    return next(words->at[0], words->at[1], words->at[2], words->at[3], words->at[4], words->at[5]);
 }
 
-static long exec_tell(start_call *next, long *words, enum start_form form)
+static long exec_tell(start_call *next, struct words words, enum start_form form)
 {
-    struct program program = {(const char *)words[0], (char **)words[1],
-                              form & TAKES_ENVIRONMENT ? (char **)words[2] : environ, form & SEARCHES, NULL};
+    struct program program = {(const char *)words.at[0], (char **)words.at[1],
+                              form & TAKES_ENVIRONMENT ? (char **)words.at[2] : environ, form & SEARCHES, NULL};
     struct wire_notice notice;
     enum program_fitness fitness = program_describe(&program, &notice);
     if (fitness == PROGRAM_IS_MISSING)
-        return words_forward(next, words);
+        return words_forward(next, &words);
     if (fitness == PROGRAM_WOULD_REFUSE_SHIM) { // its loader would print an error
         char **room = alloca(environment_copy_words(program.environment) * sizeof *room);
-        words[2] = (long)environment_without_shim(program.environment, room);
+        words.at[2] = (long)environment_without_shim(program.environment, room);
         next = form & SEARCHES ? NEXT_ADDRESS("execvpe") : NEXT_ADDRESS("execve");
     }
     handler_exit_precede(CALL_SITE, WIRE_NO_STATUS);
     notice_send(&notice);
-    long result = words_forward(next, words);
+    long result = words_forward(next, &words);
     program_describe_self(&notice);
     notice_send(&notice);
     return result;
@@ -63,20 +67,20 @@ static const char *actions_folder(const posix_spawn_file_actions_t *actions)
     return folder;
 }
 
-static long spawn_tell(start_call *next, long *words, enum start_form form)
+static long spawn_tell(start_call *next, struct words words, enum start_form form)
 {
-    struct program program = {(const char *)words[SPAWN_FILE], (char **)words[SPAWN_ARGUMENTS],
-                              (char **)words[SPAWN_ENVIRONMENT], form & SEARCHES,
-                              actions_folder((void *)words[SPAWN_ACTIONS])};
+    struct program program = {(const char *)words.at[SPAWN_FILE], (char **)words.at[SPAWN_ARGUMENTS],
+                              (char **)words.at[SPAWN_ENVIRONMENT], form & SEARCHES,
+                              actions_folder((void *)words.at[SPAWN_ACTIONS])};
     struct wire_notice notice;
     enum program_fitness fitness = program_describe(&program, &notice);
     if (fitness == PROGRAM_WOULD_REFUSE_SHIM) {
         char **room = alloca(environment_copy_words(program.environment) * sizeof *room);
-        words[SPAWN_ENVIRONMENT] = (long)environment_without_shim(program.environment, room);
+        words.at[SPAWN_ENVIRONMENT] = (long)environment_without_shim(program.environment, room);
     }
-    int own_pid = 0, *pid = words[SPAWN_PID] ? (int *)words[SPAWN_PID] : &own_pid;
-    words[SPAWN_PID] = (long)pid;
-    long result = words_forward(next, words);
+    int own_pid = 0, *pid = words.at[SPAWN_PID] ? (int *)words.at[SPAWN_PID] : &own_pid;
+    words.at[SPAWN_PID] = (long)pid;
+    long result = words_forward(next, &words);
     if ((int)result == 0 && fitness != PROGRAM_IS_MISSING) {
         notice.parent = notice.pid;
         notice.pid = *pid;
@@ -85,11 +89,12 @@ static long spawn_tell(start_call *next, long *words, enum start_form form)
     return result;
 }
 
-static __attribute__((noinline)) long start_forward(start_call *next, long *words, enum start_form form, bool was_open)
+static __attribute__((noinline)) long start_forward(start_call *next, struct words words, enum start_form form,
+                                                    bool was_open)
 {
     long result;
     if (form == IS_OPAQUE || !is_under_run())
-        result = words_forward(next, words);
+        result = words_forward(next, &words);
     else
         result = (form & IS_EXEC ? exec_tell : spawn_tell)(next, words, form);
     if (was_open)
@@ -105,7 +110,7 @@ static __attribute__((noinline)) long start_forward(start_call *next, long *word
         bool was_open = mask_close();                                                                                  \
         if (!was_open && !is_under_run())                                                                              \
             return next(a, b, c, d, e, f);                                                                             \
-        return start_forward(next, (long[]){a, b, c, d, e, f}, form, was_open);                                        \
+        return start_forward(next, (struct words){{a, b, c, d, e, f}}, form, was_open);                                \
     }
 
 STARTS_PROGRAM(execv, IS_EXEC)
@@ -136,7 +141,7 @@ static int list_exec(start_call *next, enum start_form form, const char *file, c
     for (size_t i = 0; i < count; i++)
         arguments[i] = i ? va_arg(rest, const char *) : first;
     char **environment = form & TAKES_ENVIRONMENT ? va_arg(rest, char **) : NULL;
-    return (int)exec_tell(next, (long[6]){(long)file, (long)arguments, (long)environment}, form);
+    return (int)exec_tell(next, (struct words){{(long)file, (long)arguments, (long)environment}}, form);
 }
 
 // Under `run`, the forms with a list become those with an array, as they would inside libc.

@@ -4,6 +4,7 @@
 #include "core/runtime/python/calls.h"
 #include "core/runtime/python/locals.h"
 #include "core/runtime/python/python.h"
+#include "core/runtime/runtime.h"
 #include "core/target/core_file.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -79,8 +80,8 @@ static void sample_open(void)
         abort();
     struct inspection inspection = inspection_open(sample.target, fuzz_settings());
     struct examination examination = examination_start(&inspection, report_create(arena));
-    examine_python(&examination);
-    sample.sound = *examination.python;
+    examine_interpreter(&examination);
+    sample.sound = *(const struct python *)examination.interpreter_state;
     sample.backend = sample.target->backend;
     sample.target->backend = &edited;
     if (!python_read())

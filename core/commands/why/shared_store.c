@@ -174,7 +174,7 @@ void shared_store_place(struct report *crash, struct activation *activation, str
         frame->line = frame->column = 0;
         return;
     }
-    struct neighbourhood near = {crash, frame};
+    struct neighbourhood near = {crash, .frame = frame};
     neighbours_read(&near, activation);
     bool stores_pair = store->operands[OPERANDS_MAX - 1].is_written;
     const struct term *choice = stored_choice(activation, store);

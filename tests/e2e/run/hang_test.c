@@ -146,8 +146,8 @@ Test(hang, a_server_that_a_failing_script_ends_is_no_hang)
     const char *scripts[] = {
         "sleep 100 & sleep 0.8; kill $!", "sleep 100 & sleep 0.8; env kill -9 $!",
         "timeout 100 sleep 100 & sleep 0.8; kill $!",
-        "env --block-signal=TERM perl -MPOSIX -e 'sleep 3; sigprocmask SIG_SETMASK, POSIX::SigSet->new' & "
-        "sleep 0.8; kill $!",
+        ("env --block-signal=TERM perl -MPOSIX -e 'sleep 3; sigprocmask SIG_SETMASK, POSIX::SigSet->new' & "
+         "sleep 0.8; kill $!"),
         "perl -e '$child = fork or exec qw(sleep 100); sleep 1; kill 15, $child; wait'"};
     for (size_t i = 0; i < COUNT_OF(scripts); i++) {
         write_file("job", format("%s; wait; exit 1\n", scripts[i]));

@@ -8,6 +8,9 @@
 
 SUITE(flow);
 
+// Its code is the same in the sanitized build.
+#define SUBJECT __attribute__((noinline, no_sanitize("address", "undefined")))
+
 struct customer {
     long id;
     const char *name;
@@ -18,17 +21,17 @@ struct order {
     struct customer *customer;
 };
 
-static __attribute__((noinline)) const char *customer_name(const struct order *order)
+static SUBJECT const char *customer_name(const struct order *order)
 {
     return order->customer->name;
 }
 
-static __attribute__((noinline)) struct customer *customer_at(struct order **orders, long index)
+static SUBJECT struct customer *customer_at(struct order **orders, long index)
 {
     return orders[index]->customer;
 }
 
-static __attribute__((noinline)) const struct customer *customer_find(long id)
+static SUBJECT const struct customer *customer_find(long id)
 {
     static struct customer known[8];
     for (size_t i = 0; i < COUNT_OF(known); i++)

@@ -61,7 +61,8 @@ Test(log, a_sanitizers_trace_is_read_whatever_surrounds_its_lines)
         cr_assert_eq(reports.count, 1);
         const struct report *report = reports.items[0];
         const struct frame *frames = report_frames(report)->items;
-        cr_assert(report->seen.announcement.what == ANNOUNCED_CHECK && report->tool == TOOL_SANITIZER && report->process.pid == 41);
+        cr_assert(report->seen.announcement.what == ANNOUNCED_CHECK && report->tool == TOOL_SANITIZER &&
+                  report->process.pid == 41);
         cr_assert_str_eq(frames[0].file, "/src/my shop/cart.cpp");
         cr_assert(frames[0].line == 12 && frames[0].column == 9 && frames[1].offset == 0x27304);
         cr_assert_str_eq(frames[1].build_id, "93ac61ec");
@@ -77,7 +78,8 @@ Test(log, traces_of_several_tools_follow_each_other)
     const struct observations *valgrind = &reports.items[0]->seen, *kernel = &reports.items[1]->seen;
     cr_assert(valgrind->signal.number == SIGSEGV && valgrind->fault.address == 0x18);
     cr_assert_str_eq(report_frames(reports.items[0])->items[1].module, "/lib/libz.so.1");
-    cr_assert(kernel->fault.address == 8 && kernel->fault.access == ACCESS_WRITE && reports.items[1]->process.pid == 900);
+    cr_assert(kernel->fault.address == 8 && kernel->fault.access == ACCESS_WRITE &&
+              reports.items[1]->process.pid == 900);
 }
 
 Test(log, an_arm_kernel_gives_the_caller_of_a_null_pointer)

@@ -4,7 +4,7 @@
 // reports: 1
 // kind: bad-address || null-dereference
 // expression: current
-// states: The vtable pointer was set
+// states: the vtable pointer was set
 struct Page {
     virtual int height()
     {

@@ -4,7 +4,7 @@
 // ends: SIGABRT
 // reports: 1
 // kind: buffer-overflow
-// states: The stack canary was overwritten
+// states: the stack canary was overwritten
 __attribute__((noinline)) void fill(volatile char *text, int count)
 {
     for (int i = 0; i < count; i++)
