@@ -12,9 +12,9 @@
 static bool is_about_one_block(const struct report *report)
 {
     enum failed_check check = report->seen.abort.check;
-    bool is_open = !report->seen.block.where && !report->seen.foreign_pointer.where;
+    bool is_open = !report->seen.block.where && !report->seen.freed_pointer.is_foreign;
     return is_open && (check == CHECK_FREED_TWICE_OR_NEXT_HEADER || check == CHECK_POINTER_OR_HEADER ||
-                       check == CHECK_NEXT_HEADER);
+                       check == CHECK_NEXT_HEADER || report->seen.freed_pointer.has_wild_header);
 }
 
 // Arguments are left out where they may hold a secret, as a report goes into logs.

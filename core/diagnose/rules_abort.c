@@ -34,7 +34,7 @@ struct finding uncaught_exception(const struct observations *seen)
 {
     const char *callee = seen->calls.callee;
     bool is_runtimes =
-        text_starts(callee, "__") || text_starts(callee, "_Unwind") || text_equal(callee, "std::terminate");
+        text_starts(callee, "__") || text_starts(callee, "_Unwind") || text_among(callee, "std::terminate abort");
     if (!is_uncaught(seen))
         return NOTHING;
     return (struct finding){&EXCEPTION_UNCAUGHT, .name = seen->exception.type, .function = is_runtimes ? NULL : callee,

@@ -13,7 +13,7 @@ static struct finding freed_pointer_judge(const struct observations *seen)
         return (struct finding){&BLOCK_FREED_TWICE, .size = KNOWN(block->size)};
     if (has_block && !block->offset)
         return (struct finding){&HEAP_DAMAGED, .quote = seen->abort.message};
-    if (has_block || seen->foreign_pointer.where)
+    if (has_block || seen->freed_pointer.is_foreign)
         return (struct finding){&INVALID_FREE, .quote = seen->abort.message};
     return NOTHING;
 }

@@ -133,7 +133,7 @@ const struct claim
     HEAP_DAMAGED = {KIND_HEAP_CORRUPTION, FACT_HEAP_DAMAGED, .title = "heap corruption",
         "the allocator found the heap damaged[: {quote}]"},
     DOUBLE_FREE_OR_DAMAGE = {KIND_HEAP_CORRUPTION, FACT_DOUBLE_FREE_OR_DAMAGE, .title = "heap corruption", REFUSED,
-        .detail = "That fits a double free as well as an overflow of this block into the next one's header."},
+        .detail = "That fits a double free or another bad pointer as well as an overflow into the next block's header."},
     INVALID_FREE_OR_DAMAGE = {KIND_HEAP_CORRUPTION, FACT_INVALID_FREE_OR_DAMAGE, .title = "heap corruption", REFUSED,
         .detail = "That fits a double free or another bad pointer as well as an overflow into the block's header."},
     FAILED_IN_FREE = {KIND_HEAP_CORRUPTION, FACT_INVALID_FREE_OR_DAMAGE, .title = "heap corruption",

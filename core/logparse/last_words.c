@@ -56,6 +56,14 @@ static bool frames_have(const struct frames *frames, const char *const *prefixes
     return false;
 }
 
+// Only the runtime's own handler prints an exception. Under another, the words were some other process's.
+static bool has_foreign_handler(const struct frames *frames)
+{
+    const struct frame *abort = frames_find(frames, ABORT_FRAMES_MAX, "abort __GI_abort");
+    const char *handler = abort && abort + 1 < frames->items + frames->count ? abort[1].function : NULL;
+    return handler && !text_contains(handler, "verbose_terminate_handler") && !text_contains(handler, "abort_message");
+}
+
 void last_words_apply(const struct last_words *words, struct report *report)
 {
     static const char *const throwing[] = {"__cxa_throw",    "__cxa_rethrow",   "__gxx_personality_v0",
@@ -64,7 +72,7 @@ void last_words_apply(const struct last_words *words, struct report *report)
     const struct frames *frames = report_frames(report);
     if (!words || report->message || (report->seen.signal.number != SIGABRT && !report_is_mere_stack(report)))
         return;
-    if (*words->type && frames_have(frames, throwing, COUNT_OF(throwing))) {
+    if (*words->type && frames_have(frames, throwing, COUNT_OF(throwing)) && !has_foreign_handler(frames)) {
         report->exception_type = words->type;
         report->seen.exception =
             (struct seen_exception){SEEN_IN_LOG, words->type, *words->text ? words->text : NULL, .is_uncaught = true};

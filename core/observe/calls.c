@@ -1,5 +1,6 @@
 #include "core/observe/calls.h"
 
+#include "core/arch/registers.h"
 #include "core/attribute/helpers.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
@@ -141,6 +142,8 @@ static void logged_nulls_find(struct report *report)
 {
     const struct frame *innermost = report_frames(report)->items;
     if (report->seen.fault.where != SEEN_IN_LOG || report->culprit_index < 0)
+        return;
+    if (report->seen.fault.has_address && report->seen.fault.address >= PAGE_BYTES)
         return;
     struct seen_value *value = &report->seen.value;
     for (const struct frame *frame = report->culprit + 1; !value->name && frame-- > innermost;) {

@@ -2,7 +2,7 @@
 #include "core/base/text.h"
 #include "core/render/writer.h"
 
-enum { CALLERS_SHOWN = 3 };
+enum { CALLERS_SHOWN = 5 };
 
 // A thread that was never named has the program's name.
 static bool is_own_name(const struct report *report, const char *name)
@@ -76,8 +76,20 @@ static void callers_print(struct writer *writer, const char *color, const struct
         print(writer, color, ", in %s", function_label(writer->arena, origin->culprit->function));
     while (is_about_memory(origin) && ++index < origin->frames.count && shown <= CALLERS_SHOWN) {
         const struct frame *caller = &origin->frames.items[index];
-        if (caller->user && !text_starts(caller->function, "_GLOBAL__sub_I_")) // the compiler's own
+        bool is_compilers = text_starts(caller->function, "_GLOBAL__sub_I_");
+        bool is_recursive = caller->function && text_equal(caller->function, caller[-1].function);
+        if (caller->user && !is_compilers && !is_recursive)
             print(writer, PLAIN, " < %s", shown++ < CALLERS_SHOWN ? frame_label(writer, caller) : "...");
+    }
+}
+
+static void library_calls_print(struct writer *writer, const char *color, const struct frames *frames)
+{
+    for (size_t i = 0; i < frames->count && i <= CALLERS_SHOWN; i++) {
+        const struct frame *frame = &frames->items[i];
+        const char *name = frame->function ? function_label(writer->arena, frame->function)
+                                           : frame_place(writer->arena, frame, writer->folder);
+        print(writer, i ? PLAIN : color, i ? " < %s" : ", in %s", name);
     }
 }
 
@@ -122,6 +134,8 @@ void print_origins(struct writer *writer, enum role role)
             print(writer, color, " (%s)", origin->thread);
         if (origin->culprit)
             callers_print(writer, color, origin);
+        else if (role == ROLE_STORED)
+            library_calls_print(writer, color, &origin->frames);
         print_end_line(writer);
         origin_details_print(writer, origin);
     }

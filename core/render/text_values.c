@@ -63,6 +63,14 @@ static bool caller_is_suspect(const struct report *report)
     return false;
 }
 
+static bool is_listed(const struct report_values *values, const struct report_value *value)
+{
+    FOR_EACH (listed, values)
+        if (text_equal(listed->name, value->name) && text_equal(listed->text, value->text))
+            return true;
+    return false;
+}
+
 void print_caller(struct writer *writer)
 {
     const struct report *report = writer->report;
@@ -83,7 +91,8 @@ void print_caller(struct writer *writer)
     print_source_line(writer, line, caller->line);
     size_t shown = 0;
     FOR_EACH (value, &caller->values)
-        if (value->name && value->text && text_word(line, value->name) && shown++ < CALLER_VALUES_SHOWN)
+        if (value->name && value->text && text_word(line, value->name) && !is_listed(&report->values, value) &&
+            shown++ < CALLER_VALUES_SHOWN)
             print_value(writer, value, VALUE_INDENT);
 }
 

@@ -167,10 +167,11 @@ struct seen_block {
     const char *freeing_method; // of a standard container: "vector::push_back"
 };
 
-// What the culprit gave to free, if no allocator can have returned it.
-struct seen_foreign_pointer {
+// What the culprit gave to free.
+struct seen_freed_pointer {
     enum witness where;
-    uint64_t address;
+    bool is_foreign; // no allocator can have returned it
+    bool has_wild_header;
 };
 
 // What the culprit gave its helper to report.
@@ -277,7 +278,7 @@ struct observations {
     struct seen_value value;
     struct seen_blank_global blank_global;
     struct seen_block block;
-    struct seen_foreign_pointer foreign_pointer;
+    struct seen_freed_pointer freed_pointer;
     struct seen_helper_message helper_message;
     struct seen_error error;
     struct seen_wait wait;

@@ -93,7 +93,9 @@ static struct underline chain_underline(const struct tokens *tokens, size_t at, 
         start--;
     struct tokens chain = {tokens->items + start, end - start, 0};
     bool is_only_a_name = !tokens_have(&chain, "( ) [ ] -> *");
-    bool is_innocent = is_only_a_name && instruction.is_call;
+    // The access is in an argument, which may stand on a later line.
+    bool is_open_call = token_is(tokens, start + 1, "(") && token_partner(tokens, start + 1) == SIZE_MAX;
+    bool is_innocent = instruction.is_call ? is_only_a_name : is_open_call;
     return is_innocent ? (struct underline){0} : span_of(tokens, start, end);
 }
 

@@ -38,8 +38,16 @@ static bool pointee_is_worth_showing(const struct value *pointee)
            !text_equal(type_name(type), "_IO_FILE");
 }
 
+// A function's static variable is "count.0" to gcc, and "main.count" to clang.
+static const char *symbol_label(struct arena *arena, const char *symbol, bool is_function)
+{
+    struct strings parts = strings_split(arena, name_without_arguments(arena, name_from_symbol(arena, symbol)), '.');
+    bool is_clangs = !is_function && parts.count > 1 && !isdigit((unsigned char)*parts.items[1]);
+    return parts.items[is_clangs];
+}
+
 // " <compare>" or " <table+8>", for an address that is a function's or lies in a global.
-static void destination_name_add(struct formatter *formatter, uint64_t address)
+static void destination_name_add(struct formatter *formatter, uint64_t address, uint64_t element_size)
 {
     const struct mapping *mapping = target_mapping(formatter->target, address);
     struct symbol symbol = space_variable_at(formatter->space, address);
@@ -51,12 +59,14 @@ static void destination_name_add(struct formatter *formatter, uint64_t address)
     if (!symbol.name)
         return;
     struct arena *arena = formatter->out.arena;
-    // A function's static variable is "count.0" to gcc, and "main.count" to clang.
-    struct strings parts =
-        strings_split(arena, name_without_arguments(arena, name_from_symbol(arena, symbol.name)), '.');
-    bool is_clangs = !function && parts.count > 1 && !isdigit((unsigned char)*parts.items[1]);
-    buffer_printf(&formatter->out, " <%s%s>", parts.items[is_clangs],
-                  address == symbol.start ? "" : arena_printf(arena, "+%" PRIu64, address - symbol.start));
+    buffer_printf(&formatter->out, " <%s", symbol_label(arena, symbol.name, function));
+    // It is also the end of what lies before, and may be meant as that if this can be an array of its elements.
+    struct symbol before = function ? (struct symbol){0} : space_variable_at(formatter->space, address - 1);
+    if (address != symbol.start)
+        buffer_printf(&formatter->out, "+%" PRIu64, address - symbol.start);
+    else if (before.name && element_size && before.size > element_size && before.size % element_size == 0)
+        buffer_printf(&formatter->out, ", or the end of %s", symbol_label(arena, before.name, false));
+    buffer_add(&formatter->out, ">");
 }
 
 bool pointer_format(struct formatter *formatter, const struct value *pointer, int depth, bool shows_scalar)
@@ -74,7 +84,7 @@ bool pointer_format(struct formatter *formatter, const struct value *pointer, in
     if (is_text && depth > 0 && formatter_add_string(formatter, &pointee, UINT64_MAX, ENDS_AT_NUL))
         return true;
     buffer_printf(out, "%#" PRIx64, address);
-    destination_name_add(formatter, address);
+    destination_name_add(formatter, address, type_size(pointee.type));
     if (is_text && depth == 0) {
         buffer_add(out, " ");
         if (!formatter_add_string(formatter, &pointee, UINT64_MAX, ENDS_AT_NUL))

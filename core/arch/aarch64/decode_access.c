@@ -79,6 +79,7 @@ static void atomic_decode(struct decoding *decoding)
                    : other_access_add(decoding, true, memory);
     part_change(part, destination_field(decoding));
     part->needs_alignment = true;
+    part->is_atomic_update = !bit(decoding, 15);
 }
 
 // ldraa and ldrab, whose base is signed.
@@ -149,7 +150,7 @@ static void ordered_decode(struct decoding *decoding)
             ? other_access_add(decoding, swaps || !loads, memory)
             : access_add(decoding, (struct access){.loads = loads}, destination_field(decoding), memory);
     part->needs_alignment = true;
-    part->is_compare_and_swap = swaps;
+    part->is_atomic_update = swaps;
     part->is_exclusive = !is_ordered && !swaps;
     if (swaps || (part->is_exclusive && !loads))
         part_change(part, second_field(decoding));

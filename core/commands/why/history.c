@@ -80,8 +80,8 @@ static void history_release(void *state)
     free(history);
 }
 
-// One that fails traps too. The thread is just past the instruction, whose start is not known.
-static bool is_after_compare_and_swap(const struct history *history, int tid)
+// One that changes nothing traps too. The thread is just past the instruction, whose start is not known.
+static bool is_after_atomic_update(const struct history *history, int tid)
 {
     struct registers registers;
     uint8_t code[INSTRUCTION_MAX];
@@ -92,7 +92,7 @@ static bool is_after_compare_and_swap(const struct history *history, int tid)
     for (size_t size = INSTRUCTION_ALIGNMENT; is_read && size <= sizeof code; size += INSTRUCTION_ALIGNMENT) {
         struct instruction before;
         if (architecture.instruction_decode(code + sizeof code - size, size, end - size, &before) &&
-            before.is_compare_and_swap && (before.has_more || before.size == size))
+            before.is_atomic_update && (before.has_more || before.size == size))
             return true;
     }
     return false;
@@ -104,7 +104,7 @@ static void store_see(struct history *history, int tid)
     uint64_t value;
     bool is_read = word_read(history, &value);
     bool is_unchanged = is_read && history->has_value && value == history->value;
-    if (is_unchanged && value == history->word->value && is_after_compare_and_swap(history, tid))
+    if (is_unchanged && value == history->word->value && is_after_atomic_update(history, tid))
         return;
     store->has_before = history->has_value;
     store->before = history->value;

@@ -8,10 +8,11 @@ struct activation {
     struct examination *examination;
     struct arena *arena;
     const struct graph *graph;
-    size_t depth;    // among the stack's frames
-    size_t node;     // the instruction that it is at, which has not finished
-    bool is_in_call; // so a callee is running
-    bool has_memory; // false once a tail call has given up the frame
+    size_t depth;               // among the stack's frames
+    size_t node;                // the instruction that it is at, which has not finished
+    bool is_in_call;            // so a callee is running
+    bool passes_only_registers; // that call is known to have no argument on the stack
+    bool has_memory;            // false once a tail call has given up the frame
     struct registers registers;
     uint64_t frame_address;
 

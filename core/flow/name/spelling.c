@@ -28,6 +28,15 @@ static struct arena *arena_of(const struct statement *statement)
     return statement->scope->activation->arena;
 }
 
+// Of two occurrences of one name. A call's arguments follow its column, and any other access starts before it.
+static bool is_better_placed(const struct statement *statement, const struct name *later, const struct name *earlier)
+{
+    const struct token *tokens = statement->tokens.items;
+    if (statement->scope->activation->is_in_call)
+        return tokens[earlier->range.start].column < statement->column;
+    return tokens[later->range.start].column <= statement->column;
+}
+
 static void occurrence_consider(const struct statement *statement, const struct candidate *candidate,
                                 const struct occurrence *occurrence, int merit, struct choice *choice)
 {
@@ -57,8 +66,8 @@ static void occurrence_consider(const struct statement *statement, const struct 
         choice->is_unsure = occurrence->has_unsure_index;
     } else if (merit == choice->merit && !text_equal(name.text, choice->name.text)) {
         choice->is_tied |= !is_firm;
-    } else if (merit == choice->merit && tokens->items[choice->name.range.start].column < statement->column) {
-        choice->name = name; // a call's arguments follow its column
+    } else if (merit == choice->merit && is_better_placed(statement, &name, &choice->name)) {
+        choice->name = name;
     }
 }
 

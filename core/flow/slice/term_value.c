@@ -28,6 +28,7 @@ static bool slot_value(struct activation *activation, const struct term *term, u
         activation_instruction(activation, term->node < activation->graph->root ? term->node : 0)->operation ==
             OPERATION_PUSH ||
         (activation_frame_register(activation, activation->node, REGISTER_SP, &bottom) && slot.address == bottom);
+    is_lent &= !activation->passes_only_registers;
     if (activation->is_in_call && (is_lent || slot_has_escaped(activation, slot.address, activation->node)))
         return false;
     *value = 0;

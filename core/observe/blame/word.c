@@ -74,6 +74,13 @@ static bool load_locate(const struct link *end, struct watched_word *word)
            activation_frame_register(activation, end->term->node, REGISTER_SP, &word->load_stack_pointer);
 }
 
+static bool path_lies_at(const struct statement *statement, const struct path *path, uint64_t address)
+{
+    struct value value;
+    return path_present_value(statement, path, &value) && value.location.type == LOCATION_MEMORY &&
+           value.location.address == address;
+}
+
 void word_from_chain(const struct frame_statement *culprit, const struct chain *chain, const struct name *name)
 {
     struct examination *examination = culprit->site.examination;
@@ -89,7 +96,8 @@ void word_from_chain(const struct frame_statement *culprit, const struct chain *
         if (!last || last->how == HOW_LOADED || trail->count > 1 || !name->text || !path_is_local(name->path))
             word.name = last && last->how == HOW_LOADED ? last->expression : NULL;
         // That is the variable which it was loaded into.
-        if (word.load_start && name->text && path_is_local(name->path) && text_equal(word.name, name->text))
+        if (name->text && path_is_local(name->path) && text_equal(word.name, name->text) &&
+            (word.load_start || !path_lies_at(&culprit->statement, name->path, word.address)))
             word.name = NULL;
     } else if (end->term->sort != TERM_RESULT || !load_is_fresh(chain) ||
                !held_pointer_address(culprit, name, &word.address)) {

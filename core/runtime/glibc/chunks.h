@@ -6,3 +6,5 @@
 // For a live block that was asked for with `size` bytes: the address of its header if that does not fit the size, and
 // else of the next block's, which free reads too.
 uint64_t chunk_suspect_header(struct target *target, uint64_t block, uint64_t size);
+// Whether it can be read, and has a size or a flag that sends free to memory that is not mapped.
+bool chunk_header_leads_nowhere(struct target *target, uint64_t block);

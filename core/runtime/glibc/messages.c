@@ -22,6 +22,7 @@ static const struct {
     {"realloc(): invalid old size", CHECK_POINTER_OR_HEADER},
     {"munmap_chunk(): invalid pointer", CHECK_POINTER_OR_HEADER},
     {"mremap_chunk(): invalid pointer", CHECK_POINTER_OR_HEADER},
+    {"corrupted size vs. prev_size while consolidating", CHECK_POINTER_OR_HEADER},
     {"free(): invalid next size", CHECK_NEXT_HEADER},
     {"realloc(): invalid next size", CHECK_NEXT_HEADER},
     {"free(): ", CHECK_HEAP_STRUCTURE},

@@ -7,8 +7,6 @@
 
 SUITE(annotate_runtimes);
 
-#define LLDB "PYTHONPATH=$(echo /usr/lib/llvm-*/lib/python3*/*-packages | tr ' ' :) lldb -x -b "
-
 // Each is a job of one rank, with no launcher and no socket.
 #define ALONE "export OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_btl=self OMPI_MCA_pml=ob1; "
 

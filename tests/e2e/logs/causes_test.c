@@ -29,6 +29,15 @@ Test(log_causes, a_debuggers_null_this_and_null_arguments)
     assert_never_says(report_text(), "NULL");
 }
 
+Test(log_causes, a_null_this_is_no_cause_of_a_fault_far_from_it)
+{
+    write_file("app.cpp", "struct pane { int get(int *cell) { return *cell; } };\n"
+                          "int main() { return ((pane *)0)->get((int *)0x7000000000); }\n");
+    must("g++ -g app.cpp -o app");
+    sh(LLDB "-o run -k bt -k quit -- ./app >log");
+    cr_assert_str_eq(only_report("")->summary, "access at 0x7000000000, which the program may not touch");
+}
+
 Test(log_causes, an_exceptions_text_and_an_assertion)
 {
     const char *throws = "#include <stdexcept>\nint main() { throw std::length_error(\"no room\"); }\n";
@@ -45,6 +54,11 @@ Test(log_causes, an_exceptions_text_and_an_assertion)
     debugged(throws);
     must("sed 's/no room/no time/' other | cat - log >both && mv both log");
     cr_assert_null(only_report("")->message);
+    report = debugged("#include <stdexcept>\n#include <sys/wait.h>\n#include <unistd.h>\n"
+                      "int main() { if (!fork()) throw std::length_error(\"no room\");\n"
+                      "wait(0); std::set_terminate([] { abort(); }); throw 1; }\n");
+    cr_assert_null(report->exception_type);
+    cr_assert_str_eq(report->summary, "uncaught exception");
 }
 
 Test(log_causes, the_local_that_address_sanitizer_names)

@@ -41,13 +41,8 @@ Test(underline, it_covers_the_expression_that_the_column_points_into)
 
 Test(underline, it_is_left_out_where_the_column_is_not_at_the_access)
 {
-    const char *others[] = {"out << p->x << @\"\\n\";",
-                            "n = p->x + @1;",
-                            "n = a @+ p->x;",
-                            "@if (p->x)",
-                            "@}",
-                            "n = p->x;",
-                            "p->a @= q->b;"};
+    const char *others[] = {"out << p->x << @\"\\n\";",     "n = p->x + @1;", "n = a @+ p->x;", "@if (p->x)", "@}",
+                            "return @printf(\"%d\", p->x,", "n = p->x;",      "p->a @= q->b;"};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         cr_expect_str_empty(underlined(others[i], (struct underlined){0}), "%s", others[i]);
     cr_expect_str_empty(

@@ -5,7 +5,7 @@
 // fact: double-free-or-damage
 // hint: none
 // offers: why
-// states: a double free as well as an overflow
+// states: a double free or another bad pointer as well as an overflow
 #include "opaque.h"
 
 #include <stdlib.h>
