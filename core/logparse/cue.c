@@ -37,7 +37,7 @@ enum { STRIDE = 128 };
     X("] Caught signal ", 0, 2)                                                                                        \
     X("BUG REPORT", 0, 2)                                                                                              \
     X("[BUG] ", 0, 3)                                                                                                  \
-    X("terminate called", 0, 13)                                                                                       \
+    X("an instance of '", 13, 15)                                                                                      \
     X("uncaught exception of", 4, 10)                                                                                  \
     X("Assertion `", 0, 10)                                                                                            \
     X("Backtrace:", 0, 9)

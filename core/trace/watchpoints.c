@@ -52,7 +52,11 @@ bool watching_is_ruled_out(void)
 {
     if (ptrace_scope() > SCOPE_ADMIN_ONLY || (ptrace_scope() == SCOPE_ADMIN_ONLY && geteuid()))
         return true;
-    return !randomisation_turn_off() || (prctl(PR_GET_SECCOMP) == 0 && watchpoint_probe() == TRACE_NO_WATCHPOINTS);
+    if (!randomisation_turn_off())
+        return true;
+    // The probe costs a twentieth of a small report, so a kernel that lists its breakpoints is believed.
+    bool is_listed = access("/sys/bus/event_source/devices/breakpoint", F_OK) == 0;
+    return !is_listed && prctl(PR_GET_SECCOMP) == 0 && watchpoint_probe() == TRACE_NO_WATCHPOINTS;
 }
 
 static void points_in_force(const struct task *task, struct watchpoint points[WATCHPOINT_COUNT])
