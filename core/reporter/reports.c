@@ -229,6 +229,8 @@ bool serve_report(struct conversation *conversation)
         if (verdict != HANDLER_GIVES_UP)
             return true;
     }
+    if (event->type != WIRE_EVENT_ERROR && !examination.target->signal.si_signo) // the record is damaged
+        return false;
     struct wire_process process = records_process(examination.target);
     uint64_t child_signals = process.child_signals_pid == event->pid ? process.child_signals : 0;
     if (getenv(RUN_FOLDER_VARIABLE)) // only then are they kept

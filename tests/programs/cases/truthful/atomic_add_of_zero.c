@@ -6,7 +6,6 @@
 // kind: null-dereference
 // expression: held
 // never: held was set
-#include <stdatomic.h>
 #include <stddef.h>
 
 static int cell;
@@ -14,7 +13,7 @@ static int *_Atomic slot = &cell;
 
 int main(void)
 {
-    atomic_exchange(&slot, NULL);           // ORIGIN stored
+    slot = NULL;                            // ORIGIN stored
     __sync_fetch_and_add((long *)&slot, 0); // INNOCENT
     int *held = slot;
     return *held; // CULPRIT
