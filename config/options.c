@@ -64,6 +64,8 @@ const struct option_spec option_specs[] = {
      "error sites reported per process"},
     {"heap", NULL, OPTION_SWITCH, AT(heap), "off", FOR_RUN | FOR_CONFIG, 0,
      "record where blocks are allocated and freed"},
+    {"guard", NULL, OPTION_SWITCH, AT(guard), "off", FOR_RUN | FOR_CONFIG, 0,
+     "stop at the first use after free, overflow or bad free of a heap block"},
     {"deadline", "SECONDS", OPTION_SECONDS, AT(deadline), "10", FOR_REPORTS | FOR_EXPORT, 0,
      "time allowed for one report, or for one debuginfod download"},
     {"hang-after", "SECONDS", OPTION_SECONDS, AT(hang_after), NULL, FOR_RUN | FOR_CONFIG, 0,

@@ -55,7 +55,7 @@ struct settings {
     const char *report_dir, *config, *output, *known, *write_known, *sysroot, *debuginfod, *explain;
     int frames, color, format, context, max_reports, max_errors;
     double deadline, hang_after, timeout;
-    bool values, disable, errors, heap, fail_on_crash, preload, program_text;
+    bool values, disable, errors, heap, guard, fail_on_crash, preload, program_text;
 
     struct assignments VECTOR_OF(struct assignment) assignments;
     size_t first_override;        // the first assignment that comes from a variable or a flag

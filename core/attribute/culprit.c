@@ -37,6 +37,9 @@ static struct frame *culprit_choose(const struct report *report)
     struct frame *innermost = frames_first_to_blame(frames);
     if (report->seen.signal.sender == SENDER_OTHER || report->kind == KIND_KILLED)
         return NULL;
+    const struct origin *allocated = report_origin(report, ROLE_ALLOCATED);
+    if (report->seen.guard.stop == GUARD_AT_EXIT && allocated && allocated->culprit)
+        return allocated->culprit;
     const struct origin *thrown = report_origin(report, ROLE_THROWN);
     if (thrown && thrown->culprit && (report->seen.exception.is_uncaught || report->kind == KIND_UNCAUGHT_EXCEPTION))
         return frames_at_place(frames, thrown->culprit) ? frames_at_place(frames, thrown->culprit) : thrown->culprit;

@@ -113,8 +113,8 @@ static bool user_frame_is_elsewhere(const struct report *report)
 static struct frame *origin_culprit(const struct origin *origin)
 {
     FOR_EACH (frame, &origin->frames)
-        if ((origin->role == ROLE_FREED || origin->role == ROLE_STORED) && frame->user &&
-            !frame->is_generated_destructor)
+        if ((origin->role == ROLE_FREED || origin->role == ROLE_LAST_FREED || origin->role == ROLE_STORED) &&
+            frame->user && !frame->is_generated_destructor)
             return frame;
     return frames_first_to_blame(&origin->frames);
 }

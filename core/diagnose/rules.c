@@ -10,6 +10,7 @@ enum { WAITERS_MAX = 8 };
 const struct finding_rule finding_rules[] = {
     {ASKS_ALONE, ABOUT(store),          watched_store},
     {ASKS_ALONE, ABOUT(helper_message), helper_message},
+    {ASKS_EVENT, ABOUT(guard),          guard_stopped},
     {ASKS_ALONE, ABOUT(value),          bad_value},
 
     {ASKS_EVENT, ABOUT(announcement),   announced_event},

@@ -29,7 +29,7 @@ rule_function bus_error, bad_jump, fault_without_address, stack_overflow, misali
     read_only_write, bad_address, fault_below_script, pointer_pattern, memory_fault;
 rule_function uncaught_exception, failed_check, plain_abort, noexcept_reached, exception_in_hand, helper_message,
     helper_called;
-rule_function allocator_aborted, allocator_faulted, block_at_address, dangling_pointer;
+rule_function guard_stopped, allocator_aborted, allocator_faulted, block_at_address, dangling_pointer;
 rule_function bad_value, null_stream, null_nearby, null_source, watched_store;
 rule_function reported_error, failed_call, relative_path, stuck_process, free_lock, unreported_death, process_stage,
     unconstructed_global;

@@ -18,6 +18,26 @@ static struct finding freed_pointer_judge(const struct observations *seen)
     return NOTHING;
 }
 
+struct finding guard_stopped(const struct observations *seen)
+{
+    const struct seen_block *block = &seen->block;
+    bool is_inside = (uint64_t)block->offset < block->size;
+    struct finding found = {.size = KNOWN(block->size),
+                            .offset = KNOWN(block->offset),
+                            .remark = block->offset < 0 ? "before the start" : "past the end"};
+    if (seen->guard.stop != GUARD_AT_ACCESS) {
+        found.claim = seen->guard.stop == GUARD_AT_FREE ? &PADDING_CHANGED : &PADDING_CHANGED_BY_EXIT;
+        found.access = ACCESS_WRITE;
+        return found;
+    }
+    found.claim = block->is_freed ? &FREED_BLOCK_ACCESSED : &BOUNDS_CROSSED;
+    found.offset.is_known = is_inside || !block->is_freed; // string functions round an address down
+    found.function = seen->calls.callee;
+    found.access = seen->fault.access;
+    found.address = KNOWN(seen->fault.address);
+    return found;
+}
+
 struct finding allocator_aborted(const struct observations *seen)
 {
     static const struct claim *const claims[] = {[CHECK_FREED_TWICE] = &POINTER_FREED_TWICE,
@@ -51,7 +71,7 @@ struct finding block_at_address(const struct observations *seen)
                                                  [BLOCK_HOLDS_FAULT] = &FAULT_IN_FREED_BLOCK,
                                                  [BLOCK_HOLDS_POINTERS_SOURCE] = &READ_FROM_FREED_BLOCK,
                                                  [BLOCK_STARTS_WITH_POINTER] = &POINTER_IS_FREE_LINK,
-                                                 [BLOCK_HOLDS_DANGLING] = NULL};
+                                                 [BLOCK_IS_GUARDED] = NULL};
     const struct seen_block *block = &seen->block;
     if (block->relation == BLOCK_HOLDS_FREED_POINTER && !block->offset)
         return NOTHING;

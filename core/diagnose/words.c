@@ -125,6 +125,17 @@ const struct claim
     HELPER_SAID = {.headline = "{quote}"},
     HELPER_ALSO_SAID = {.detail = "{function} was given: {quote}"},
 
+    // The guarded heap.
+    FREED_BLOCK_ACCESSED = {KIND_USE_AFTER_FREE, FACT_USE_AFTER_FREE, .title = "use after free",
+        "[{function} made {article} ]{access} in a freed block of {size:byte}[, at offset {offset}]"},
+    BOUNDS_CROSSED = {KIND_OUT_OF_BOUNDS, FACT_OUT_OF_BOUNDS, .title = "{access} out of bounds",
+        "[{function} made {article} ]{access} {remark} of a block of {size:byte}, at offset {offset}"},
+    PADDING_CHANGED = {KIND_OUT_OF_BOUNDS, FACT_OUT_OF_BOUNDS, .title = "write out of bounds",
+        "this frees a block of {size:byte}, and something has written {remark} of it, at offset {offset}"},
+    PADDING_CHANGED_BY_EXIT = {KIND_OUT_OF_BOUNDS, FACT_OUT_OF_BOUNDS, .title = "write out of bounds",
+        "something has written {remark} of this block of {size:byte}, at offset {offset}",
+        .detail = "That was found when the program exited."},
+
     // The heap.
     BLOCK_FREED_TWICE = {KIND_HEAP_CORRUPTION, FACT_DOUBLE_FREE, .title = "double free",
         "double free of a block of {size:byte}"},

@@ -60,6 +60,7 @@ static const struct pass passes[] = {
     {FIND_CULPRIT, CRASH | ERROR | HANG, .examine = examine_first_thread},
     {FIND_CULPRIT, CRASH,                .examine = examine_fault},
     {FIND_CULPRIT, CRASH,                .examine = examine_failure, .subject = "a message or an exception"},
+    {FIND_CULPRIT, CRASH,                .examine = examine_guard, .subject = "the guarded heap"},
     {FIND_CULPRIT, CRASH | ERROR,        .examine = examine_origins, .subject = "origins"},
     {FIND_CULPRIT, HANG,                 .examine = examine_other_threads, .subject = "the other threads"},
     {FIND_CULPRIT, HANG,                 .examine = examine_waits, .subject = "mutexes"},

@@ -130,7 +130,7 @@ static enum life_stage stage_find(const struct report *report)
 // The standard container's method that the user's code called when the block was freed.
 static const char *freeing_method(const struct report *report)
 {
-    const struct origin *freed = report_origin(report, ROLE_FREED);
+    const struct origin *freed = report_origin(report, report->seen.block.is_reused ? ROLE_LAST_FREED : ROLE_FREED);
     const struct frame *caller = freed ? frames_first_user(&freed->frames) : NULL;
     const char *callee = caller ? frames_callee(&freed->frames, (size_t)(caller - freed->frames.items)) : NULL;
     const char *method = callee ? text_after(name_without_arguments(report->arena, callee), "std::") : NULL;

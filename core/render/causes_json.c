@@ -38,5 +38,12 @@ void render_causes_json(const struct causes *causes, struct buffer *out)
         json_decref(sightings);
         json_array_append_new(groups, group);
     }
-    json_finish(json_pack("{si so}", "schema", REPORT_SCHEMA, "groups", groups), JSON_FOR_PEOPLE, out);
+    const struct coverage *coverage = &causes->coverage;
+    json_t *guard = coverage->allocated || coverage->unguarded_processes
+                        ? json_pack("{sI sI sI}", "guarded", (json_int_t)coverage->guarded, "allocated",
+                                    (json_int_t)coverage->allocated, "unguarded_processes",
+                                    (json_int_t)coverage->unguarded_processes)
+                        : NULL;
+    json_finish(json_pack("{si so so*}", "schema", REPORT_SCHEMA, "groups", groups, "guard", guard), JSON_FOR_PEOPLE,
+                out);
 }

@@ -35,6 +35,8 @@ void render_markdown(const struct causes *causes, struct buffer *out)
 {
     size_t start = out->length, listed = 0;
     buffer_printf(out, "## Faultline: %s\n", causes_tally(causes));
+    if (causes_coverage(causes))
+        buffer_printf(out, "\nFaultline %s.\n", causes_coverage(causes));
     if (causes->list.count)
         buffer_add(out, "\n| count | place | cause | tests |\n|--:|---|---|---|\n");
     for (; listed < causes->list.count && out->length - start < TABLE_BYTES_MAX; listed++) {

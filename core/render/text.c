@@ -79,7 +79,9 @@ static void lead_print(struct writer *writer)
 
 static void cause_print(struct writer *writer)
 {
-    static const enum role roles[] = {ROLE_STORED, ROLE_FREED, ROLE_ALLOCATED, ROLE_THROWN, ROLE_CHAINED, ROLE_DEFINED};
+    static const enum role roles[] = {ROLE_STORED,     ROLE_READ,      ROLE_FREED_AGAIN,    ROLE_FREED,
+                                      ROLE_LAST_FREED, ROLE_ALLOCATED, ROLE_LAST_ALLOCATED, ROLE_THROWN,
+                                      ROLE_CHAINED,    ROLE_DEFINED};
     print_gap(writer);
     FOR_EACH (detail, &writer->report->details) {
         struct strings lines = strings_split(writer->arena, text_valid(writer->arena, *detail), '\n');

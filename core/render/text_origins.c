@@ -36,6 +36,15 @@ static const char *origin_event(struct writer *writer, const struct origin *orig
     case ROLE_FREED:
     case ROLE_ALLOCATED:
         return origin->culprit ? arena_printf(arena, "the block was %s", role_vocabulary.words[origin->role]) : NULL;
+    case ROLE_LAST_FREED:
+    case ROLE_LAST_ALLOCATED:
+        return origin->culprit ? arena_printf(arena, "the last of several blocks at that address was %s",
+                                              origin->role == ROLE_LAST_FREED ? "freed" : "allocated")
+                               : NULL;
+    case ROLE_READ:
+        return arena_printf(arena, "%s was read", word_name(arena, origin->name));
+    case ROLE_FREED_AGAIN:
+        return origin->name ? arena_printf(arena, "%s was freed", origin->name) : "the block was freed again";
     case ROLE_THREAD_CREATED:
         return origin->culprit ? thread_creation(writer) : NULL;
     case ROLE_THROWN:
@@ -53,7 +62,7 @@ static const char *origin_event(struct writer *writer, const struct origin *orig
 // Each of these may be a mere wrapper, such as xfree, so its callers are told too.
 static bool is_about_memory(const struct origin *origin)
 {
-    return origin->role == ROLE_STORED || origin->role == ROLE_FREED || origin->role == ROLE_ALLOCATED;
+    return origin->role >= ROLE_STORED || origin->role == ROLE_FREED || origin->role == ROLE_ALLOCATED;
 }
 
 // A saved report has the culprit as a copy, whose line may have been moved.
@@ -69,7 +78,8 @@ static size_t culprit_index(const struct origin *origin)
 static void callers_print(struct writer *writer, const char *color, const struct origin *origin)
 {
     size_t index = culprit_index(origin), shown = 0;
-    const char *callee = origin->role == ROLE_STORED ? frames_callee(&origin->frames, index) : NULL;
+    const char *callee =
+        origin->role == ROLE_STORED || origin->role == ROLE_READ ? frames_callee(&origin->frames, index) : NULL;
     if (callee)
         print(writer, color, ", through %s", name_without_arguments(writer->arena, callee));
     if (origin->culprit->function)

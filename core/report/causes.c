@@ -277,3 +277,21 @@ bool causes_are_one_crash(const struct causes *causes)
     const struct cause *first = causes->list.count == 1 ? causes->list.items[0] : NULL;
     return first && first->count == 1 && !first->known && sort_of(first->example->kind) < HANG;
 }
+
+const char *causes_coverage(const struct causes *causes)
+{
+    const struct coverage *coverage = &causes->coverage;
+    struct arena *arena = causes->arena;
+    struct strings parts = {0};
+    if (coverage->guarded < coverage->allocated)
+        VECTOR_PUSH(arena, &parts,
+                    arena_printf(arena, "guarded %" PRIu64 "%% of the heap: %s of %s",
+                                 coverage->guarded * 100 / coverage->allocated,
+                                 text_count(arena, coverage->guarded, "block"),
+                                 text_count(arena, coverage->allocated, "block")));
+    if (coverage->unguarded_processes)
+        VECTOR_PUSH(arena, &parts,
+                    arena_printf(arena, "could not guard %s with its own malloc or a limit on its memory",
+                                 text_count(arena, coverage->unguarded_processes, "program")));
+    return parts.count ? strings_join(arena, &parts, "; ") : NULL;
+}

@@ -29,10 +29,16 @@ struct cause {
     struct strings exits;       // the distinct titles of its exits without a message, which give their statuses
 };
 
+// How much of the heap was guarded, in the processes that exited.
+struct coverage {
+    uint64_t guarded, allocated, unguarded_processes;
+};
+
 struct causes {
     struct arena *arena;
     struct cause_list VECTOR_OF(struct cause *) list;
     struct table by_fingerprint;
+    struct coverage coverage;
     bool has_unread;          // some reports could not be read
     const char *silent_death; // why the command died with no report, or NULL
     bool shows_sightings;     // the reports are from more than this one run
@@ -68,5 +74,7 @@ const char *cause_producer_line(const struct causes *causes, const struct cause 
                                 const struct producer_count *producer);
 // "5 crashes, 1 hang, 1 error, 4 causes"
 const char *causes_tally(const struct causes *causes);
+// NULL unless some block or process was left unguarded.
+const char *causes_coverage(const struct causes *causes);
 // One new cause that was seen once, and is no hang or error.
 bool causes_are_one_crash(const struct causes *causes);

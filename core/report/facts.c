@@ -27,6 +27,8 @@ static const char *const kind_words[] = {
     [KIND_DEADLOCK] = "deadlock",
     [KIND_UNREPORTED] = "unreported",
     [KIND_CRASH] = "crash",
+    [KIND_USE_AFTER_FREE] = "use-after-free",
+    [KIND_OUT_OF_BOUNDS] = "out-of-bounds",
 };
 const struct vocabulary kind_vocabulary = {kind_words, COUNT_OF(kind_words)};
 
@@ -40,6 +42,10 @@ static const char *const role_words[] = {
     [ROLE_PRODUCED] = "produced",
     [ROLE_CHAINED] = "chained",
     [ROLE_STORED] = "stored",
+    [ROLE_READ] = "read",
+    [ROLE_FREED_AGAIN] = "freed-again",
+    [ROLE_LAST_ALLOCATED] = "last-allocated",
+    [ROLE_LAST_FREED] = "last-freed",
 };
 const struct vocabulary role_vocabulary = {role_words, COUNT_OF(role_words)};
 
@@ -103,6 +109,7 @@ static const char *const fact_words[] = {
     [FACT_DATA_RACE] = "data-race",
     [FACT_WAITING] = "waiting",
     [FACT_STORED] = "stored",
+    [FACT_DEAD_FRAME] = "dead-frame",
 };
 const struct vocabulary fact_vocabulary = {fact_words, COUNT_OF(fact_words)};
 

@@ -45,6 +45,8 @@ enum kind {
     KIND_DEADLOCK,
     KIND_UNREPORTED,
     KIND_CRASH,
+    KIND_USE_AFTER_FREE,
+    KIND_OUT_OF_BOUNDS,
 };
 
 // What an origin is the origin of.
@@ -58,7 +60,12 @@ enum role {
     ROLE_INPUT,
     ROLE_PRODUCED,
     ROLE_CHAINED,
-    ROLE_STORED,
+    ROLE_STORED, // this and those after it are all about memory
+    ROLE_READ,
+    ROLE_FREED_AGAIN,
+    // Of an address that has had several owners, where it is not known which was meant.
+    ROLE_LAST_ALLOCATED,
+    ROLE_LAST_FREED,
 };
 
 // What a step of the trail did with the value.
@@ -127,6 +134,7 @@ enum fact {
     FACT_DATA_RACE,
     FACT_WAITING,
     FACT_STORED,
+    FACT_DEAD_FRAME,
 };
 
 // The words of an enum, by its values.

@@ -155,6 +155,7 @@ enum block_relation {
     BLOCK_HOLDS_POINTERS_SOURCE,
     BLOCK_STARTS_WITH_POINTER, // the bad pointer is what the allocator has written there
     BLOCK_HOLDS_DANGLING,      // only what a variable that the culprit's line uses leads to
+    BLOCK_IS_GUARDED,          // see struct seen_guard
 };
 
 struct seen_block {
@@ -163,8 +164,17 @@ struct seen_block {
     bool is_freed;
     uint64_t address, size;
     int64_t offset;
+    bool is_reused;             // the pointer may have been meant for an earlier block at that address
     const char *dangling;       // a variable that the culprit's line uses, and that leads into the freed block
     const char *freeing_method; // of a standard container: "vector::push_back"
+};
+
+enum guard_stop { GUARD_AT_ACCESS, GUARD_AT_FREE, GUARD_AT_EXIT };
+
+// The guarded heap has stopped an access to the block in `seen_block`, or has found its padding changed.
+struct seen_guard {
+    enum witness where;
+    enum guard_stop stop;
 };
 
 // What the culprit gave to free.
@@ -278,6 +288,7 @@ struct observations {
     struct seen_value value;
     struct seen_blank_global blank_global;
     struct seen_block block;
+    struct seen_guard guard;
     struct seen_freed_pointer freed_pointer;
     struct seen_helper_message helper_message;
     struct seen_error error;

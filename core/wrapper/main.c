@@ -2,6 +2,8 @@
 //
 // It needs only libc, so the program runs even where the reporter cannot. It is no script, because a shell drops
 // variables with names such as `my.setting`, and resets an ignored SIGCHLD.
+#include "preload/wire/guard.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -20,7 +22,7 @@ enum { EXIT_USAGE = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
 static void usage_print(FILE *stream)
 {
-    fputs("Usage: faultline-exec [--errors] [--heap] [--] PROGRAM [ARG...]\n"
+    fputs("Usage: faultline-exec [--errors] [--heap] [--guard] [--] PROGRAM [ARG...]\n"
           "Example: FAULTLINE_REPORT_DIR=reports faultline-exec ./server --port 8080\n",
           stream);
 }
@@ -76,6 +78,8 @@ static void preload_set(void)
         fputs("faultline-exec: the program runs without crash reports\n", stderr);
     else if (*list)
         setenv("LD_PRELOAD", list, true);
+    if (list && strstr(list, GUARD_LIBRARY))
+        setenv(GUARD_ALLOCATOR_VARIABLE, GUARD_ALLOCATOR_VALUE, false);
     free(list);
 
     if (!sigismember(&pending, SIGCHLD))
@@ -93,6 +97,8 @@ int main(int count, char **words)
             setenv("FAULTLINE_ERRORS", "on", true);
         } else if (strcmp(*word, "--heap") == 0) {
             setenv("FAULTLINE_HEAP", "on", true);
+        } else if (strcmp(*word, "--guard") == 0) {
+            setenv("FAULTLINE_GUARD", "on", true);
         } else if (strcmp(*word, "--help") == 0 || strcmp(*word, "-h") == 0) {
             usage_print(stdout);
             return 0;

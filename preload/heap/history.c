@@ -1,13 +1,12 @@
 #include "preload/heap/history.h"
 
 #include "preload/crash/sys.h"
+#include "preload/heap/guard.h"
 #include "preload/record/private.h"
 
 // Deep enough to get out of a standard container, built without optimisation.
 enum { STACK_DEPTH = 14 };
 enum { VISIT_COUNTER_BITS = 6, VISITOR_PATIENCE_MS = 200 };
-
-#define STACK_MASK ((UINT64_C(1) << 48) - 1)
 
 static struct wire_heap *heap;
 static bool is_off;
@@ -42,6 +41,8 @@ static struct wire_heap *table_enter(void)
 void history_end(void)
 {
     is_off = true;
+    if (guard_end)
+        guard_end();
     struct wire_heap *table = __atomic_exchange_n(&heap, NULL, __ATOMIC_SEQ_CST);
     if (!table)
         return;
@@ -70,9 +71,8 @@ static struct wire_thread *thread(void)
     return (struct wire_thread *)(sys_thread_pointer() + (uint64_t)faultline_private_services.process->thread_offset);
 }
 
-// Asking for the thread's id would be a system call, which a seccomp filter may forbid. 0 once the numbers have run
-// out.
-static uint16_t thread_number(void)
+// Asking for the thread's id would be a system call, which a seccomp filter may forbid.
+uint16_t history_thread_number(void)
 {
     static uint64_t count;
     if (!thread()->number)
@@ -80,31 +80,48 @@ static uint16_t thread_number(void)
     return thread()->number <= UINT16_MAX ? (uint16_t)thread()->number : 0;
 }
 
-void *history_allocated(void *block, size_t size, struct call_site site)
+uint64_t history_stack(struct call_site site)
 {
-    struct wire_heap *table = block && (heap || heap_start()) ? table_enter() : NULL;
+    return heap || heap_start() ? faultline_private_services.intern_stack(site, STACK_DEPTH) : 0;
+}
+
+// Whether a pointer to the new block at that address may have been meant for another site's.
+static bool owner_succeed(const struct wire_block *entry, uint64_t address, uint64_t stack)
+{
+    if (entry->address != address)
+        return false;
+    if (guard_owner_note && entry->allocated != stack)
+        guard_owner_note(address, entry->allocated);
+    return entry->is_reused || entry->allocated != stack;
+}
+
+void *history_allocated(void *block, size_t size, uint64_t stack)
+{
+    struct wire_heap *table = block && heap ? table_enter() : NULL;
     if (!table)
         return block;
     uint64_t address = (uint64_t)block;
     uint32_t next = __atomic_load_n(&serial, __ATOMIC_RELAXED) + 1;
     __atomic_store_n(&serial, next, __ATOMIC_RELAXED);
-    struct wire_block *small = &table->small[wire_small_slot(address)],
-                      *large = &table->large[wire_large_slot(address)];
-    if (size >= WIRE_LARGE_BLOCK && small->address == address)
-        small->address = 0;
-    *(size < WIRE_LARGE_BLOCK ? small : large) =
-        (struct wire_block){address,
-                            faultline_private_services.intern_stack(site, STACK_DEPTH) & STACK_MASK,
-                            thread_number(),
-                            0,
-                            0,
-                            size < UINT32_MAX ? (uint32_t)size : UINT32_MAX,
-                            next};
+    struct wire_block *small = &table->small[wire_small_slot(address)], *entry = small;
+    bool is_reused = owner_succeed(small, address, stack);
+    if (size >= WIRE_LARGE_BLOCK) {
+        entry = &table->large[wire_large_slot(address)];
+        is_reused |= owner_succeed(entry, address, stack);
+        if (small->address == address)
+            small->address = 0;
+    }
+    *entry = (struct wire_block){address,
+                                 stack & WIRE_STACK_MASK,
+                                 history_thread_number(),
+                                 .size = (size < WIRE_SIZE_MAX ? size : WIRE_SIZE_MAX) & WIRE_SIZE_MAX,
+                                 .is_reused = is_reused,
+                                 .serial = next};
     table_leave();
     return block;
 }
 
-struct release history_release_begin(void *block, struct call_site site)
+struct release history_release_begin(void *block)
 {
     uint64_t address = (uint64_t)block;
     struct wire_heap *table = block && heap ? table_enter() : NULL;
@@ -112,23 +129,20 @@ struct release history_release_begin(void *block, struct call_site site)
         return (struct release){0};
     thread()->freeing = address;
     struct wire_block *entry = &table->small[wire_small_slot(address)];
-    // The entry is seldom in the cache, so fetch it while the stack is walked.
-    __builtin_prefetch(entry, 1);
-    uint64_t stack = faultline_private_services.intern_stack(site, STACK_DEPTH);
     if (entry->address != address)
         entry = &table->large[wire_large_slot(address)];
     if (entry->address == address && !entry->freed)
-        return (struct release){entry, entry->serial, stack};
+        return (struct release){entry, entry->serial};
     table_leave();
     return (struct release){0};
 }
 
-void history_release_end(struct release release, bool was_freed)
+void history_release_end(struct release release, uint64_t stack)
 {
     // Another thread may have been given the block already.
-    if (was_freed && release.entry && release.entry->serial == release.serial) {
-        release.entry->freed = release.stack & STACK_MASK;
-        release.entry->freed_by = thread_number();
+    if (stack && release.entry && release.entry->serial == release.serial) {
+        release.entry->freed = stack & WIRE_STACK_MASK;
+        release.entry->freed_by = history_thread_number();
     }
     if (release.entry)
         table_leave();

@@ -1,6 +1,7 @@
 // C++'s own new and delete call malloc and free, and are seen there. Those of a replacement allocator do not.
 #include "preload/crash/symbol.h"
 #include "preload/crash/sys.h"
+#include "preload/heap/guard.h"
 #include "preload/heap/history.h"
 
 #include <stdlib.h>
@@ -32,6 +33,11 @@ static struct operator_target operator_next(struct operator_target *known, const
     return (struct operator_target){address, known->is_allocators_own};
 }
 
+static bool takes_alignment(const char *name)
+{
+    return name[sizeof "_Znwm" - 1] == 'S'; // std::align_val_t
+}
+
 // Every form passes up to three words in registers, so one signature forwards them all.
 #define NEW(name)                                                                                                      \
     EXPORT void *hook_##name(size_t size, size_t second, size_t third) __asm__(#name);                                 \
@@ -42,7 +48,10 @@ static struct operator_target operator_next(struct operator_target *known, const
         __typeof__(&hook_##name) call = next.address;                                                                  \
         if (!next.is_allocators_own)                                                                                   \
             return call(size, second, third);                                                                          \
-        return history_allocated(call(size, second, third), size, CALL_SITE);                                          \
+        uint64_t stack = history_stack(CALL_SITE);                                                                     \
+        size_t alignment = takes_alignment(#name) ? second : 0;                                                        \
+        void *guarded = guard_allocate ? guard_allocate(size, alignment, stack) : NULL;                                \
+        return guarded ? guarded : history_allocated(call(size, second, third), size, stack);                          \
     }
 
 #define DELETE(name)                                                                                                   \
@@ -56,9 +65,14 @@ static struct operator_target operator_next(struct operator_target *known, const
             call(block, second, third);                                                                                \
             return;                                                                                                    \
         }                                                                                                              \
-        struct release release = history_release_begin(block, CALL_SITE);                                              \
+        uint64_t stack = history_stack(CALL_SITE);                                                                     \
+        if (is_guarded(block)) {                                                                                       \
+            guard_free(block, stack);                                                                                  \
+            return;                                                                                                    \
+        }                                                                                                              \
+        struct release release = history_release_begin(block);                                                         \
         call(block, second, third);                                                                                    \
-        history_release_end(release, true);                                                                            \
+        history_release_end(release, stack);                                                                           \
     }
 
 EACH_NEW(NEW)

@@ -30,9 +30,11 @@ enum { RUN_KEY_LENGTH = 16, NOTICE_TEXT_BYTES = 960 };
 
 enum notice_type {
     // These are routine.
-    NOTICE_START, // `pid` runs a program. text: its path and its arguments, each ending in NUL; number: their size
-    NOTICE_TIMER, // `pid` has set its alarm. number: milliseconds, or 0 for none
-    NOTICE_EXIT,  // as a death, for a failing exit; only `why` is told
+    NOTICE_START,    // `pid` runs a program. text: its path and its arguments, each ending in NUL; number: their size
+    NOTICE_TIMER,    // `pid` has set its alarm. number: milliseconds, or 0 for none
+    NOTICE_EXIT,     // as a death, for a failing exit; only `why` is told
+    NOTICE_COVERAGE, // `pid` exits. number: its guarded blocks; code_offset: all, or UINT64_MAX if none could be
+                     // guarded
 
     NOTICE_DEATH, // `parent` has reaped `pid`. number: its peak size in KiB; text: the parent's name, and after
     // its NUL the module that called for that, at `code_offset`

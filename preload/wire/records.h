@@ -32,6 +32,7 @@ struct wire_process {
     // Under `faultline run`: a bit for each signal that a child has died of, and whose children they were.
     uint64_t child_signals;
     int64_t child_signals_pid;
+    uint64_t guard; // a wire_guard
 };
 
 // Return addresses, innermost first.
@@ -109,11 +110,16 @@ static inline uint64_t wire_object_hash(const char *type, const char *name)
 // Large blocks have a small table of their own, which a reader can scan whole.
 enum { WIRE_SMALL_BLOCK_SLOTS = 1 << 20, WIRE_LARGE_BLOCK_SLOTS = 1 << 14, WIRE_LARGE_BLOCK = 4096 };
 
+#define WIRE_STACK_MASK ((UINT64_C(1) << 48) - 1)
+#define WIRE_SIZE_MAX 0x7fffffffU
+
 struct wire_block {
     uint64_t address;
     // Two wire_stacks, each with the number of its thread. `freed` is 0 while the block lives.
     uint64_t allocated : 48, allocated_by : 16, freed : 48, freed_by : 16;
-    uint32_t size, serial;
+    uint32_t size : 31;
+    uint32_t is_reused : 1; // the address has had an owner that was allocated elsewhere
+    uint32_t serial;
 };
 
 struct wire_heap {

@@ -67,6 +67,14 @@ static void recount_note(struct intake *intake, const struct wire_notice *notice
         cause->example->count = (int64_t)notice->number;
 }
 
+static void coverage_note(struct coverage *coverage, const struct wire_notice *notice)
+{
+    bool is_unguarded = notice->code_offset == UINT64_MAX;
+    coverage->unguarded_processes += is_unguarded;
+    coverage->guarded += notice->number;
+    coverage->allocated += is_unguarded ? 0 : notice->code_offset;
+}
+
 static void notice_take(const struct wire_notice *notice, struct report *report, void *argument)
 {
     SCOPED_ARENA(arena);
@@ -81,6 +89,8 @@ static void notice_take(const struct wire_notice *notice, struct report *report,
         intake_add(intake, unreported_loss(scene_in(arena, intake), notice), false);
     else if (notice->type == NOTICE_RECOUNT)
         recount_note(intake, notice);
+    else if (notice->type == NOTICE_COVERAGE)
+        coverage_note(&intake->causes->coverage, notice);
 }
 
 void intake_note(struct intake *intake, const struct wire_notice *notice)

@@ -4,6 +4,7 @@
 #include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/debuginfo/module.h"
+#include "preload/wire/guard.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +24,9 @@ const char *preload_list(const struct settings *settings)
     struct arena *arena = settings->arena;
     struct strings libraries = {0};
     const char *names[] = {"libfaultline.so", settings->errors ? "libfaultline-errors.so" : NULL,
-                           settings->heap ? "libfaultline-heap.so" : NULL};
+                           settings->guard  ? GUARD_LIBRARY
+                           : settings->heap ? "libfaultline-heap.so"
+                                            : NULL};
     for (size_t i = 0; i < COUNT_OF(names) && !settings->disable; i++) {
         const char *path = names[i] ? path_installed(arena, arena_printf(arena, "lib/%s", names[i])) : NULL;
         const char *obstacle = path ? preload_obstacle(path) : NULL;
@@ -40,6 +43,8 @@ const char *preload_list(const struct settings *settings)
         bool is_ours = false;
         for (size_t i = 0; i < COUNT_OF(names) && !settings->disable; i++)
             is_ours |= text_equal(path_name(*other), names[i]);
+        is_ours |=
+            settings->guard && text_equal(path_name(*other), "libfaultline-heap.so"); // the guard's has all of it
         if (**other && !is_ours)
             VECTOR_PUSH(arena, &libraries, *other);
     }

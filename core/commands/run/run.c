@@ -9,6 +9,7 @@
 #include "core/render/output.h"
 #include "core/report/known.h"
 #include "core/report/store.h"
+#include "preload/wire/guard.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -55,6 +56,8 @@ static void run_export(const struct intake *intake)
     variable_set(RUN_DIRECTORY_VARIABLE, intake->settings->start_directory);
     variable_set(RUN_WHY_VARIABLE, intake->is_for_why ? "1" : NULL);
     variable_set(RUN_WATCH_VARIABLE, intake->settings->hang_after > 0 ? "1" : NULL);
+    if (intake->settings->guard)
+        setenv(GUARD_ALLOCATOR_VARIABLE, GUARD_ALLOCATOR_VALUE, 0);
 }
 
 static const char *const killer_remarks[] = {
@@ -132,6 +135,9 @@ static bool results_print(const struct settings *settings, const struct causes *
         if (fputs(text.text, stderr) < 0)
             causes_rescue(settings, causes);
     }
+    // A clean run adds nothing to a stream that a program may be reading.
+    if (causes_coverage(causes) && (causes->list.count || isatty(STDERR_FILENO)))
+        complain("%s", causes_coverage(causes));
     return (settings->format == FORMAT_TEXT && !settings->output) || output_causes(settings, causes);
 }
 

@@ -18,7 +18,8 @@ static bool is_local_or_global(struct examination *examination, uint64_t address
 void examine_freed_pointer(struct examination *examination)
 {
     struct report *report = examination->report;
-    if (report->culprit_index < 0 || !(allocator_role(report->seen.calls.callee) & ALLOCATOR_TAKES))
+    if (report->seen.freed_pointer.where || report->culprit_index < 0 ||
+        !(allocator_role(report->seen.calls.callee) & ALLOCATOR_TAKES))
         return;
     struct activation *caller = activation_at(examination, report->culprit->depth);
     struct cell first_argument = cell_of_register(architecture.argument_registers[0]);

@@ -3,6 +3,8 @@
 
 #include "core/stack/examination.h"
 
+// Whether the guarded heap has stopped the program, and at which block.
+void examine_guard(struct examination *examination);
 // Where the block behind a fault or a bad free was allocated and freed.
 void examine_heap_history(struct examination *examination);
 // The same for the block that holds an address, if it has been freed. The heap library must be in the target.

@@ -2,29 +2,31 @@
 #include "core/observe/heap/heap.h"
 
 #include "core/debuginfo/names.h"
+#include "core/observe/heap/blocks.h"
 #include "core/report/allocator.h"
 #include "core/runtime/shim/records.h"
 #include "core/stack/code.h"
 
 enum { BLOCK_ALIGNMENT = 8, SCAN_SLOTS = 1 << 11, NODE_HEADER_MAX = 32 };
 
-struct found_block {
-    struct wire_block block;
-    uint64_t record; // where it lies in the table
-};
-
 static void block_consider(struct target *target, uint64_t record, uint64_t address, struct found_block *latest)
 {
     struct wire_block block;
-    if (target_read(target, record, &block, sizeof block) && block.address &&
-        address - block.address < (block.size ? block.size : 1) &&
-        (!latest->block.address || (int32_t)(block.serial - latest->block.serial) > 0))
-        *latest = (struct found_block){block, record};
+    if (!target_read(target, record, &block, sizeof block) || !block.address ||
+        address - block.address >= (block.size ? block.size : 1))
+        return;
+    bool is_later = !latest->block.address || (int32_t)(block.serial - latest->block.serial) > 0;
+    if (latest->block.address && block.allocated != latest->block.allocated)
+        latest->earlier_stack = is_later ? latest->block.allocated : block.allocated;
+    if (is_later) {
+        latest->block = block;
+        latest->record = record;
+    }
 }
 
-// Memory is reused, so of the blocks that have held the address, only the latest counts.
-static struct found_block block_holding(struct target *target, uint64_t heap, uint64_t address)
+struct found_block block_holding(struct target *target, uint64_t address)
 {
+    uint64_t heap = records_process(target).heap;
     struct found_block latest = {0};
     if (!heap || address < PAGE_BYTES)
         return latest;
@@ -32,6 +34,7 @@ static struct found_block block_holding(struct target *target, uint64_t heap, ui
         block_consider(target, heap + wire_small_slot(address - back) * sizeof latest.block, address, &latest);
     for (uint64_t slot = 0; slot < WIRE_LARGE_BLOCK_SLOTS; slot++)
         block_consider(target, heap + offsetof(struct wire_heap, large) + slot * sizeof latest.block, address, &latest);
+    latest.block.is_reused |= latest.earlier_stack != 0;
     return latest;
 }
 
@@ -47,21 +50,26 @@ static void origin_add(struct examination *examination, enum role role, uint64_t
             origin->thread = thread->name;
 }
 
-static void block_report(struct examination *examination, const struct wire_block *block, uint64_t address,
-                         enum block_relation relation)
+void block_report(struct examination *examination, const struct wire_block *block, uint64_t address,
+                  enum block_relation relation)
 {
     struct report *report = examination->report;
-    report->seen.block = (struct seen_block){report->witness, relation,    .is_freed = block->freed,
-                                             block->address,  block->size, (int64_t)(address - block->address)};
-    origin_add(examination, ROLE_ALLOCATED, block->allocated, block->allocated_by);
-    origin_add(examination, ROLE_FREED, block->freed, block->freed_by);
+    report->seen.block = (struct seen_block){report->witness,
+                                             relation,
+                                             .is_freed = block->freed,
+                                             block->address,
+                                             block->size,
+                                             (int64_t)(address - block->address),
+                                             .is_reused = block->is_reused};
+    origin_add(examination, block->is_reused ? ROLE_LAST_ALLOCATED : ROLE_ALLOCATED, block->allocated,
+               block->allocated_by);
+    origin_add(examination, block->is_reused ? ROLE_LAST_FREED : ROLE_FREED, block->freed, block->freed_by);
 }
 
 bool heap_freed_block_report(struct examination *examination, uint64_t address, enum block_relation relation)
 {
     address = address_untagged(address);
-    struct wire_block block =
-        block_holding(examination->target, records_process(examination->target).heap, address).block;
+    struct wire_block block = block_holding(examination->target, address).block;
     if (block.freed)
         block_report(examination, &block, address, relation);
     return block.freed;
@@ -70,11 +78,12 @@ bool heap_freed_block_report(struct examination *examination, uint64_t address, 
 void heap_word_block_find(struct examination *examination, struct watched_word *word)
 {
     struct target *target = examination->target;
-    struct found_block found = block_holding(target, records_process(target).heap, word->address);
+    struct found_block found = block_holding(target, word->address);
     if (!found.record || found.block.freed)
         return;
-    if (!report_origin(examination->report, ROLE_ALLOCATED))
-        origin_add(examination, ROLE_ALLOCATED, found.block.allocated, found.block.allocated_by);
+    if (!examination->report->seen.block.where)
+        origin_add(examination, found.block.is_reused ? ROLE_LAST_ALLOCATED : ROLE_ALLOCATED, found.block.allocated,
+                   found.block.allocated_by);
     uint64_t return_address = target_word(target, found.block.allocated + offsetof(struct wire_stack, addresses));
     const char *symbol = code_callee(examination->space, return_address).symbol;
     unsigned role = allocator_role(symbol ? name_as_called(examination->arena, symbol) : NULL);
@@ -115,9 +124,9 @@ void examine_heap_history(struct examination *examination)
     const struct seen_fault *fault = &examination->report->seen.fault;
     struct target *target = examination->target;
     uint64_t heap = records_process(target).heap, freeing = records_thread(target).freeing;
-    if (!heap)
+    if (!heap || examination->report->seen.block.where)
         return;
-    struct wire_block block = block_holding(target, heap, freeing).block;
+    struct wire_block block = block_holding(target, freeing).block;
     if (block.address)
         block_report(examination, &block, freeing, BLOCK_HOLDS_FREED_POINTER);
     if (block.address || !fault->has_address || examination->report->seen.stack_end.where ||

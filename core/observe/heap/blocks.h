@@ -1,0 +1,17 @@
+// The blocks of the heap history.
+#pragma once
+
+#include "core/stack/examination.h"
+#include "preload/wire/records.h"
+
+struct found_block {
+    struct wire_block block;
+    uint64_t record;        // where it lies in the table
+    uint64_t earlier_stack; // of an older block, with another start or size, that held the address too; or 0
+};
+
+// Memory is reused, so this is the latest of the blocks that have held the address.
+struct found_block block_holding(struct target *target, uint64_t address);
+// Records the block as the one that the failure is about, and adds its origins.
+void block_report(struct examination *examination, const struct wire_block *block, uint64_t address,
+                  enum block_relation relation);
