@@ -3,7 +3,8 @@
 // ends: SIGSEGV
 // reports: 1
 // kind: heap-corruption
-// expression: p
+// expression: p || none
+// unnamed: the value cannot be followed out of the free of glibc 2.31
 // stack: release < pool_put < msg_done < main
 #include <stdio.h>
 #include <stdlib.h>
