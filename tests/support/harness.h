@@ -72,6 +72,7 @@ int variable_number(const char *name, int fallback);
 uint64_t random_below(uint64_t *state, uint64_t bound);
 
 // A sample may fall short of the percentage that the manual claims by one case, or by one standard error.
+// Under other compilers than the manual's figures are of, it may be five points lower.
 void assert_rate(const char *what, int count, int total, double claimed);
 // With the lines that a report has wrapped joined again.
 const char *unwrapped(const char *text);

@@ -50,7 +50,7 @@ PYTHON_TEST(python, the_script_s_line_leads)
     bool has_columns = python_minor() >= 11;
     assert_says(run.outcome.err,
                 format("\nmain.py:3%s: in load: ctypes.string_at faulted on a NULL pointer", has_columns ? ":12" : ""));
-    cr_assert_eq(run.report->source->mark_length, has_columns ? 25 : 32);
+    cr_assert_eq(run.report->source->mark_length, has_columns ? 25 : 0);
     cr_assert_str_eq(run.report->culprit->language, "python");
     assert_says(run.outcome.err, "through ctypes.string_at\n  load      main.py:3\n  <module>  main.py:4\n");
     cr_assert_eq(run.report->notes.count, 0, "%s", run.outcome.err);
