@@ -8,13 +8,13 @@
 
 #include <stdlib.h>
 
-// With the heap history, `why` tells a bad free from an overflow, and watches the header that the latter has reached.
-static bool is_about_one_block(const struct report *report)
+// A guarded heap finds what has damaged the allocator's own words, and tells which of an address's owners was meant.
+static bool heap_has_question(const struct report *report)
 {
-    enum failed_check check = report->seen.abort.check;
-    bool is_open = !report->seen.block.where && !report->seen.freed_pointer.is_foreign;
-    return is_open && (check == CHECK_FREED_TWICE_OR_NEXT_HEADER || check == CHECK_POINTER_OR_HEADER ||
-                       check == CHECK_NEXT_HEADER || report->seen.freed_pointer.has_wild_header);
+    const struct observations *seen = &report->seen;
+    bool is_settled = seen->freed_pointer.is_foreign ||
+                      (seen->block.where && !seen->block.is_reused && !report_has_fact(report, FACT_HEAP_DAMAGED));
+    return seen->block.is_reused || (report->kind == KIND_HEAP_CORRUPTION && !is_settled);
 }
 
 // Arguments are left out where they may hold a secret, as a report goes into logs.
@@ -30,13 +30,17 @@ static bool may_show_arguments(const struct report *report, const struct strings
 void diagnose_next_step(struct report *report, const struct settings *settings)
 {
     const struct seen_word *word = &report->seen.word;
-    bool has_question = word->can_rerun && (word->is_watchable || is_about_one_block(report));
+    bool has_unplaced_write = report->seen.guard.stop != GUARD_AT_ACCESS;
+    bool has_question = word->can_rerun && (has_unplaced_write || heap_has_question(report) ||
+                                            (word->is_watchable && !watching_is_ruled_out()));
     struct strings command = has_question ? rerun_command(report->arena, report) : (struct strings){0};
-    if (!command.count || watching_is_ruled_out())
+    if (!command.count)
         return;
     report->why = why_command(report->arena, &command, may_show_arguments(report, &command, settings));
+    if (has_unplaced_write)
+        report->why = arena_printf(report->arena, "faultline why --guard%s", text_after(report->why, "faultline why"));
     // Only under `faultline run` is it known where the command will be pasted.
     const char *start = report->process.start_directory, *typed_in = getenv(RUN_DIRECTORY_VARIABLE);
-    if (start && typed_in && !text_equal(start, typed_in) && !text_equal(report->why, WHY_WITHOUT_COMMAND))
+    if (start && typed_in && !text_equal(start, typed_in) && !text_ends(report->why, " COMMAND"))
         report->why = arena_printf(report->arena, "cd %s && %s", shell_quote(report->arena, start), report->why);
 }

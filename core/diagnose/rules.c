@@ -8,6 +8,7 @@ enum { WAITERS_MAX = 8 };
 
 // clang-format off
 const struct finding_rule finding_rules[] = {
+    {ASKS_ALONE, ABOUT(memory_error),   rerun_memory_error},
     {ASKS_ALONE, ABOUT(store),          watched_store},
     {ASKS_ALONE, ABOUT(helper_message), helper_message},
     {ASKS_EVENT, ABOUT(guard),          guard_stopped},
@@ -37,6 +38,7 @@ const struct finding_rule finding_rules[] = {
     {ASKS_EVENT, ABOUT(signal),         instruction_refused},
     {ASKS_EVENT, ABOUT(signal),         other_signal},
 
+    {ASKS_ALONE, ABOUT(dead_frame),     dead_frame},
     {ASKS_ALONE, ABOUT(value),          null_stream},
     {ASKS_ALONE, ABOUT(value),          null_nearby},
     {ASKS_ALONE, ABOUT(value),          null_source},

@@ -29,8 +29,9 @@ rule_function bus_error, bad_jump, fault_without_address, stack_overflow, misali
     read_only_write, bad_address, fault_below_script, pointer_pattern, memory_fault;
 rule_function uncaught_exception, failed_check, plain_abort, noexcept_reached, exception_in_hand, helper_message,
     helper_called;
-rule_function guard_stopped, allocator_aborted, allocator_faulted, block_at_address, dangling_pointer;
-rule_function bad_value, null_stream, null_nearby, null_source, watched_store;
+rule_function guard_stopped, rerun_memory_error, allocator_aborted, allocator_faulted, block_at_address,
+    dangling_pointer;
+rule_function bad_value, null_stream, null_nearby, null_source, dead_frame, watched_store;
 rule_function reported_error, failed_call, relative_path, stuck_process, free_lock, unreported_death, process_stage,
     unconstructed_global;
 rule_function announced_event, announced_race, more_leaks, logged_location, logged_variable, logged_message;

@@ -38,6 +38,23 @@ struct finding guard_stopped(const struct observations *seen)
     return found;
 }
 
+struct finding rerun_memory_error(const struct observations *seen)
+{
+    const struct seen_memory_error *error = &seen->memory_error;
+    struct finding found = {.access = error->access,
+                            .size = error->size,
+                            .offset = error->offset,
+                            .place = error->place,
+                            .remark = error->is_cause ? "" : NULL};
+    if (error->fact == FACT_USE_AFTER_FREE)
+        found.claim = &RERUN_USED_FREED_BLOCK;
+    else if (error->fact == FACT_OUT_OF_BOUNDS)
+        found.claim = &RERUN_CROSSED_BOUNDS;
+    else
+        found.claim = error->fact == FACT_DOUBLE_FREE ? &RERUN_FREED_TWICE : &RERUN_FREED_BADLY;
+    return found;
+}
+
 struct finding allocator_aborted(const struct observations *seen)
 {
     static const struct claim *const claims[] = {[CHECK_FREED_TWICE] = &POINTER_FREED_TWICE,

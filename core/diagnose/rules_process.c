@@ -60,7 +60,7 @@ struct finding process_stage(const struct observations *seen)
                                                  [STAGE_EXIT] = &DURING_EXIT,
                                                  [STAGE_OTHER_THREADS_EXIT] = &DURING_OTHER_THREADS_EXIT};
     bool is_own = seen->signal.sender == SENDER_KERNEL || seen->signal.sender == SENDER_ITSELF;
-    return is_own ? (struct finding){.claim = claims[seen->calls.stage]} : NOTHING;
+    return is_own && seen->guard.stop != GUARD_AT_EXIT ? (struct finding){.claim = claims[seen->calls.stage]} : NOTHING;
 }
 
 struct finding unconstructed_global(const struct observations *seen)

@@ -84,6 +84,12 @@ struct finding null_source(const struct observations *seen)
     return found;
 }
 
+struct finding dead_frame(const struct observations *seen)
+{
+    return (struct finding){&READ_FROM_DEAD_FRAME, .expression = seen->value.name,
+                            .address = KNOWN(seen->dead_frame.address)};
+}
+
 struct finding watched_store(const struct observations *seen)
 {
     static const char *const starts[] = {[WORD_OF_PROGRAM] = "since it started",

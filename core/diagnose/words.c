@@ -9,6 +9,11 @@
 #define AFTER "[ after {seconds} s]"
 #define NO_REPORT "no report could be made"
 #define TRAP "reached a trap: __builtin_trap, a failed check, or code that the compiler knows to be undefined"
+// It has a remark, which is empty, only if it is the cause.
+#define CAUGHT(what, more)                                                                                             \
+    "{remark}The cause, caught by a guarded heap in another run, is " what more ".|"                           \
+    "In another run, a guarded heap caught " what "[ at {place}]" more                                           \
+    ". It is not known to be this crash's cause."
 #define IN_EXIT ", which runs exit handlers and destroys global objects."
 
 // clang-format off
@@ -135,6 +140,12 @@ const struct claim
     PADDING_CHANGED_BY_EXIT = {KIND_OUT_OF_BOUNDS, FACT_OUT_OF_BOUNDS, .title = "write out of bounds",
         "something has written {remark} of this block of {size:byte}, at offset {offset}",
         .detail = "That was found when the program exited."},
+    RERUN_USED_FREED_BLOCK = {.fact = FACT_USE_AFTER_FREE,
+        .detail = CAUGHT("a use after free", ": {article} {access}[ at offset {offset}] in a freed block of {size:byte}")},
+    RERUN_CROSSED_BOUNDS = {.fact = FACT_OUT_OF_BOUNDS,
+        .detail = CAUGHT("{article} {access} out of bounds", ": at offset {offset} of a block of {size:byte}")},
+    RERUN_FREED_TWICE = {.fact = FACT_DOUBLE_FREE, .detail = CAUGHT("a double free", " of a block of {size:byte}")},
+    RERUN_FREED_BADLY = {.fact = FACT_INVALID_FREE, .detail = CAUGHT("a bad free", "")},
 
     // The heap.
     BLOCK_FREED_TWICE = {KIND_HEAP_CORRUPTION, FACT_DOUBLE_FREE, .title = "double free",
@@ -198,6 +209,9 @@ const struct claim
     NULL_FROM_ALLOCATION = {.fact = FACT_NULL_FROM_ALLOCATION,
         .detail = "The value comes from an allocation, {function}."},
     NULL_FROM_SEARCH = {.fact = FACT_NULL_FROM_SEARCH, .detail = "The value comes from a search, {function}."},
+    READ_FROM_DEAD_FRAME = {.fact = FACT_DEAD_FRAME,
+        .detail = "[{expression}|The value] was read from {address}, in the frame of a function that has returned. A pointer, a "
+                  "reference or a capture has outlived that function's local variable."},
     WORD_STORED = {.fact = FACT_STORED, .record = "{expression} was [set to {name}|overwritten]."},
     WORD_NEVER_SET = {.fact = FACT_NEVER_SET,
         .detail = "{expression} was never set: the program stored nothing there {remark}."},

@@ -3,7 +3,9 @@
 #include "core/attribute/attribute.h"
 #include "core/base/worker.h"
 #include "core/diagnose/diagnose.h"
+#include "core/observe/blame/assertion.h"
 #include "core/observe/blame/bad_value.h"
+#include "core/observe/blame/dead_frame.h"
 #include "core/observe/blame/trail.h"
 #include "core/observe/blame/word.h"
 #include "core/observe/calls.h"
@@ -85,6 +87,8 @@ static const struct pass passes[] = {
     {COMPLETE,     CRASH | ERROR,        .examine = examine_heap_history, .subject = "the heap history"},
     {COMPLETE,     CRASH,                .examine = examine_freed_pointer, .subject = "the pointer that was freed"},
     {COMPLETE,     CRASH,                .examine = examine_lifetimes, .subject = "objects that are not alive"},
+    {COMPLETE,     CRASH,                .examine = examine_dead_frame},
+    {COMPLETE,     CRASH,                .examine = examine_assertion, .subject = "the assertion's value"},
     {COMPLETE,     CRASH | ERROR,        .examine = examine_other_threads, .subject = "the other threads"},
     {COMPLETE,     CRASH | ERROR | HANG, .examine = examine_test, .subject = "the test's name"},
     {COMPLETE,     CRASH,                .examine = examine_word, .subject = "the word that was overwritten"},
@@ -92,6 +96,7 @@ static const struct pass passes[] = {
     {COMPLETE,     CRASH | ERROR,        .analyze = analyze_frames},
     {COMPLETE,     ANY,                  .conclude = observe_calls},
     {COMPLETE,     ANY,                  .conclude = diagnose},
+    {COMPLETE,     CRASH,                .examine = examine_suspects, .subject = "blocks to guard"},
     {COMPLETE,     CRASH,                .analyze = diagnose_next_step, .subject = "a way to the cause"},
     {COMPLETE,     ANY,                  .conclude = analyze_missing_info},
     {COMPLETE,     ANY,                  .analyze = diagnose_hints},

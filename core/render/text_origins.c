@@ -35,7 +35,9 @@ static const char *origin_event(struct writer *writer, const struct origin *orig
                             origin->value ? "set to " : "overwritten", origin->value ? origin->value : "");
     case ROLE_FREED:
     case ROLE_ALLOCATED:
-        return origin->culprit ? arena_printf(arena, "the block was %s", role_vocabulary.words[origin->role]) : NULL;
+        return origin->culprit ? arena_printf(arena, "the block%s%s was %s", origin->name ? " that holds " : "",
+                                              origin->name ? origin->name : "", role_vocabulary.words[origin->role])
+                               : NULL;
     case ROLE_LAST_FREED:
     case ROLE_LAST_ALLOCATED:
         return origin->culprit ? arena_printf(arena, "the last of several blocks at that address was %s",

@@ -137,6 +137,21 @@ static const struct field watched_word_fields[] = {
     FIELD(watched_word, entry_stack_pointer, HEX),
     FIELD(watched_word, block_record, HEX),
     FIELD(watched_word, may_be_reallocated, FLAG),
+    FIELD(watched_word, is_number, FLAG),
+    FIELD(watched_word, is_source, FLAG),
+    {0},
+};
+static const struct field suspect_site_fields[] = {
+    FIELD(suspect_site, site, HEX),
+    FIELD(suspect_site, skipped, HEX),
+    {0},
+};
+static const struct field heap_clues_fields[] = {
+    NESTED(heap_clues, suspects, OBJECTS, suspect_site),
+    FIELD(heap_clues, has_read_heap, FLAG),
+    FIELD(heap_clues, caught_site, HEX),
+    FIELD(heap_clues, is_padding, FLAG),
+    FIELD(heap_clues, is_before, FLAG),
     {0},
 };
 static const struct field report_signal_fields[] = {
@@ -197,6 +212,7 @@ const struct field report_fields[] = {
     NESTED(report, modules, OBJECTS, report_module),
     OPTIONAL_FIXED(report, why),
     {MEMBER(report, word, OBJECT_POINTER), SHAPE(watched_word), .is_optional = true},
+    {MEMBER(report, clues, OBJECT_POINTER), SHAPE(heap_clues), .is_optional = true},
     FIXED(report, hints, TEXTS),
     {0},
 };

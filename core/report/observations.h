@@ -269,6 +269,22 @@ struct seen_store {
     enum word_owner owner;
 };
 
+// What the guarded heap has found in another run.
+struct seen_memory_error {
+    enum witness where;
+    enum fact fact;
+    enum access access;
+    struct amount size, offset;
+    bool is_cause;     // its block is from the same allocation stack as one at the crash's damage
+    const char *place; // if the report has no origin for it
+};
+
+// The bad value was read through a pointer into a part of the stack that no call has any more.
+struct seen_dead_frame {
+    enum witness where;
+    uint64_t address;
+};
+
 // What `why` could do here.
 struct seen_word {
     enum witness where;
@@ -296,6 +312,8 @@ struct observations {
     struct seen_announcement announcement;
     struct seen_location location;
     struct seen_death death;
+    struct seen_dead_frame dead_frame;
+    struct seen_memory_error memory_error;
     struct seen_word word;
     struct seen_store store;
 };

@@ -295,3 +295,9 @@ int64_t frames_least_recursing(const struct frames *frames)
         most = frame->repeats > most ? frame->repeats : most;
     return (most - 1) / SHARE + 1;
 }
+
+void report_drop_clues(struct report *report)
+{
+    report->word = NULL;
+    report->clues = NULL;
+}

@@ -176,6 +176,20 @@ struct watched_word {
     uint64_t function_entry, entry_stack_pointer;
     uint64_t block_record;   // in the heap history, for a word in a live block
     bool may_be_reallocated; // so that the block may have kept what an earlier one held
+    bool is_number;          // and no pointer
+    bool is_source;          // a store has only copied its value towards the crash
+};
+
+struct suspect_site {
+    uint64_t site, skipped; // see RUN_GUARD_VARIABLE
+};
+
+// For `why`. All but the first need a run with the guarded heap's library.
+struct heap_clues {
+    bool has_read_heap; // the bad value was read from memory that is neither a stack nor a module's
+    struct suspect_sites VECTOR_OF(struct suspect_site) suspects;
+    uint64_t caught_site;       // of the block that the guarded heap has stopped at, or 0
+    bool is_padding, is_before; // only what a write left was found; in front of the block
 };
 
 struct note {
@@ -239,7 +253,8 @@ struct report {
     struct origins VECTOR_OF(struct origin) origins;
     struct strings hints;
     const char *why;           // the command that would find the store
-    struct watched_word *word; // only on its way to that command
+    struct watched_word *word; // these two only on their way to that command
+    struct heap_clues *clues;
     struct notes VECTOR_OF(struct note) notes;
 
     // Not saved.
@@ -266,6 +281,8 @@ const struct frame *trail_step_frame(const struct report *report, const struct t
 const char *report_kind_word(const struct report *report);
 // NULL if a saved report gave none.
 const char *report_value_state_word(const struct report_value *value);
+// What is only for `why`.
+void report_drop_clues(struct report *report);
 // Each text is noted once.
 void report_add_note(struct report *report, struct note note);
 PRINTF_LIKE(2) void report_note(struct report *report, const char *format, ...);

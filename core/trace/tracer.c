@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -234,11 +235,13 @@ static void tasks_kill(struct tracing *tracing)
 enum trace_result command_trace(const struct trace_request *request)
 {
     SCOPED_ARENA(arena);
-    struct tracing tracing = {arena, request->client, request->context,
-                              .root = traced_fork(request->client->see_exit ? PTRACE_O_TRACEEXIT : 0)};
+    const struct trace_client *client = request->client;
+    struct tracing tracing = {arena, client, request->context,
+                              .root = client ? traced_fork(client->see_exit ? PTRACE_O_TRACEEXIT : 0) : fork()};
     if (tracing.root < 0)
-        return TRACE_DENIED;
+        return client ? TRACE_DENIED : TRACE_NOT_STARTED;
     if (tracing.root == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
         request->prepare(request->argument);
         execvp(request->command[0], request->command);
         _exit(1);

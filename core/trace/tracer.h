@@ -7,6 +7,7 @@ enum trace_result {
     TRACE_FINISHED,
     TRACE_INTERRUPTED,
     TRACE_TOO_SLOW,
+    TRACE_NOT_STARTED,
     TRACE_DENIED,
     TRACE_NO_WATCHPOINTS,
     TRACE_EXCLUSIVE_ACCESS
@@ -38,14 +39,14 @@ struct trace_client {
 
 struct trace_request {
     char **command;
-    const struct trace_client *client;
+    const struct trace_client *client; // with none, the command is only waited for
     void *context;
     void (*prepare)(const void *argument); // in the command's process
     const void *argument;
     double seconds;
 };
 
-// All signals must be blocked. No process of the run is left when this returns.
+// All signals must be blocked. No traced process is left when this returns.
 enum trace_result command_trace(const struct trace_request *request);
 // Returns 0 in the child, once that is traced, and -1 on failure.
 int traced_fork(long more_options);

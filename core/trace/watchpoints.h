@@ -18,3 +18,5 @@ enum stop_outcome { STOP_IS_PROGRAMS, STOP_IS_OURS, STOP_LOSES_WATCH, STOP_AT_EX
 
 enum stop_outcome watchpoints_see_signal(struct task *task, int signal, unsigned *hits);
 MUST_CHECK bool traced_instruction_read(int tid, uint64_t address, struct instruction *instruction);
+
+#define RANDOMISATION_REMEDY "under Docker, add --security-opt seccomp=unconfined"

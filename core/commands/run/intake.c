@@ -44,7 +44,7 @@ struct cause *intake_add(struct intake *intake, struct report *report, bool is_s
     if (!cause)
         return NULL;
     bool is_new = cause->count == 1;
-    report->word = NULL;
+    report_drop_clues(report);
     bool is_left_to_why = intake->is_for_why && (is_new || report->kind == KIND_UNREPORTED);
     if (!is_saved && !is_left_to_why)
         intake->has_failed_to_save |= !output_save(intake->settings, report);

@@ -55,7 +55,7 @@ static struct report *stop_inspect(void *argument, struct error *error)
     report->seen.children = (struct seen_children){SEEN_IN_RERUN, stop->catch->fatal_signals};
     passes_find_culprit(&examination);
     passes_complete(&examination);
-    report->word = NULL;
+    report_drop_clues(report);
     return report;
 }
 

@@ -21,6 +21,10 @@ struct history {
     uint64_t value;   // the last that is known
     uint64_t located; // what the word's load has read from last, where the crash does not tell
     struct store last, loaded;
+    // As they were at that load.
+    struct wire_block loaded_block;
+    uint64_t loaded_value;
+    bool is_loaded_as_at_start;
 };
 
 static bool word_read(const struct history *history, uint64_t *value)
@@ -150,6 +154,9 @@ static void hits_see(struct task *task, unsigned hits)
     }
     if (hits >> ON_ACCESS & 1 && registers.values[REGISTER_PC] == history->word->load_end) {
         history->loaded = history->last;
+        history->loaded_block = block_read(history);
+        history->is_loaded_as_at_start = word_read(history, &history->loaded_value) &&
+                                         history->loaded_value == (history->has_value ? history->value : 0);
         history->was_loaded = true;
     }
 }
@@ -172,10 +179,15 @@ static void crash_see(struct history *history, int tid)
     watched.store = arena_copy(run->arena, store, sizeof *store);
     // Memory that was mapped later started as zeros.
     watched.is_as_at_start = watched.value == (history->has_value ? history->value : 0);
+    if (history->word->is_source) { // what has happened to it since does not matter
+        watched.block = history->loaded_block;
+        watched.value = history->loaded_value;
+        watched.is_as_at_start = history->is_loaded_as_at_start;
+    }
     watched.is_by_crashed_thread = store->moment.tid == tid;
     if (store->has_happened && (store->value == history->word->value || history->word->is_random))
         store_origin_take(run->crash, moment_target(scratch, tid, history->memory, &store->moment), run->settings,
-                          &watched.origin, &watched.notes);
+                          &watched.found);
     VECTOR_PUSH(run->arena, &run->crashes, watched);
 }
 

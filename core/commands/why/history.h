@@ -22,8 +22,7 @@ struct watched_crash {
     bool is_as_at_start, is_by_crashed_thread, was_loaded;
     struct wire_block block;
     struct store *store;
-    struct origin origin; // the store's, if it left the bad value
-    struct notes notes;   // about that
+    struct store_finding found; // if the store left the bad value
 };
 
 struct watched_crashes VECTOR_OF(struct watched_crash);

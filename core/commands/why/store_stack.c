@@ -1,16 +1,21 @@
 #include "core/commands/why/store_stack.h"
 
 #include "core/attribute/attribute.h"
+#include "core/base/worker.h"
 #include "core/commands/why/shared_store.h"
+#include "core/flow/slice/lift.h"
 #include "core/flow/slice/term_value.h"
 #include "core/inspect/inspection.h"
 #include "core/inspect/isolated.h"
+#include "core/observe/blame/word.h"
+#include "core/observe/heap/heap.h"
 #include "core/report/json.h"
 #include "core/runtime/shim/records.h"
 #include "core/source/excerpt.h"
 #include "core/stack/code.h"
 #include "core/stack/report_frames.h"
 #include "core/stack/tail_calls.h"
+#include "core/trace/watchpoints.h"
 
 struct job {
     struct target *target;
@@ -89,7 +94,39 @@ static void second_frame_blur(struct frames *frames)
     frames->count = kept;
 }
 
-// The answer is the crash's report, with this store as its only origin, and only the notes about that.
+// Where the stored value had been loaded from, if the store did no more than copy it.
+static struct watched_word *source_find(struct examination *examination, const struct watched_word *word,
+                                        const struct frame *culprit)
+{
+    struct activation *activation = activation_at(examination, 0);
+    const struct instruction *store =
+        activation_is_traceable(activation) ? activation_instruction(activation, activation->node) : NULL;
+    if (!store || store->operation != OPERATION_MOVE || store->operands[0].type != OPERAND_MEMORY ||
+        store->operands[0].size != (unsigned)word->size || word->is_random || word->is_allocators)
+        return NULL;
+    struct chain chain = chain_follow(activation, operand_lift(activation, activation->node, &store->operands[1]),
+                                      word->value, (unsigned)word->size, false);
+    if (!chain.links.count || chain.is_cut || chain_end(&chain)->term->sort != TERM_LOAD)
+        return NULL;
+    const struct frames *frames = report_frames(examination->report);
+    const struct frame_statement *opened =
+        culprit ? frame_statement_open(examination, (int)(culprit - frames->items)) : NULL;
+    word_from_load(examination, &chain, opened ? load_name(opened, &chain) : NULL);
+    const struct link *end = chain_end(&chain);
+    const struct instruction *load = instruction_last_part(activation_instruction(end->activation, end->term->node));
+    struct watched_word source = word_placed(examination, examination->word);
+    if (!source.address || source.address == word->address || source.size != word->size ||
+        !watchpoint_fits(source.address, source.size))
+        return NULL;
+    source.load_end = load->address + load->size;
+    source.crash_address = word->crash_address;
+    source.is_number = word->is_number;
+    source.is_source = true;
+    heap_word_block_find(examination, &source);
+    return arena_copy(examination->arena, &source, sizeof source);
+}
+
+// The answer is the crash's report, with only the origins and notes about this store, and its source as the word.
 static struct report *stack_inspect(void *argument, struct error *error)
 {
     (void)error;
@@ -107,22 +144,30 @@ static struct report *stack_inspect(void *argument, struct error *error)
     if (is_vague)
         second_frame_blur(&origin->frames);
     scratch->process = answer->process;
+    report_thread(scratch)->frames = origin->frames;
     analyze_frames(scratch, job->settings);
-    answer->origins = scratch->origins;
     answer->notes.count = 0;
     if (origin->culprit && origin->culprit == origin->frames.items)
         shared_store_place(answer, activation_at(&examination, 0), origin->culprit);
     origin->source = origin->culprit ? excerpt_read(answer, origin->culprit, 0) : NULL;
+    answer->word = NULL;
+    if (!is_vague && worker_step_begin("the source of a copy")) {
+        examination.is_for_why = true;
+        answer->word = source_find(&examination, job->crash->word, origin->culprit);
+        analyze_frames(scratch, job->settings);
+        worker_step_end();
+    }
+    answer->origins = scratch->origins;
     return answer;
 }
 
 void store_origin_take(const struct report *crash, struct target *target, const struct settings *settings,
-                       struct origin *origin, struct notes *notes)
+                       struct store_finding *found)
 {
     struct job job = {target, settings, crash};
     const struct report *answer = isolated_report(crash->arena, stack_inspect, &job, settings);
     if (answer) {
-        *origin = answer->origins.items[0];
-        *notes = answer->notes;
+        *found = (struct store_finding){answer->origins.items[0], answer->notes, answer->word,
+                                        answer->origins.count > 1 ? &answer->origins.items[1] : NULL};
     }
 }

@@ -16,7 +16,9 @@ void verdict_refuse(struct report *crash, const char *reason, ...)
 {
     va_list arguments;
     va_start(arguments, reason);
-    report_note(crash, "The store was not found: %s.", arena_vprintf(crash->arena, reason, arguments));
+    report_note(crash, "The store%s was not found: %s.",
+                crash->word && crash->word->is_source ? " to the copy's source" : "",
+                arena_vprintf(crash->arena, reason, arguments));
     va_end(arguments);
 }
 
@@ -24,12 +26,13 @@ bool verdict_needs_loads(const struct report *crash, const struct watched_crash 
 {
     if (!crash->word->load_end || !watched->store->has_happened)
         return false;
-    if (watched->store->value != crash->word->value || !watched->is_by_crashed_thread || !watched->origin.frames.count)
+    if (watched->store->value != crash->word->value || !watched->is_by_crashed_thread ||
+        !watched->found.origin.frames.count)
         return true;
     // A store after the load was made under the function that loaded.
     const struct trail *trail = &crash->trail;
     const struct frame *loader = trail->count ? trail_step_frame(crash, &trail->items[trail->count - 1]) : NULL;
-    FOR_EACH (frame, &watched->origin.frames)
+    FOR_EACH (frame, &watched->found.origin.frames)
         if (!loader || text_equal(frame->function, loader->function) || frame->address == loader->address)
             return true;
     return !loader || trail->items[trail->count - 1].how != HOW_LOADED;
@@ -37,14 +40,17 @@ bool verdict_needs_loads(const struct report *crash, const struct watched_crash 
 
 static const char *word_name(const struct report *crash)
 {
-    return crash->word->name ? crash->word->name : "The word that the value was read from";
+    return crash->word->name        ? crash->word->name
+           : crash->word->is_source ? "The word that it was copied from"
+                                    : "The word that the value was read from";
 }
 
 static const char *value_text(const struct report *crash, uint64_t value)
 {
     if (value)
         return arena_printf(crash->arena, "0x%" PRIx64, value);
-    return crash->word->size == WORD_SIZE && crash->kind != KIND_DIVISION_BY_ZERO && !crash->word->is_allocators
+    return crash->word->size == WORD_SIZE && crash->kind != KIND_DIVISION_BY_ZERO && !crash->word->is_allocators &&
+                   !crash->word->is_number
                ? "NULL"
                : "0";
 }
@@ -71,7 +77,7 @@ static unsigned allocator_roles(const struct frames *frames)
 static void stored_origin_add(struct report *crash, const struct watched_crash *watched, bool shows_values)
 {
     const struct store *store = watched->store;
-    struct origin *origin = VECTOR_PUSH(crash->arena, &crash->origins, watched->origin);
+    struct origin *origin = VECTOR_PUSH(crash->arena, &crash->origins, watched->found.origin);
     origin->name = word_name(crash);
     if (shows_values && !crash->word->is_random) {
         origin->value = value_text(crash, store->value);
@@ -79,7 +85,7 @@ static void stored_origin_add(struct report *crash, const struct watched_crash *
     }
     origin->thread =
         watched->is_by_crashed_thread || store->is_inherited ? NULL : arena_strdup(crash->arena, store->thread_name);
-    FOR_EACH (note, &watched->notes)
+    FOR_EACH (note, &watched->found.notes)
         report_add_note(crash, *note);
     if (store->is_inherited)
         report_note(crash, "That store was made before this process was forked.");
@@ -91,7 +97,7 @@ static void stored_origin_add(struct report *crash, const struct watched_crash *
 static void earlier_store_judge(struct report *crash, const struct watched_crash *watched)
 {
     bool was_live = watched->store->block.address == watched->block.address && !watched->store->block.freed;
-    unsigned roles = allocator_roles(&watched->origin.frames);
+    unsigned roles = allocator_roles(&watched->found.origin.frames);
     if ((roles & ALLOCATOR_GIVES) && (roles & ALLOCATOR_TAKES))
         verdict_refuse(crash, "realloc copied the word here, and its earlier place was not watched");
     else if (was_live && crash->word->may_be_reallocated)
@@ -103,7 +109,7 @@ static void earlier_store_judge(struct report *crash, const struct watched_crash
 static void store_judge(struct report *crash, const struct watched_crash *watched, bool shows_values)
 {
     const struct watched_word *word = crash->word;
-    const struct frames *frames = &watched->origin.frames;
+    const struct frames *frames = &watched->found.origin.frames;
     if (!frames->count)
         verdict_refuse(crash, "its stack could not be read");
     else if (word->is_allocators && allocator_roles(frames))
@@ -116,15 +122,16 @@ static void store_judge(struct report *crash, const struct watched_crash *watche
         stored_origin_add(crash, watched, shows_values);
 }
 
-void verdict_give(struct report *crash, const struct report *again, const struct watched_crash *watched,
+bool verdict_give(struct report *crash, const struct report *again, const struct watched_crash *watched,
                   bool shows_values)
 {
-    const struct watched_word *word = again->word;
+    const struct watched_word *word = crash->word->is_source ? crash->word : again->word;
+    size_t origin_count = crash->origins.count;
     const struct store *store = watched->store;
     bool is_untouched =
         !store->has_happened && watched->value == word->value && watched->is_as_at_start && !word->is_shared;
     if (word->value != crash->word->value && !word->is_random)
-        verdict_refuse(crash, "the second run crashed on another value");
+        verdict_refuse(crash, "a later run crashed on another value");
     else if (!store->has_happened && word->may_be_reallocated)
         verdict_refuse(crash, "%s", MAY_BE_KEPT);
     else if (is_untouched && !word->is_allocators)
@@ -135,4 +142,9 @@ void verdict_give(struct report *crash, const struct report *again, const struct
         verdict_refuse(crash, "the word was changed again after the bad value had been read");
     else
         store_judge(crash, watched, shows_values);
+    bool is_copy = crash->origins.count > origin_count && watched->found.source;
+    if (is_copy && watched->found.source_allocation)
+        VECTOR_PUSH(crash->arena, &crash->origins, *watched->found.source_allocation)->name =
+            watched->found.source->name;
+    return is_copy;
 }

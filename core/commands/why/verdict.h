@@ -5,7 +5,8 @@
 
 // Adds the `stored` origin to the crash's report, or a sentence or a note that says why there is none.
 // `again` is the report of the process that the watched is of.
-void verdict_give(struct report *crash, const struct report *again, const struct watched_crash *watched,
+// Returns whether the store that it has found only copied the value.
+bool verdict_give(struct report *crash, const struct report *again, const struct watched_crash *watched,
                   bool shows_values);
 // Whether the last store may have come after the crash had read the word, so that only watching loads can tell.
 bool verdict_needs_loads(const struct report *crash, const struct watched_crash *watched);

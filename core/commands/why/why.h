@@ -4,4 +4,4 @@
 #include "core/commands/run/run.h"
 
 // `ending` is the first run's.
-enum run_result why_run(char **command, struct settings *settings, struct ending *ending);
+enum run_result why_run(char **command, const struct settings *settings, struct ending *ending);

@@ -1,6 +1,7 @@
 #include "core/observe/blame/word.h"
 
 #include "core/base/text.h"
+#include "core/flow/name/naming.h"
 #include "core/flow/slice/lift.h"
 #include "core/observe/fault/fault.h"
 #include "core/observe/heap/heap.h"
@@ -81,29 +82,60 @@ static bool path_lies_at(const struct statement *statement, const struct path *p
            value.location.address == address;
 }
 
+void word_from_load(struct examination *examination, const struct chain *chain, const char *name)
+{
+    const struct link *end = chain_end(chain);
+    const struct instruction *load = instruction_last_part(activation_instruction(end->activation, end->term->node));
+    struct watched_word word = {
+        .size = (int)(end->term->size < end->size ? end->term->size : end->size), .value = end->value, .name = name};
+    word.load_end = load_is_fresh(chain) ? 0 : load->address + load->size;
+    if (load_locate(end, &word))
+        examination->word = word;
+}
+
+const char *load_name(const struct frame_statement *opened, const struct chain *chain)
+{
+    const struct link *end = chain_end(chain);
+    const struct place *place = end->activation == opened->site.activation
+                                    ? place_in_call(end->activation, end->term->node, opened->site.place)
+                                    : NULL;
+    if (!place)
+        return NULL;
+    struct scope scope = scope_open(end->activation, place, end->term->node);
+    struct statement statement = {&scope, frame_tokens(opened->site.examination, opened->site.frame, place->line),
+                                  place->line, place->column, &opened->site};
+    struct paths paths = {0};
+    struct candidates candidates = {0};
+    load_paths_add(&scope, end->term, &paths);
+    FOR_EACH (path, &paths)
+        VECTOR_PUSH(opened->site.examination->arena, &candidates, {.path = *path});
+    return name_choose(&statement, &candidates).text;
+}
+
 void word_from_chain(const struct frame_statement *culprit, const struct chain *chain, const struct name *name)
 {
     struct examination *examination = culprit->site.examination;
     const struct trail *trail = &examination->report->trail;
     const struct link *end = chain_end(chain);
-    struct watched_word word = {.size = (int)end->size, .value = end->value, .name = name->text};
-    if (end->term->sort == TERM_LOAD && load_locate(end, &word)) {
-        const struct instruction *load =
-            instruction_last_part(activation_instruction(end->activation, end->term->node));
-        word.size = (int)(end->term->size < end->size ? end->term->size : end->size);
-        word.load_end = load_is_fresh(chain) ? 0 : load->address + load->size;
-        const struct trail_step *last = trail->count ? &trail->items[trail->count - 1] : NULL;
-        if (!last || last->how == HOW_LOADED || trail->count > 1 || !name->text || !path_is_local(name->path))
-            word.name = last && last->how == HOW_LOADED ? last->expression : NULL;
-        // That is the variable which it was loaded into.
-        if (name->text && path_is_local(name->path) && text_equal(word.name, name->text) &&
-            (word.load_start || !path_lies_at(&culprit->statement, name->path, word.address)))
-            word.name = NULL;
-    } else if (end->term->sort != TERM_RESULT || !load_is_fresh(chain) ||
-               !held_pointer_address(culprit, name, &word.address)) {
+    if (end->term->sort == TERM_RESULT) {
+        struct watched_word word = {.size = (int)end->size, .value = end->value, .name = name->text};
+        if (load_is_fresh(chain) && held_pointer_address(culprit, name, &word.address))
+            examination->word = word;
         return;
     }
-    examination->word = word;
+    if (end->term->sort != TERM_LOAD)
+        return;
+    struct watched_word *word = &examination->word;
+    const struct trail_step *last = trail->count ? &trail->items[trail->count - 1] : NULL;
+    bool is_local = name->text && path_is_local(name->path);
+    if (last && last->how == HOW_LOADED)
+        word_from_load(examination, chain, last->expression);
+    else
+        word_from_load(examination, chain, trail->count == 1 && is_local ? name->text : NULL);
+    // That is the variable which it was loaded into.
+    if (is_local && text_equal(word->name, name->text) &&
+        (word->load_start || !path_lies_at(&culprit->statement, name->path, word->address)))
+        word->name = NULL;
 }
 
 // It lies in the thread's own block, or in a variable of the loader's, of which the program may have a copy.
@@ -196,6 +228,8 @@ static struct watched_word word_choose(struct examination *examination)
 {
     const struct report *report = examination->report;
     struct watched_word word = examination->word;
+    if (report->seen.guard.where || report->seen.dead_frame.where)
+        return (struct watched_word){0};
     if (report->seen.block.where && report->seen.block.relation == BLOCK_HOLDS_FREED_POINTER)
         return header_word(examination);
     if (report_has_fact(report, FACT_STACK_SMASHED)) {
@@ -207,6 +241,11 @@ static struct watched_word word_choose(struct examination *examination)
         return whole_word(examination, return_slot(examination), "The return address");
     if (word.load_start && !word.address)
         return word;
+    return word_placed(examination, word);
+}
+
+struct watched_word word_placed(struct examination *examination, struct watched_word word)
+{
     const struct mapping *mapping = target_mapping(examination->target, word.address);
     if (!mapping || !mapping->writable)
         return (struct watched_word){0};

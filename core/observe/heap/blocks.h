@@ -15,3 +15,7 @@ struct found_block block_holding(struct target *target, uint64_t address);
 // Records the block as the one that the failure is about, and adds its origins.
 void block_report(struct examination *examination, const struct wire_block *block, uint64_t address,
                   enum block_relation relation);
+// A wire_stack's name in any run, or 0.
+uint64_t stack_site_name(struct target *target, uint64_t stack);
+// Adds the site to the report's clues.
+void suspect_add(struct examination *examination, uint64_t stack);

@@ -53,6 +53,21 @@ static struct wire_block block_meant(struct examination *examination, const stru
     return pointer - start.address < start.size ? start : near;
 }
 
+static void catch_report(struct examination *examination, const struct wire_block *block, uint64_t address,
+                         enum block_relation relation)
+{
+    struct report *report = examination->report;
+    block_report(examination, block, address, relation);
+    if (!examination->is_for_why)
+        return;
+    report->clues = ARENA_NEW(report->arena, struct heap_clues);
+    *report->clues = (struct heap_clues){.caught_site = stack_site_name(examination->target, block->allocated),
+                                         .is_padding = relation == BLOCK_IS_GUARDED &&
+                                                       examination->target->signal.si_signo == SIGABRT,
+                                         .is_before = address < block->address};
+    suspect_add(examination, block->allocated);
+}
+
 static void failure_see(struct examination *examination, const struct guard *guard)
 {
     struct report *report = examination->report;
@@ -60,7 +75,7 @@ static void failure_see(struct examination *examination, const struct guard *gua
     struct wire_block block = block_near(examination->target, guard, address);
     bool is_inside = address - block.address < block.size || address == block.address;
     if (block.address && (failure != WIRE_BAD_FREE || is_inside))
-        block_report(examination, &block, address,
+        catch_report(examination, &block, address,
                      failure == WIRE_BAD_FREE ? BLOCK_HOLDS_FREED_POINTER : BLOCK_IS_GUARDED);
     if (failure == WIRE_BAD_FREE)
         report->seen.freed_pointer = (struct seen_freed_pointer){report->witness, .is_foreign = !is_inside};
@@ -79,7 +94,7 @@ static void fault_see(struct examination *examination, const struct guard *guard
         address / page_size - first <= (block.address + block.size - (block.size > 0)) / page_size - first;
     if (!block.address || (is_own_pages && !block.freed))
         return;
-    block_report(examination, &block, address, BLOCK_IS_GUARDED);
+    catch_report(examination, &block, address, BLOCK_IS_GUARDED);
     report->seen.guard = (struct seen_guard){report->witness, GUARD_AT_ACCESS};
 }
 

@@ -11,6 +11,8 @@ void examine_heap_history(struct examination *examination);
 bool heap_freed_block_report(struct examination *examination, uint64_t address, enum block_relation relation);
 // If the word lies in a live block, says which, and adds where that was allocated.
 void heap_word_block_find(struct examination *examination, struct watched_word *word);
+// For `why`: whose blocks to guard.
+void examine_suspects(struct examination *examination);
 // Whether the culprit has given free what no allocator can have returned.
 void examine_freed_pointer(struct examination *examination);
 // Of the variables that the culprit's line uses: one that leads into a freed block, or a global that is not

@@ -1,0 +1,149 @@
+#include "core/commands/why/inquiry.h"
+
+#include "core/base/text.h"
+#include "core/commands/run/descendants.h"
+#include "core/commands/run/preload.h"
+#include "core/report/json.h"
+#include "core/target/proc.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+
+struct collection {
+    struct arena *arena;
+    struct report_list *reports;
+};
+
+static void report_collect(const struct wire_notice *notice, struct report *report, void *argument)
+{
+    (void)notice;
+    struct collection *collection = argument;
+    struct report *kept = report ? report_copy(collection->arena, report) : NULL;
+    if (kept)
+        VECTOR_PUSH(collection->arena, collection->reports, kept);
+}
+
+const char *rerun_failure_reason(enum trace_result result)
+{
+    switch (result) {
+    case TRACE_DENIED:
+        return ptrace_scope() > 1 ? "ptrace is denied here (see kernel.yama.ptrace_scope)"
+                                  : "ptrace is denied here (in a container, add --cap-add SYS_PTRACE)";
+    case TRACE_NO_WATCHPOINTS:
+        return "this machine has no hardware watchpoints";
+    case TRACE_EXCLUSIVE_ACCESS:
+        return "the word is changed by exclusive loads and stores, which a watchpoint keeps from succeeding";
+    case TRACE_INTERRUPTED:
+        return "a later run was interrupted";
+    case TRACE_NOT_STARTED:
+        return "another run could not be prepared";
+    default:
+        return "a later run took too long, as it does when a watched word is written very often";
+    }
+}
+
+const char *rerun_difference(const struct report *crash, const struct report_list *reports)
+{
+    const char *difference = "a later run did not crash";
+    FOR_EACH (report, reports) {
+        if (text_equal((*report)->fingerprint, crash->fingerprint))
+            return NULL;
+        if ((*report)->kind != KIND_ERROR)
+            difference = "a later run crashed elsewhere";
+    }
+    return difference;
+}
+
+void descendants_kill(void)
+{
+    SCOPED_ARENA(arena);
+    struct descendants tree = tree_list(arena);
+    FOR_EACH (process, &tree)
+        kill(process->pid, SIGKILL);
+}
+
+struct preparation {
+    const struct inquiry *inquiry;
+    struct strings variables; // "NAME=value"
+};
+
+static void rerun_prepare(const void *argument)
+{
+    const struct preparation *preparation = argument;
+    struct rlimit core;
+    if (getrlimit(RLIMIT_CORE, &core) == 0) // the first run's stays
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, core.rlim_max});
+    FOR_EACH (variable, &preparation->variables)
+        putenv((char *)*variable);
+    silence_apply(&preparation->inquiry->silence);
+    sigprocmask(SIG_SETMASK, &preparation->inquiry->mask, NULL);
+}
+
+static enum trace_result command_rerun(struct inquiry *inquiry, const struct rerun *rerun, struct strings variables)
+{
+    if (!input_replay(&inquiry->input))
+        return TRACE_NOT_STARTED;
+    fprintf(stderr, "faultline why: running the command again %s, without its output\n", rerun->purpose);
+    inquiry->silence = silence_start();
+    enum trace_result result =
+        command_trace(&(struct trace_request){inquiry->command, rerun->client, rerun->context, rerun_prepare,
+                                              &(struct preparation){inquiry, variables}, inquiry->seconds});
+    silence_stop(&inquiry->silence);
+    input_stop(&inquiry->input);
+    inquiry->is_interrupted |= result == TRACE_INTERRUPTED;
+    if (result != TRACE_FINISHED)
+        descendants_kill();
+    return result;
+}
+
+static bool guard_variables_add(const struct inquiry *inquiry, struct arena *arena, const struct rerun *rerun,
+                                struct strings *variables)
+{
+    struct settings guarded = *inquiry->settings;
+    guarded.guard = true;
+    const char *preload = preload_list(&guarded);
+    if (!preload)
+        return false;
+    struct buffer plan = buffer_in(arena);
+    buffer_printf(&plan, RUN_GUARD_VARIABLE "=%c", (char)rerun->placement);
+    for (size_t i = 0; rerun->suspects && i < rerun->suspects->count; i++)
+        buffer_printf(&plan, " %" PRIx64 ":%" PRIx64, rerun->suspects->items[i].site,
+                      rerun->suspects->items[i].skipped);
+    VECTOR_PUSH(arena, variables, plan.text);
+    VECTOR_PUSH(arena, variables, arena_printf(arena, "LD_PRELOAD=%s", preload));
+    VECTOR_PUSH(arena, variables, "FAULTLINE_GUARD=on");
+    VECTOR_PUSH(arena, variables, "FAULTLINE_HEAP=on");
+    // With suspects, the stacks must stay as they were when those were named.
+    if (rerun->placement != WIRE_PLACE_NOWHERE && !rerun->suspects && !getenv(GUARD_ALLOCATOR_VARIABLE))
+        VECTOR_PUSH(arena, variables, GUARD_ALLOCATOR_VARIABLE "=" GUARD_ALLOCATOR_VALUE);
+    return true;
+}
+
+struct rerun_result inquiry_rerun(struct inquiry *inquiry, struct arena *arena, const struct rerun *rerun)
+{
+    SCOPED_ARENA(scratch);
+    struct rerun_result result = {.ending = TRACE_NOT_STARTED};
+    struct run_folder folder;
+    struct strings variables = {0};
+    if (!run_folder_create(scratch, &folder) ||
+        (rerun->placement && !guard_variables_add(inquiry, scratch, rerun, &variables)))
+        return result;
+    // Each folder's name is as long as the others, so the stack stays where it was.
+    VECTOR_PUSH(scratch, &variables, arena_printf(scratch, RUN_FOLDER_VARIABLE "=%s", folder.path));
+    if (rerun->folder)
+        *rerun->folder = folder.path;
+    result.ending = command_rerun(inquiry, rerun, variables);
+    run_folder_drain(&folder, report_collect, &(struct collection){arena, &result.reports});
+    return result;
+}
+
+enum trace_result inquiry_rerun_bare(struct inquiry *inquiry, const struct trace_client *client, void *context)
+{
+    SCOPED_ARENA(arena);
+    struct strings variables = {0};
+    VECTOR_PUSH(arena, &variables,
+                arena_printf(arena, "LD_PRELOAD=%s", inquiry->own_preload ? inquiry->own_preload : ""));
+    return command_rerun(inquiry, &(struct rerun){"under a tracer", .client = client, .context = context}, variables);
+}

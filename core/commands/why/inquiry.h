@@ -1,0 +1,53 @@
+// What `why` knows of a crash so far, and how it runs the command again.
+#pragma once
+
+#include "core/commands/why/blind_spots.h"
+#include "core/commands/why/input.h"
+#include "core/trace/tracer.h"
+#include "preload/wire/guard.h"
+
+#include <signal.h>
+
+struct inquiry {
+    char **command;
+    const struct settings *settings;
+    struct input input;
+    struct silence silence;
+    sigset_t mask;
+    const char *own_preload; // before ours was added, or NULL
+    double start, seconds;   // that a later run may take
+    int randomisation_error; // an errno, if it could not be turned off
+    bool is_interrupted;
+
+    struct report *crash;        // the first run's, or that of a later one that crashed in the same way
+    bool is_repeated;            // the latter, with the addresses that every further run will have
+    bool has_history;            // the run that repeated it had
+    const char *loss;            // why the last attempt to repeat it failed
+    struct report *memory_error; // what a guarded run has found
+    bool is_error_the_cause, is_answered;
+};
+
+struct rerun {
+    const char *purpose;
+    // 0 for a run with the first one's libraries. With no suspects, the guarded heap chooses its own blocks.
+    enum wire_placement placement;
+    const struct suspect_sites *suspects;
+    const struct trace_client *client; // NULL for a run that is not traced
+    void *context;
+    const char **folder; // is given the run's folder before it starts; may be NULL
+};
+
+struct rerun_result {
+    enum trace_result ending;
+    struct report_list reports;
+};
+
+// Announces it first. The reports last as long as the arena.
+struct rerun_result inquiry_rerun(struct inquiry *inquiry, struct arena *arena, const struct rerun *rerun);
+// The same with no shim and no folder, for a tracer that sees every signal first.
+enum trace_result inquiry_rerun_bare(struct inquiry *inquiry, const struct trace_client *client, void *context);
+// Why a run that has not finished has not.
+const char *rerun_failure_reason(enum trace_result result);
+// Why none of the reports is of the same crash: NULL if one has its fingerprint.
+const char *rerun_difference(const struct report *crash, const struct report_list *reports);
+void descendants_kill(void);

@@ -1,0 +1,32 @@
+#include "core/observe/blame/dead_frame.h"
+
+#include "core/base/text.h"
+
+// A fiber's stack may be a part of the heap, or a local array, with live memory below it.
+static bool is_whole_stack(struct examination *examination, const struct mapping *mapping)
+{
+    const struct frames *frames = report_frames(examination->report);
+    const struct frame *last = &frames->items[frames->count - 1];
+    const struct mapping *below = target_mapping(examination->target, mapping->start - 1);
+    uint64_t thread_pointer = examination->target->threads.items[0].thread_pointer;
+    bool is_threads = target_mapping(examination->target, thread_pointer) == mapping && below && !below->readable;
+    FOR_EACH (frame, frames)
+        if (frame->interrupted)
+            return false;
+    return !examination->stack.cut_short &&
+           (text_equal(last->function, "_start") ||
+            (is_threads && !last->user && !text_equal(last->function, "__start_context")));
+}
+
+void examine_dead_frame(struct examination *examination)
+{
+    struct report *report = examination->report;
+    uint64_t address = examination->fault_source;
+    if (!address || !examination->stack.frames.count || !report_frames(report)->count)
+        return;
+    uint64_t top = examination->stack.frames.items[0].registers.values[REGISTER_SP];
+    const struct mapping *mapping = target_mapping(examination->target, top);
+    if (!mapping || address < mapping->start || address >= top - RED_ZONE || !is_whole_stack(examination, mapping))
+        return;
+    report->seen.dead_frame = (struct seen_dead_frame){report->witness, address};
+}
