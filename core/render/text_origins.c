@@ -40,7 +40,8 @@ static const char *origin_event(struct writer *writer, const struct origin *orig
                                : NULL;
     case ROLE_LAST_FREED:
     case ROLE_LAST_ALLOCATED:
-        return origin->culprit ? arena_printf(arena, "the last of several blocks at that address was %s",
+        return origin->culprit ? arena_printf(arena, "the last of several blocks at %s was %s",
+                                              origin->name ? origin->name : "that address",
                                               origin->role == ROLE_LAST_FREED ? "freed" : "allocated")
                                : NULL;
     case ROLE_READ:

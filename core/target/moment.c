@@ -9,6 +9,7 @@
 struct recollection {
     const struct moment *moment;
     int memory;
+    bool reads_present;
 };
 
 bool moment_take(int tid, int memory, struct moment *moment)
@@ -37,13 +38,14 @@ static bool moment_read(struct target *target, uint64_t address, void *buffer, s
     // Only a file's memory is sure not to be the rest of that stack, which has changed since.
     const struct mapping *mapping = target_mapping(target, address);
     bool is_lasting = mapping && mapping->path && (*mapping->path == '/' || mapping->executable);
-    return is_lasting && pread(recollection->memory, buffer, size, (off_t)address) == (ssize_t)size;
+    return (is_lasting || recollection->reads_present) &&
+           pread(recollection->memory, buffer, size, (off_t)address) == (ssize_t)size;
 }
 
 struct target *moment_target(struct arena *arena, int tid, int memory, const struct moment *moment)
 {
     static const struct target_backend backend = {moment_read, process_open};
-    struct recollection recollection = {moment, memory};
+    struct recollection recollection = {moment, .memory = memory};
     struct target *target = target_create(arena, &backend, arena_copy(arena, &recollection, sizeof recollection));
     target->pid = tid;
     target->is_live = true;
@@ -53,4 +55,10 @@ struct target *moment_target(struct arena *arena, int tid, int memory, const str
         arena, &target->threads,
         {.tid = tid, .registers = moment->registers, .thread_pointer = moment->thread_pointer, .system_call = -1});
     return target;
+}
+
+void moment_target_read_present(struct target *target)
+{
+    ((struct recollection *)target->state)->reads_present = true;
+    target_forget_memory(target);
 }

@@ -15,5 +15,8 @@ struct moment {
 
 // For a thread that ptrace has stopped. `memory` is its /proc/PID/mem.
 MUST_CHECK bool moment_take(int tid, int memory, struct moment *moment);
-// Its stack is the moment's, and all other memory is as it is now. `tid` is any thread of the process that still lives.
+// Its stack is the moment's, and the files' memory is as it is now. `tid` is any thread of the process that still
+// lives.
 struct target *moment_target(struct arena *arena, int tid, int memory, const struct moment *moment);
+// From here on the rest of its memory can be read too, as it is now.
+void moment_target_read_present(struct target *target);

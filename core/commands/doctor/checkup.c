@@ -5,7 +5,9 @@
 #include "core/base/text.h"
 #include "core/commands/run/preload.h"
 #include "core/commands/run/run_folder.h"
+#include "core/commands/why/inquiry.h"
 #include "core/target/proc.h"
+#include "core/trace/watchpoints.h"
 
 #include <fcntl.h>
 #include <glob.h>
@@ -61,6 +63,24 @@ static void reporter_check(struct checkup *checkup)
                      "a trial crash gave no full report: the reporter cannot start here, or /proc is missing");
 }
 
+// In a child, so that this process keeps its own personality, and survives a filter that kills for ptrace.
+static void watching_check(struct checkup *checkup)
+{
+    enum { NO_FIXED_ADDRESSES = 100 };
+    int status = -1, pid = fork();
+    if (pid == 0)
+        _exit(randomisation_turn_off() ? (int)watchpoint_probe() : NO_FIXED_ADDRESSES);
+    if (pid < 0 || waitpid(pid, &status, 0) != pid)
+        return;
+    int result = WIFEXITED(status) ? WEXITSTATUS(status) : TRACE_DENIED;
+    if (result == TRACE_FINISHED)
+        checkup_find(checkup, FINE, "why can use a watchpoint");
+    else
+        checkup_find(checkup, LIMITED, "why can guard the heap, but use no watchpoint: %s",
+                     result == NO_FIXED_ADDRESSES ? "address randomisation cannot be turned off; " RANDOMISATION_REMEDY
+                                                  : rerun_failure_reason((enum trace_result)result));
+}
+
 void checkup_machine(struct checkup *checkup)
 {
     static const char *const scopes[] = {NULL, "attach needs root or CAP_SYS_PTRACE",
@@ -74,6 +94,7 @@ void checkup_machine(struct checkup *checkup)
                      scopes[scope]);
     else
         checkup_find(checkup, FINE, "no Yama policy restricts ptrace, which attach and --hang-after use");
+    watching_check(checkup);
     FOR_EACH (problem, &settings->problems)
         checkup_find(checkup, BROKEN, "%s", *problem);
     if (!settings->problems.count)

@@ -15,6 +15,7 @@
 #include "core/stack/code.h"
 #include "core/stack/report_frames.h"
 #include "core/stack/tail_calls.h"
+#include "core/target/moment.h"
 #include "core/trace/watchpoints.h"
 
 struct job {
@@ -122,6 +123,7 @@ static struct watched_word *source_find(struct examination *examination, const s
     source.crash_address = word->crash_address;
     source.is_number = word->is_number;
     source.is_source = true;
+    moment_target_read_present(examination->target);
     heap_word_block_find(examination, &source);
     return arena_copy(examination->arena, &source, sizeof source);
 }

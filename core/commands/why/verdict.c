@@ -47,10 +47,11 @@ static const char *word_name(const struct report *crash)
 
 static const char *value_text(const struct report *crash, uint64_t value)
 {
+    if (crash->word->is_number && value <= INT32_MAX)
+        return arena_printf(crash->arena, "%" PRIu64, value);
     if (value)
         return arena_printf(crash->arena, "0x%" PRIx64, value);
-    return crash->word->size == WORD_SIZE && crash->kind != KIND_DIVISION_BY_ZERO && !crash->word->is_allocators &&
-                   !crash->word->is_number
+    return crash->word->size == WORD_SIZE && crash->kind != KIND_DIVISION_BY_ZERO && !crash->word->is_allocators
                ? "NULL"
                : "0";
 }

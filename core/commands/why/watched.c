@@ -128,6 +128,9 @@ void word_watch(struct inquiry *inquiry)
             report_note(crash, "What is typed at a terminal is not replayed. If the command reads any, pipe that in.");
         return;
     }
+    if (!inquiry->has_history && crash->clues && crash->clues->has_read_heap)
+        report_note(crash,
+                    "The heap's history hid this crash, so a store may be to an earlier block at the same address.");
     for (int copies = 0; crash->word && copies <= COPIES_MAX; copies++) {
         struct repetition again = store_seek(inquiry);
         if (!again.report || !verdict_give(crash, again.report, again.watched, inquiry->settings->values))

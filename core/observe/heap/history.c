@@ -79,7 +79,8 @@ void heap_word_block_find(struct examination *examination, struct watched_word *
 {
     struct target *target = examination->target;
     struct found_block found = block_holding(target, word->address);
-    if (!found.record || found.block.freed)
+    // A copy may have outlived the block that it came from.
+    if (!found.record || (found.block.freed && !word->is_source))
         return;
     if (!examination->report->seen.block.where)
         origin_add(examination, found.block.is_reused ? ROLE_LAST_ALLOCATED : ROLE_ALLOCATED, found.block.allocated,
