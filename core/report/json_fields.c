@@ -143,7 +143,7 @@ static const struct field watched_word_fields[] = {
 };
 static const struct field suspect_site_fields[] = {
     FIELD(suspect_site, site, HEX),
-    FIELD(suspect_site, skipped, HEX),
+    FIELD(suspect_site, count, HEX),
     {0},
 };
 static const struct field heap_clues_fields[] = {

@@ -181,7 +181,7 @@ struct watched_word {
 };
 
 struct suspect_site {
-    uint64_t site, skipped; // see RUN_GUARD_VARIABLE
+    uint64_t site, count; // see wire_site_name; of its blocks
 };
 
 // For `why`. All but the first need a run with the guarded heap's library.

@@ -232,14 +232,25 @@ static void tasks_kill(struct tracing *tracing)
     }
 }
 
+static bool signal_pass(void *context, struct task *task, int signal)
+{
+    (void)context;
+    (void)task;
+    (void)signal;
+    return false;
+}
+
 enum trace_result command_trace(const struct trace_request *request)
 {
     SCOPED_ARENA(arena);
-    const struct trace_client *client = request->client;
+    static const struct trace_client bystander = {.see_signal = signal_pass};
+    const struct trace_client *client = request->client ? request->client : &bystander;
     struct tracing tracing = {arena, client, request->context,
-                              .root = client ? traced_fork(client->see_exit ? PTRACE_O_TRACEEXIT : 0) : fork()};
+                              .root = traced_fork(client->see_exit ? PTRACE_O_TRACEEXIT : 0)};
+    if (tracing.root < 0 && !request->client)
+        tracing.root = fork();
     if (tracing.root < 0)
-        return client ? TRACE_DENIED : TRACE_NOT_STARTED;
+        return request->client ? TRACE_DENIED : TRACE_NOT_STARTED;
     if (tracing.root == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         request->prepare(request->argument);

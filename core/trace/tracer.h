@@ -39,7 +39,7 @@ struct trace_client {
 
 struct trace_request {
     char **command;
-    const struct trace_client *client; // with none, the command is only waited for
+    const struct trace_client *client; // with none, ptrace only serves to end all processes, and may be denied
     void *context;
     void (*prepare)(const void *argument); // in the command's process
     const void *argument;

@@ -21,6 +21,8 @@ enum wire_placement {
 };
 
 enum { WIRE_GUARD_PAGES = 1 << 22, WIRE_SITES = 1 << 16, WIRE_OWNERS = 8, WIRE_SUSPECTS_MAX = 24 };
+// So many guarded blocks can live at once on any kernel and with any size of page.
+enum { WIRE_LIVE_BLOCKS_MIN = 2000 };
 
 // The `serial` of a guarded block's record.
 enum wire_guard_state { WIRE_GUARD_UNUSED, WIRE_GUARD_LIVE, WIRE_GUARD_FREED, WIRE_GUARD_CHECKED };

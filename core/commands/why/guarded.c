@@ -25,14 +25,18 @@ bool may_come_from_heap(const struct report *crash)
     return is_plainly_of_heap(crash) || is_wild || has_read_heap(crash);
 }
 
-// Its `clues` have the block's site.
-static struct report *memory_error_seek(struct inquiry *inquiry, const struct rerun *rerun)
+static struct report *memory_error_among(const struct report_list *reports)
 {
-    struct rerun_result result = inquiry_rerun(inquiry, inquiry->settings->arena, rerun);
-    FOR_EACH (report, &result.reports)
+    FOR_EACH (report, reports)
         if ((*report)->clues && (*report)->clues->caught_site && !(*report)->expected)
             return *report;
     return NULL;
+}
+
+static struct report *memory_error_seek(struct inquiry *inquiry, const struct rerun *rerun)
+{
+    struct rerun_result result = inquiry_rerun(inquiry, inquiry->settings->arena, rerun);
+    return memory_error_among(&result.reports);
 }
 
 static void memory_error_take(struct inquiry *inquiry, struct report *error)
@@ -49,11 +53,25 @@ bool suspects_apply(const struct inquiry *inquiry)
     return !inquiry->is_answered && suspects_of(inquiry->crash);
 }
 
+static bool are_all_guarded(const struct suspect_sites *suspects)
+{
+    uint64_t count = 0;
+    FOR_EACH (suspect, suspects)
+        count += suspect->count;
+    return count <= WIRE_LIVE_BLOCKS_MIN && suspects->count < WIRE_SUSPECTS_MAX;
+}
+
 void suspects_guard(struct inquiry *inquiry)
 {
-    struct rerun rerun = {"with the suspect blocks guarded", WIRE_PLACE_AT_END,
-                          .suspects = suspects_of(inquiry->crash)};
-    memory_error_take(inquiry, memory_error_seek(inquiry, &rerun));
+    struct report *crash = inquiry->crash;
+    struct rerun rerun = {"with the suspect blocks guarded", WIRE_PLACE_AT_END, .suspects = suspects_of(crash)};
+    struct rerun_result result = inquiry_rerun(inquiry, inquiry->settings->arena, &rerun);
+    memory_error_take(inquiry, memory_error_among(&result.reports));
+    // No earlier owner of the address is used again, so the pointer was meant for the present one.
+    struct origin *last = report_origin(crash, ROLE_LAST_ALLOCATED);
+    if (last && !report_origin(crash, ROLE_LAST_FREED) && !inquiry->memory_error && result.ending == TRACE_FINISHED &&
+        are_all_guarded(rerun.suspects))
+        last->role = ROLE_ALLOCATED;
 }
 
 bool whole_heap_applies(const struct inquiry *inquiry)

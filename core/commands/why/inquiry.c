@@ -93,9 +93,16 @@ static enum trace_result command_rerun(struct inquiry *inquiry, const struct rer
     silence_stop(&inquiry->silence);
     input_stop(&inquiry->input);
     inquiry->is_interrupted |= result == TRACE_INTERRUPTED;
-    if (result != TRACE_FINISHED)
+    if (result == TRACE_INTERRUPTED)
         descendants_kill();
     return result;
+}
+
+// Only a busy site's last blocks are guarded, which are those nearest to the crash.
+static uint64_t blocks_skipped(const struct suspect_site *suspect)
+{
+    enum { LAST_BLOCKS = 100000 };
+    return suspect->count > LAST_BLOCKS ? suspect->count - LAST_BLOCKS : 0;
 }
 
 static bool guard_variables_add(const struct inquiry *inquiry, struct arena *arena, const struct rerun *rerun,
@@ -110,7 +117,7 @@ static bool guard_variables_add(const struct inquiry *inquiry, struct arena *are
     buffer_printf(&plan, RUN_GUARD_VARIABLE "=%c", (char)rerun->placement);
     for (size_t i = 0; rerun->suspects && i < rerun->suspects->count; i++)
         buffer_printf(&plan, " %" PRIx64 ":%" PRIx64, rerun->suspects->items[i].site,
-                      rerun->suspects->items[i].skipped);
+                      blocks_skipped(&rerun->suspects->items[i]));
     VECTOR_PUSH(arena, variables, plan.text);
     VECTOR_PUSH(arena, variables, arena_printf(arena, "LD_PRELOAD=%s", preload));
     VECTOR_PUSH(arena, variables, "FAULTLINE_GUARD=on");

@@ -32,7 +32,7 @@ struct rerun {
     // 0 for a run with the first one's libraries. With no suspects, the guarded heap chooses its own blocks.
     enum wire_placement placement;
     const struct suspect_sites *suspects;
-    const struct trace_client *client; // NULL for a run that is not traced
+    const struct trace_client *client; // may be NULL
     void *context;
     const char **folder; // is given the run's folder before it starts; may be NULL
 };

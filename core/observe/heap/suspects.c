@@ -7,8 +7,7 @@
 #include "core/runtime/shim/records.h"
 #include "preload/wire/guard.h"
 
-// So many of a site's last blocks are guarded.
-enum { LAST_BLOCKS = 100000, SCAN_SLOTS = 1 << 11, NEIGHBOUR_DISTANCE_MAX = 48 };
+enum { SCAN_SLOTS = 1 << 11, NEIGHBOUR_DISTANCE_MAX = 48 };
 
 uint64_t stack_site_name(struct target *target, uint64_t stack)
 {
@@ -34,8 +33,8 @@ void suspect_add(struct examination *examination, uint64_t stack)
             return;
     for (size_t probe = 0; probe < WIRE_SITE_PROBES; probe++) {
         struct wire_site site = site_read(target, (wire_site_slot(stack) + probe) % WIRE_SITES);
-        if (site.stack == stack && site.count > LAST_BLOCKS)
-            suspect.skipped = site.count - LAST_BLOCKS;
+        if (site.stack == stack)
+            suspect.count = site.count;
     }
     if (suspect.site && clues->suspects.count < WIRE_SUSPECTS_MAX)
         VECTOR_PUSH(examination->arena, &clues->suspects, suspect);
@@ -96,9 +95,10 @@ static void damage_seek(struct examination *examination, uint64_t heap)
 static bool may_be_heap(struct examination *examination, uint64_t address)
 {
     const struct mapping *mapping = target_mapping(examination->target, address);
-    uint64_t top = examination->stack.frames.count ? examination->stack.frames.items[0].registers.values[REGISTER_SP] : 0;
-    return mapping && mapping != target_mapping(examination->target, top) && !space_image_at(examination->space, address) &&
-           !space_variable_at(examination->space, address).name;
+    uint64_t top =
+        examination->stack.frames.count ? examination->stack.frames.items[0].registers.values[REGISTER_SP] : 0;
+    return mapping && mapping != target_mapping(examination->target, top) &&
+           !space_image_at(examination->space, address) && !space_variable_at(examination->space, address).name;
 }
 
 void examine_suspects(struct examination *examination)
@@ -110,13 +110,14 @@ void examine_suspects(struct examination *examination)
         return;
     report->clues = ARENA_NEW(report->arena, struct heap_clues);
     const struct watched_word *word = report->word;
-    report->clues->has_read_heap = may_be_heap(examination, examination->fault_source) || (word && (!word->address || may_be_heap(examination, word->address)));
+    report->clues->has_read_heap = may_be_heap(examination, examination->fault_source) ||
+                                   (word && (!word->address || may_be_heap(examination, word->address)));
     if (!process.guard)
         return;
     const struct seen_fault *fault = &report->seen.fault;
     uint64_t addresses[] = {records_thread(target).freeing, report->seen.block.address,
-                            word && !word->is_allocators ? word->address : 0,
-                            examination->fault_source, fault->has_address ? fault->address : 0};
+                            word && !word->is_allocators ? word->address : 0, examination->fault_source,
+                            fault->has_address ? fault->address : 0};
     for (size_t i = 0; i < COUNT_OF(addresses); i++)
         if (addresses[i] >= PAGE_BYTES)
             address_suspect(examination, addresses[i]);

@@ -61,7 +61,7 @@ Test(why, a_command_that_does_not_crash_runs_once)
     struct outcome outcome = sh("faultline why sh -c 'echo ran >>runs; exit 3'");
     cr_assert_eq(outcome.status, 3);
     cr_assert_str_eq(read_file("runs"), "ran\n");
-    cr_assert_str_empty(outcome.err);
+    cr_assert_str_eq(outcome.err, "faultline why: the command did not crash\n");
 }
 
 Test(why, run_suggests_it_and_runs_once)
@@ -130,7 +130,7 @@ Test(why, a_terminal_is_left_to_the_first_run)
     must("script -qec 'faultline why test -t 0' /dev/null");
     assert_found(why("script -qec 'WHY ./store plain' /dev/null"));
     const char *said = why("echo expire | script -qec 'WHY ./store input' /dev/null").outcome.out;
-    assert_says(said, "the second run did not crash");
+    assert_says(said, "a later run did not crash");
     assert_says(said, "typed at a terminal is not replayed");
 }
 
@@ -153,17 +153,17 @@ Test(why, a_run_that_differs_is_not_believed)
 {
     watchpoints_require();
     store_build();
-    assert_refused(why("WHY ./store heals"), "the second run did not crash", "xx");
-    assert_refused(why("WHY ./store elsewhere"), "the second run crashed elsewhere", "xx");
-    assert_refused(why("WHY ./store moves"), "the second run crashed at another address", "xx");
+    assert_refused(why("WHY ./store heals"), "a later run did not crash", "xxx");
+    assert_refused(why("WHY ./store elsewhere"), "a later run crashed elsewhere", "xxx");
+    assert_refused(why("WHY ./store moves"), "a later run crashed at another address", "xxx");
 }
 
 Test(why, a_store_that_no_watchpoint_sees_is_not_blamed_on_another)
 {
     watchpoints_require();
     store_build();
-    assert_refused(why("WHY ./store kernel"), "the word was last changed by the kernel or another process", "xx");
-    assert_refused(why("WHY ./store shared"), "the word was last changed by the kernel or another process", "xx");
+    assert_refused(why("WHY ./store kernel"), "the word was last changed by the kernel or another process", "xxx");
+    assert_refused(why("WHY ./store shared"), "the word was last changed by the kernel or another process", "xxx");
 }
 
 Test(why, an_atomic_store_is_found_unless_a_watchpoint_would_make_it_loop)
@@ -176,7 +176,7 @@ Test(why, an_atomic_store_is_found_unless_a_watchpoint_would_make_it_loop)
     }
     if (IS_AARCH64) {
         must("gcc -g -march=armv8-a -mno-outline-atomics store.c -o store");
-        assert_refused(why("WHY ./store atomic"), "the word is changed by exclusive loads and stores", "xx");
+        assert_refused(why("WHY ./store atomic"), "the word is changed by exclusive loads and stores", "xxx");
     }
 }
 
@@ -186,6 +186,7 @@ Test(why, a_machine_that_cannot_watch_runs_it_once)
     must("gcc $PROGRAMS/why/deny.c -o deny -lseccomp");
     assert_refused(why("WHY ./store aborts"), "this crash could not be traced to a word", "x");
     assert_refused(why("./deny personality WHY ./store plain"), "address randomisation cannot be turned off", "x");
+    assert_says(sh("./deny personality faultline doctor").out, "seccomp=unconfined");
     watchpoints_require();
     assert_refused(why("./deny ptrace WHY ./store plain"), "ptrace is denied", "x");
     assert_refused(why("./deny watchpoints WHY ./store plain"), "this machine has no hardware watchpoints", "x");
@@ -202,7 +203,7 @@ Test(why, an_interruption_leaves_no_process)
                "kill -%s $!; wait $!; for pid in $(cat pids); do "
                "while grep -qs '^[0-9]* (.*) [^Z]' /proc/$pid/stat; do sleep 0.05; done; done",
                signals[i]);
-        assert_text(outcome.err, "the watched run was interrupted", i == 0, __FILE__, __LINE__);
+        assert_text(outcome.err, "a later run was interrupted", i == 0, __FILE__, __LINE__);
     }
     must("rm -f pids; faultline why sh -c 'setsid sleep 1000 & echo $! >pids; wait' & until [ -s pids ]; do sleep "
          "0.05; done; "

@@ -46,7 +46,7 @@ int main(int count, char **words)
     int run = run_count(), is_again = run > 1;
     printf("output of run %d\n", run);
     fflush(stdout);
-    struct cart *cart = &carts[strcmp(way, "moves") == 0 && is_again];
+    struct cart *cart = &carts[strcmp(way, "moves") == 0 && run > 2];
     if (strcmp(way, "shared") == 0)
         cart = mmap(NULL, sizeof *cart, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (strcmp(way, "input") == 0)

@@ -4,7 +4,7 @@
 // reports: 1
 // kind: bad-address || null-dereference
 // expression: current
-// states: the vtable pointer was set
+// states: is a use after free
 struct Page {
     virtual int height()
     {
@@ -24,7 +24,7 @@ int closed;
 
 __attribute__((noinline)) void close_tab(Page *page)
 {
-    delete page; /* ORIGIN stored */
+    delete page; /* ORIGIN freed */
     closed++;
 }
 
