@@ -90,6 +90,8 @@ static bool owner_succeed(const struct wire_block *entry, uint64_t address, uint
 {
     if (entry->address != address)
         return false;
+    if (!entry->freed) // an operator's block has just been recorded by the function below it
+        return entry->is_reused;
     if (guard_owner_note && entry->allocated != stack)
         guard_owner_note(address, entry->allocated);
     return entry->is_reused || entry->allocated != stack;

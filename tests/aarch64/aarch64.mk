@@ -27,6 +27,6 @@ test-aarch64: cross-aarch64
 
 # What CI has time for.
 test-aarch64-slice: EXTRA_FLAGS = -mbranch-protection=standard
-test-aarch64-slice: CASES = @(basic/null_in_libc|hostile/stack_overflow_small*|explain/caught_then_aborted|trail/member_loaded_by*|why/cleared_by*).*
+test-aarch64-slice: CASES = @(basic/null_in_libc|hostile/stack_overflow_small*|explain/caught_then_aborted|trail/member_loaded_by*|why/cleared_by*|memory/silent_read*|memory/stale_write*).*
 test-aarch64-slice: cross-aarch64
 	$(call machine_tests,@(aarch64*|stack)/*,@(cases/*|core_file/gives_the_expression*|hang/attach*|endings/alternate_stacks*))

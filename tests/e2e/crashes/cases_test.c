@@ -140,7 +140,10 @@ static void text_check(const struct crash_case *crash, const char *printed)
 static void run_check(const struct crash_case *crash, struct outcome plain, struct shimmed_run run)
 {
     const char *name = crash->name, *stream = case_value(crash, "stderr", "");
-    cr_assert_eq(run.outcome.status, plain.status, "%s ends in %s", name, ending_of(run.outcome));
+    if (case_value(crash, "then", NULL))
+        field_check(crash, "then", NULL, ending_of(run.outcome));
+    else
+        cr_assert_eq(run.outcome.status, plain.status, "%s ends in %s", name, ending_of(run.outcome));
     if (!text_equal(case_value(crash, "stdout", NULL), "varies"))
         cr_assert_str_eq(run.outcome.out, plain.out, "%s: standard output changed", name);
     if (text_equal(case_value(crash, "reports", NULL), "any"))
