@@ -79,6 +79,7 @@ static const struct pass passes[] = {
     {FIND_CULPRIT, CRASH,                .examine = secrets_mask},
 
     {COMPLETE,     CRASH,                .examine = examine_bad_value, .subject = "the faulting expression"},
+    {COMPLETE,     CRASH,                .examine = examine_guard, .subject = "the guarded heap"}, // with the value's pointer
     {COMPLETE,     CRASH,                .analyze = analyze_frame_sources, .subject = "the callers' source"},
     {COMPLETE,     CRASH,                .examine = examine_values, .subject = "values"},
     {COMPLETE,     HANG,                 .examine = busy_loop_values_examine, .subject = "values"},

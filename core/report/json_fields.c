@@ -138,18 +138,23 @@ static const struct field watched_word_fields[] = {
     FIELD(watched_word, block_record, HEX),
     FIELD(watched_word, may_be_reallocated, FLAG),
     FIELD(watched_word, is_number, FLAG),
+    FIELD(watched_word, copy_address, HEX),
+    FIELD(watched_word, copy_number, HEX),
     FIELD(watched_word, is_source, FLAG),
     {0},
 };
-static const struct field suspect_site_fields[] = {
-    FIELD(suspect_site, site, HEX),
-    FIELD(suspect_site, count, HEX),
+static const struct field block_name_fields[] = {
+    FIELD(block_name, site, HEX),
+    FIELD(block_name, number, HEX),
+    FIELD(block_name, count, HEX),
+    FIELD(block_name, is_neighbour, FLAG),
     {0},
 };
 static const struct field heap_clues_fields[] = {
-    NESTED(heap_clues, suspects, OBJECTS, suspect_site),
     FIELD(heap_clues, has_read_heap, FLAG),
-    FIELD(heap_clues, caught_site, HEX),
+    NESTED(heap_clues, suspects, OBJECTS, block_name),
+    FIELD(heap_clues, has_more_suspects, FLAG),
+    NESTED(heap_clues, caught, OBJECT_POINTER, block_name),
     FIELD(heap_clues, is_padding, FLAG),
     FIELD(heap_clues, is_before, FLAG),
     {0},

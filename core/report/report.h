@@ -177,18 +177,25 @@ struct watched_word {
     uint64_t block_record;   // in the heap history, for a word in a live block
     bool may_be_reallocated; // so that the block may have kept what an earlier one held
     bool is_number;          // and no pointer
-    bool is_source;          // a store has only copied its value towards the crash
+    // For a source: where it was copied to, and by which of the stores there, from 1.
+    uint64_t copy_address, copy_number;
+    bool is_source; // a store has only copied its value towards the crash
 };
 
-struct suspect_site {
-    uint64_t site, count; // see wire_site_name; of its blocks
+// A block as any run of a program that repeats itself has it.
+struct block_name {
+    uint64_t site;     // see wire_site_name
+    uint64_t number;   // among the site's blocks; for a suspect, only the low 16 bits
+    uint64_t count;    // of the site's blocks so far
+    bool is_neighbour; // it only lies before the damage
 };
 
 // For `why`. All but the first need a run with the guarded heap's library.
 struct heap_clues {
     bool has_read_heap; // the bad value was read from memory that is neither a stack nor a module's
-    struct suspect_sites VECTOR_OF(struct suspect_site) suspects;
-    uint64_t caught_site;       // of the block that the guarded heap has stopped at, or 0
+    struct block_names VECTOR_OF(struct block_name) suspects;
+    bool has_more_suspects;
+    struct block_name *caught;  // the block that the guarded heap has stopped at
     bool is_padding, is_before; // only what a write left was found; in front of the block
 };
 

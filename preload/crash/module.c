@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/mman.h>
 
 #ifndef DLFO_EH_SEGMENT_TYPE // built with an older glibc than it may run on
 struct dl_find_object {
@@ -102,4 +103,13 @@ const void *module_unwind_table(const void *instruction)
         if (segments.first[i].p_type == PT_GNU_EH_FRAME)
             return (const void *)(module->l_addr + segments.first[i].p_vaddr);
     return NULL;
+}
+
+int module_protection_at(const struct link_map *module, const void *address)
+{
+    struct segments segments = module_segments(module);
+    for (const ElfW(Phdr) *segment = segments.first; segment < segments.first + segments.count; segment++)
+        if (segment->p_type == PT_LOAD && (uint64_t)address - module->l_addr - segment->p_vaddr < segment->p_memsz)
+            return PROT_READ | (segment->p_flags & PF_W ? PROT_WRITE : 0) | (segment->p_flags & PF_X ? PROT_EXEC : 0);
+    return 0;
 }

@@ -20,3 +20,5 @@ struct note {
 struct note module_note(const struct link_map *module, const char *owner, unsigned type);
 // The .eh_frame_hdr that covers `instruction`, or NULL.
 const void *module_unwind_table(const void *instruction);
+// As the module's segment asks for it, or 0.
+int module_protection_at(const struct link_map *module, const void *address);

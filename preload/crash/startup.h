@@ -9,6 +9,7 @@ enum { STARTUP_VARIABLES_MAX = 48 };
 
 struct startup {
     bool enabled, secure, has_opt_in_library;
+    bool may_not_remap; // by a seccomp filter
     int64_t deadline_ms;
     uint64_t stderr_device, stderr_inode;
     const char *library_path;

@@ -164,6 +164,15 @@ void *symbol_next(const char *name, void **cache)
     return address;
 }
 
+static void symbol_value_set(const ElfW(Sym) * symbol, uint64_t value, int protection)
+{
+    uint64_t page = (uint64_t)&symbol->st_value & -sys_page_size();
+    if (SYS(mprotect, page, sys_page_size(), protection | PROT_WRITE) != 0)
+        return;
+    ((ElfW(Sym) *)symbol)->st_value = value;
+    SYS(mprotect, page, sys_page_size(), protection);
+}
+
 // Loaders pass over a symbol without a value.
 void symbol_withdraw_if_alone(const char *name, int protection)
 {
@@ -172,10 +181,14 @@ void symbol_withdraw_if_alone(const char *name, int protection)
     uint32_t index = index_of(&tables, name);
     if (!index || symbol_next_lasting(name))
         return;
-    ElfW(Addr) *value = (ElfW(Addr) *)&tables.symbols[index].st_value;
-    uint64_t page = (uint64_t)value & -sys_page_size();
-    if (SYS(mprotect, page, sys_page_size(), protection | PROT_WRITE) != 0)
-        return;
-    *value = 0;
-    SYS(mprotect, page, sys_page_size(), protection);
+    symbol_value_set(&tables.symbols[index], 0, protection);
+}
+
+void symbol_redirect(const struct link_map *module, const char *name, uint64_t address)
+{
+    struct tables tables = tables_of(module);
+    uint32_t index = index_of(&tables, name);
+    int protection = index ? module_protection_at(module, &tables.symbols[index]) : 0;
+    if (protection)
+        symbol_value_set(&tables.symbols[index], address - module->l_addr, protection);
 }

@@ -39,3 +39,5 @@ void *symbol_next(const char *name, void **cache);
 // Where nothing lasting lies behind a hook, takes it out of the loader's way, so that each plugin gets the definition
 // that it would have had. `protection` is that of this library's symbol table.
 void symbol_withdraw_if_alone(const char *name, int protection);
+// Whoever looks the name up in that module from now on gets `address`.
+void symbol_redirect(const struct link_map *module, const char *name, uint64_t address);

@@ -3,6 +3,8 @@
 #include "preload/crash/symbol.h"
 #include "preload/crash/sys.h"
 #include "preload/guard/choice.h"
+#include "preload/guard/libc_exports.h"
+#include "preload/guard/owners.h"
 #include "preload/guard/pages.h"
 #include "preload/heap/guard.h"
 #include "preload/heap/history.h"
@@ -16,7 +18,7 @@ enum { ALIGNMENT_MIN = 16, BLOCK_BYTES_MAX = 256 << 20, PADDING_MAX = 256, PADDI
 
 static struct wire_guard *guard;
 static enum wire_placement placement;
-static bool has_started, is_under_why;
+static bool has_started, has_holes;
 static uint64_t live;
 
 // A program's own free would hand our blocks to another allocator.
@@ -46,8 +48,11 @@ static struct wire_guard *guard_start(void)
     if (!fresh || !pages_reserve(fresh))
         return NULL;
     const char *plan = shim->variable(RUN_GUARD_VARIABLE);
-    is_under_why = plan;
     placement = choice_start(plan);
+    if (placement == WIRE_PLACE_NOWHERE)
+        fresh->head.owners = (uint64_t)sys_map(sizeof(struct wire_owners));
+    else
+        libc_exports_redirect();
     shim->process->guard = (uint64_t)fresh;
     __atomic_store_n(&guard, fresh, __ATOMIC_RELEASE);
     return fresh;
@@ -83,7 +88,7 @@ static struct span padded_span(const struct wire_block *block)
                          (uint8_t *)(last - end < PADDING_MAX ? last : end + PADDING_MAX)};
 }
 
-static struct wire_block *record_at(const void *address)
+static struct wire_guarded *record_at(const void *address)
 {
     return &guard->blocks[((uint64_t)address - guard->head.start) / guard->head.page_size];
 }
@@ -94,8 +99,10 @@ void *guard_allocate(size_t size, size_t alignment, uint64_t stack)
         return NULL;
     uint64_t pages = page_count(size);
     bool fits = size <= BLOCK_BYTES_MAX && alignment <= guard->head.page_size && !(alignment & (alignment - 1));
-    bool is_chosen = choice_make(guard, stack, fits ? pages : 0, __atomic_load_n(&live, __ATOMIC_RELAXED));
-    uint64_t address = is_chosen && fits && placement != WIRE_PLACE_NOWHERE ? pages_take(guard, pages) : 0;
+    uint64_t ordinal = block_count(guard, stack);
+    bool is_chosen = fits && placement != WIRE_PLACE_NOWHERE && !*faultline_private_services.may_not_remap &&
+                     choice_make(guard, stack, ordinal, pages, __atomic_load_n(&live, __ATOMIC_RELAXED));
+    uint64_t address = is_chosen ? pages_take(guard, pages) : 0;
     if (!address)
         return NULL;
     if (alignment < ALIGNMENT_MIN)
@@ -103,21 +110,30 @@ void *guard_allocate(size_t size, size_t alignment, uint64_t stack)
     if (placement != WIRE_PLACE_AT_START)
         address = (address + pages * guard->head.page_size - (size ? size : 1)) & -alignment;
     uint8_t *block = (uint8_t *)address;
-    struct wire_block *record = record_at(block);
-    *record =
-        (struct wire_block){address, stack & WIRE_STACK_MASK, history_thread_number(), .size = size & WIRE_SIZE_MAX};
-    struct span span = padded_span(record);
+    struct wire_guarded *record = record_at(block);
+    record->block = (struct wire_block){address, stack & WIRE_STACK_MASK, history_thread_number(),
+                                        .size = size & WIRE_SIZE_MAX, .serial = (uint32_t)ordinal};
+    struct span span = padded_span(&record->block);
     memset(span.start, PADDING_BYTE, (size_t)(block - span.start));
     memset(block + size, PADDING_BYTE, (size_t)(span.end - block) - size);
-    __atomic_store_n(&record->serial, WIRE_GUARD_LIVE, __ATOMIC_RELEASE);
+    __atomic_store_n(&record->state, WIRE_GUARD_LIVE, __ATOMIC_RELEASE);
     __atomic_add_fetch(&live, 1, __ATOMIC_RELAXED);
     __atomic_add_fetch(&guard->head.guarded, 1, __ATOMIC_RELAXED);
     return block;
 }
 
+static bool is_live_block(const void *address)
+{
+    const struct wire_guarded *record = record_at(address);
+    return record->block.address == (uint64_t)address &&
+           __atomic_load_n(&record->state, __ATOMIC_ACQUIRE) < WIRE_GUARD_FREED;
+}
+
+// Another allocator may have been given the holes.
 bool guard_holds(const void *address)
 {
-    return guard && (uint64_t)address - guard->head.start < guard->head.page_count * guard->head.page_size;
+    return guard && (uint64_t)address - guard->head.start < guard->head.page_count * guard->head.page_size &&
+           (!has_holes || is_live_block(address));
 }
 
 static __attribute__((noreturn)) void check_fail(enum wire_guard_failure failure, const void *address)
@@ -143,59 +159,70 @@ static const uint8_t *padding_damage(const struct wire_block *record)
 
 size_t guard_size(const void *block)
 {
-    const struct wire_block *record = record_at(block);
-    if (record->address != (uint64_t)block || __atomic_load_n(&record->serial, __ATOMIC_ACQUIRE) == WIRE_GUARD_FREED)
+    if (!is_live_block(block))
         check_fail(WIRE_BAD_FREE, block);
-    return record->size;
+    return record_at(block)->block.size;
 }
 
 void guard_free(void *block, uint64_t stack)
 {
-    struct wire_block *record = record_at(block);
+    struct wire_guarded *record = record_at(block);
     uint64_t pages = page_count(guard_size(block));
-    uint32_t state = __atomic_exchange_n(&record->serial, WIRE_GUARD_FREED, __ATOMIC_ACQ_REL);
-    if (state == WIRE_GUARD_FREED) // by another thread, just now
+    uint64_t state = __atomic_exchange_n(&record->state, WIRE_GUARD_FREED, __ATOMIC_ACQ_REL);
+    if (state >= WIRE_GUARD_FREED) // by another thread, just now
         check_fail(WIRE_BAD_FREE, block);
-    const uint8_t *damage = padding_damage(record);
+    const uint8_t *damage = padding_damage(&record->block);
     if (damage)
         check_fail(WIRE_PADDING_AT_FREE, damage);
-    record->freed = stack & WIRE_STACK_MASK;
-    record->freed_by = history_thread_number();
-    if (state != WIRE_GUARD_CHECKED) // the exiting thread may still be reading it
-        pages_retire(guard, page_start(record->address), pages);
+    record->block.freed = stack & WIRE_STACK_MASK;
+    record->block.freed_by = history_thread_number();
     __atomic_sub_fetch(&live, 1, __ATOMIC_RELAXED);
+    if (state == WIRE_GUARD_CHECKED ||
+        *faultline_private_services.may_not_remap) // the exiting thread may be reading it
+        return;
+    pages_retire(guard, page_start(record->block.address), pages);
+    __atomic_store_n(&record->state, WIRE_GUARD_RETIRED, __ATOMIC_RELEASE);
 }
 
-void guard_owner_note(uint64_t address, uint64_t earlier_stack)
+void guard_owner_note(uint64_t address, uint64_t stack)
 {
-    if (!guard || !is_under_why)
-        return;
-    uint16_t *owners = guard->owners[wire_small_slot(address)], moved = site_of(guard, earlier_stack), site = moved;
-    for (size_t i = 0; i < WIRE_OWNERS && moved && (!i || moved != site); i++) {
-        uint16_t next = owners[i];
-        owners[i] = moved;
-        moved = next;
+    if (guard && guard->head.owners)
+        owner_add(guard, address, site_of(guard, stack));
+}
+
+// Each run of freed blocks, but for the last one's guard, which lies before a live block.
+static void freed_pages_unmap(void)
+{
+    for (uint64_t page = 1; page < guard->head.page_count; page++) {
+        uint64_t first = page;
+        while (page < guard->head.page_count &&
+               __atomic_load_n(&guard->blocks[page].state, __ATOMIC_ACQUIRE) == WIRE_GUARD_RETIRED)
+            page += page_count(guard->blocks[page].block.size) + 1;
+        if (page > first)
+            SYS(munmap, guard->head.start + first * guard->head.page_size, (page - 1 - first) * guard->head.page_size);
     }
 }
 
 void guard_end(void)
 {
     has_started = true;
-    if (guard)
-        pages_trim(guard);
+    if (!guard || *faultline_private_services.may_not_remap || __atomic_exchange_n(&has_holes, true, __ATOMIC_SEQ_CST))
+        return;
+    pages_trim(guard);
+    freed_pages_unmap();
 }
 
 // A program may have taken away the access to a block of its own.
-static void live_block_check(struct wire_block *record)
+static void live_block_check(struct wire_guarded *record)
 {
-    uint32_t state = WIRE_GUARD_LIVE;
-    if (record->serial != state || !__atomic_compare_exchange_n(&record->serial, &state, WIRE_GUARD_CHECKED, false,
-                                                                __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+    uint64_t state = WIRE_GUARD_LIVE;
+    if (record->state != state || !__atomic_compare_exchange_n(&record->state, &state, WIRE_GUARD_CHECKED, false,
+                                                               __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
         return;
-    struct span span = padded_span(record);
+    struct span span = padded_span(&record->block);
     bool is_readable = sys_readable((uint64_t)span.start & -sizeof(uint64_t)) &&
                        sys_readable((uint64_t)(span.end - 1) & -sizeof(uint64_t));
-    const uint8_t *damage = is_readable ? padding_damage(record) : NULL;
+    const uint8_t *damage = is_readable ? padding_damage(&record->block) : NULL;
     if (!damage)
         return;
     NEXT(fflush)(NULL);
@@ -204,7 +231,7 @@ static void live_block_check(struct wire_block *record)
 
 __attribute__((destructor)) static void exit_follow(void)
 {
-    for (uint64_t page = 0; guard && page < pages_used(guard); page++)
+    for (uint64_t page = 0; guard && !*faultline_private_services.may_not_remap && page < pages_used(guard); page++)
         live_block_check(&guard->blocks[page]);
     if (faultline_private_services.is_wanted("FAULTLINE_GUARD"))
         faultline_private_services.coverage_tell(guard ? guard->head.guarded : 0,

@@ -51,11 +51,15 @@ static bool is_suspect(const struct wire_stack *stack, uint64_t ordinal)
     return false;
 }
 
-bool choice_make(struct wire_guard *guard, uint64_t stack, uint64_t pages, uint64_t live)
+uint64_t block_count(struct wire_guard *guard, uint64_t stack)
 {
-    uint64_t ordinal = __atomic_fetch_add(&guard->sites[site_of(guard, stack)].count, 1, __ATOMIC_RELAXED);
-    uint64_t allocated = __atomic_add_fetch(&guard->head.allocated, 1, __ATOMIC_RELAXED),
-             limit = pages_live_limit(guard);
+    __atomic_add_fetch(&guard->head.allocated, 1, __ATOMIC_RELAXED);
+    return __atomic_fetch_add(&guard->sites[site_of(guard, stack)].count, 1, __ATOMIC_RELAXED);
+}
+
+bool choice_make(const struct wire_guard *guard, uint64_t stack, uint64_t ordinal, uint64_t pages, uint64_t live)
+{
+    uint64_t allocated = __atomic_load_n(&guard->head.allocated, __ATOMIC_RELAXED), limit = pages_live_limit(guard);
     if (live >= limit)
         return false;
     if (suspect_count)

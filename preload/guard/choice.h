@@ -8,5 +8,7 @@
 // `text` is RUN_GUARD_VARIABLE's, or NULL.
 enum wire_placement choice_start(const char *text);
 uint16_t site_of(struct wire_guard *guard, uint64_t stack);
-// Counts a block, and says whether to guard it while `live` others are.
-bool choice_make(struct wire_guard *guard, uint64_t stack, uint64_t pages, uint64_t live);
+// Counts a new block, and returns its number among its site's.
+uint64_t block_count(struct wire_guard *guard, uint64_t stack);
+// Whether to guard it while `live` others are.
+bool choice_make(const struct wire_guard *guard, uint64_t stack, uint64_t ordinal, uint64_t pages, uint64_t live);

@@ -1,6 +1,7 @@
 // An allocator's further calls, which must not be given a guarded block.
 #include "preload/crash/symbol.h"
 #include "preload/crash/sys.h"
+#include "preload/heap/allocator.h"
 #include "preload/heap/guard.h"
 #include "preload/heap/history.h"
 
@@ -10,7 +11,7 @@
 
 EXPORT size_t malloc_usable_size(void *block)
 {
-    return is_guarded(block) ? guard_size(block) : NEXT(malloc_usable_size)(block);
+    return is_guarded(block) ? guard_size(block) : allocator_size()(block);
 }
 
 #define FREES(name)                                                                                                    \

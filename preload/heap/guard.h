@@ -14,7 +14,8 @@ ONLY_WITH_GUARD bool guard_holds(const void *address);
 // Both abort unless it is a live block.
 ONLY_WITH_GUARD size_t guard_size(const void *block);
 ONLY_WITH_GUARD void guard_free(void *block, uint64_t stack);
-ONLY_WITH_GUARD void guard_owner_note(uint64_t address, uint64_t earlier_stack);
+// For each block that is not guarded.
+ONLY_WITH_GUARD void guard_owner_note(uint64_t address, uint64_t stack);
 // Gives back the address space that is not in use, and guards no further block.
 ONLY_WITH_GUARD void guard_end(void);
 

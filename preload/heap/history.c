@@ -86,14 +86,12 @@ uint64_t history_stack(struct call_site site)
 }
 
 // Whether a pointer to the new block at that address may have been meant for another site's.
-static bool owner_succeed(const struct wire_block *entry, uint64_t address, uint64_t stack)
+static bool is_address_reused(const struct wire_block *entry, uint64_t address, uint64_t stack)
 {
     if (entry->address != address)
         return false;
     if (!entry->freed) // an operator's block has just been recorded by the function below it
         return entry->is_reused;
-    if (guard_owner_note && entry->allocated != stack)
-        guard_owner_note(address, entry->allocated);
     return entry->is_reused || entry->allocated != stack;
 }
 
@@ -105,11 +103,13 @@ void *history_allocated(void *block, size_t size, uint64_t stack)
     uint64_t address = (uint64_t)block;
     uint32_t next = __atomic_load_n(&serial, __ATOMIC_RELAXED) + 1;
     __atomic_store_n(&serial, next, __ATOMIC_RELAXED);
+    if (guard_owner_note)
+        guard_owner_note(address, stack);
     struct wire_block *small = &table->small[wire_small_slot(address)], *entry = small;
-    bool is_reused = owner_succeed(small, address, stack);
+    bool is_reused = is_address_reused(small, address, stack);
     if (size >= WIRE_LARGE_BLOCK) {
         entry = &table->large[wire_large_slot(address)];
-        is_reused |= owner_succeed(entry, address, stack);
+        is_reused |= is_address_reused(entry, address, stack);
         if (small->address == address)
             small->address = 0;
     }

@@ -1,6 +1,7 @@
 // The allocation calls. A block that is not guarded comes from the next allocator in line, be it glibc's or another.
 #include "preload/crash/symbol.h"
 #include "preload/crash/sys.h"
+#include "preload/heap/allocator.h"
 #include "preload/heap/guard.h"
 #include "preload/heap/history.h"
 
@@ -77,14 +78,14 @@ static void *guarded_block_move(void *block, size_t size, uint64_t stack)
 // NULL if the block stays with its allocator, as it must if that cannot tell its size.
 static void *plain_block_guard(void *block, size_t size, uint64_t stack)
 {
-    size_t (*size_of)(void *) = NEXT(malloc_usable_size);
+    size_t (*size_of)(void *) = allocator_size();
     static int knows_sizes;
     if (!knows_sizes)
         knows_sizes = module_at(size_of) == module_at(NEXT(malloc)) ? 1 : -1;
     void *moved = size && knows_sizes > 0 ? guard_allocate(size, 0, stack) : NULL;
     if (moved) {
         memcpy(moved, block, size < size_of(block) ? size : size_of(block));
-        NEXT(free)(block);
+        allocator_free()(block);
     }
     return moved;
 }
@@ -92,13 +93,13 @@ static void *plain_block_guard(void *block, size_t size, uint64_t stack)
 EXPORT void *realloc(void *block, size_t size)
 {
     if (!block)
-        return ALLOCATE(size, 0, NEXT(realloc)(NULL, size));
+        return ALLOCATE(size, 0, allocator_realloc()(NULL, size));
     uint64_t stack = history_stack(CALL_SITE);
     if (is_guarded(block))
         return guarded_block_move(block, size, stack);
     struct release release = history_release_begin(block);
     void *guarded = guard_allocate && release.entry ? plain_block_guard(block, size, stack) : NULL;
-    void *moved = guarded ? guarded : NEXT(realloc)(block, size);
+    void *moved = guarded ? guarded : allocator_realloc()(block, size);
     history_release_end(release, moved || !size ? stack : 0);
     return guarded ? guarded : history_allocated(moved, size, stack);
 }
@@ -111,6 +112,6 @@ EXPORT void free(void *block)
     }
     struct release release = history_release_begin(block);
     uint64_t stack = release.entry ? history_stack(CALL_SITE) : 0;
-    NEXT(free)(block);
+    allocator_free()(block);
     history_release_end(release, stack);
 }

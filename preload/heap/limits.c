@@ -3,6 +3,7 @@
 #include "preload/crash/sys.h"
 #include "preload/heap/history.h"
 
+#include <sys/mman.h>
 #include <sys/resource.h>
 
 static void limit_precede(int pid, int resource, const struct rlimit *limit)
@@ -32,3 +33,10 @@ SETS_LIMIT(setrlimit)
 SETS_LIMIT(setrlimit64)
 SETS_ANY_LIMIT(prlimit)
 SETS_ANY_LIMIT(prlimit64)
+
+// All that is mapped counts against the limit on locked memory.
+EXPORT int mlockall(int flags)
+{
+    history_end();
+    return NEXT(mlockall)(flags);
+}

@@ -41,6 +41,13 @@ static bool filter_suits_reports(const struct sock_fprog *filter)
            filter_worst_verdict(filter, SYS_clock_gettime) == FILTER_ALLOWS && filter_suits_handler(filter);
 }
 
+// As the guarded heap does for each block.
+static bool filter_allows_remapping(const struct sock_fprog *filter)
+{
+    static const uint32_t calls[] = {SYS_mmap, SYS_munmap, SYS_mprotect, SYS_madvise, SYS_rt_sigprocmask};
+    return !filter_strikes_any(filter, calls, calls + sizeof calls / sizeof *calls);
+}
+
 // The kernel refuses one that cannot be read, and libraries probe for seccomp that way.
 static bool filter_is_readable(const struct sock_fprog *filter)
 {
@@ -53,6 +60,8 @@ static void seccomp_precede(bool is_strict, uint64_t filter_address)
     const struct sock_fprog strict = {1, (struct sock_filter[]){BPF_STMT(BPF_RET, SECCOMP_RET_KILL)}};
     static bool has_left_handlers;
     const struct sock_fprog *filter = is_strict ? &strict : (const struct sock_fprog *)filter_address;
+    if (startup.has_opt_in_library && !startup.may_not_remap && filter_is_readable(filter))
+        startup.may_not_remap = !filter_allows_remapping(filter);
     if ((!startup.enabled && !has_left_handlers) || !filter_is_readable(filter))
         return;
     if (filter_strikes_any(filter, __start_notice_system_calls, __stop_notice_system_calls))

@@ -46,6 +46,6 @@ static void coverage_tell(uint64_t guarded, uint64_t allocated)
     SYS(write, STDERR_FILENO, text, line.length);
 }
 
-EXPORT const struct shim_services faultline_private_services = {&process_record,   is_wanted,          intern_stack,
-                                                                error_report,      error_counts_flush, error_move_on,
-                                                                memory_is_limited, startup_variable,   coverage_tell};
+EXPORT const struct shim_services faultline_private_services = {
+    &process_record, is_wanted,         intern_stack,           error_report,     error_counts_flush,
+    error_move_on,   memory_is_limited, &startup.may_not_remap, startup_variable, coverage_tell};

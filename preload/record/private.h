@@ -20,6 +20,7 @@ struct shim_services {
     void (*error_counts_flush)(void);
     void (*error_move_on)(void);
     bool (*memory_is_limited)(void);
+    const bool *may_not_remap;
     const char *(*variable)(const char *name);
     // How many of the process's blocks were guarded. `allocated` is UINT64_MAX if none could be.
     void (*coverage_tell)(uint64_t guarded, uint64_t allocated);

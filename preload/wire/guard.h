@@ -20,12 +20,26 @@ enum wire_placement {
     WIRE_PLACE_AT_START = 's', // against the guard before it
 };
 
-enum { WIRE_GUARD_PAGES = 1 << 22, WIRE_SITES = 1 << 16, WIRE_OWNERS = 8, WIRE_SUSPECTS_MAX = 24 };
+enum { WIRE_GUARD_PAGES = 1 << 22, WIRE_SITES = 1 << 16, WIRE_OWNERS = 16, WIRE_SUSPECTS_MAX = 64 };
 // So many guarded blocks can live at once on any kernel and with any size of page.
 enum { WIRE_LIVE_BLOCKS_MIN = 2000 };
 
-// The `serial` of a guarded block's record.
-enum wire_guard_state { WIRE_GUARD_UNUSED, WIRE_GUARD_LIVE, WIRE_GUARD_FREED, WIRE_GUARD_CHECKED };
+enum wire_guard_state { WIRE_GUARD_UNUSED, WIRE_GUARD_LIVE, WIRE_GUARD_CHECKED, WIRE_GUARD_FREED, WIRE_GUARD_RETIRED };
+
+struct wire_guarded {
+    struct wire_block block; // its serial is its number among its site's blocks
+    uint64_t state;
+};
+
+// A block, by the index of its site and the low bits of its number there.
+struct wire_owner {
+    uint16_t site, number;
+};
+
+// By an address's small slot, the latest first.
+struct wire_owners {
+    struct wire_owner of_slot[WIRE_SMALL_BLOCK_SLOTS][WIRE_OWNERS];
+};
 
 // What a check has found, just before it aborts.
 enum wire_guard_failure { WIRE_NO_FAILURE, WIRE_BAD_FREE, WIRE_PADDING_AT_FREE, WIRE_PADDING_AT_EXIT };
@@ -38,6 +52,7 @@ struct wire_site {
 
 struct wire_guard_head {
     uint64_t start, page_size, page_count;
+    uint64_t owners;             // a wire_owners, or 0
     uint64_t guarded, allocated; // counts of blocks
     uint64_t failure, failed_address, failed_thread_pointer;
 };
@@ -45,9 +60,7 @@ struct wire_guard_head {
 struct wire_guard {
     struct wire_guard_head head;
     struct wire_site sites[WIRE_SITES];
-    // By an address's small slot, the sites of its latest owners before the present one. Only under `why`.
-    uint16_t owners[WIRE_SMALL_BLOCK_SLOTS][WIRE_OWNERS];
-    struct wire_block blocks[WIRE_GUARD_PAGES]; // by a block's first page
+    struct wire_guarded blocks[WIRE_GUARD_PAGES]; // by a block's first page
 };
 
 // It names a site in another run too, since address randomisation moves code by whole pages.

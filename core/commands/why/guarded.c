@@ -2,7 +2,7 @@
 #include "core/commands/why/experiments.h"
 #include "core/diagnose/diagnose.h"
 
-static const struct suspect_sites *suspects_of(const struct report *crash)
+static const struct block_names *suspects_of(const struct report *crash)
 {
     return crash->clues && crash->clues->suspects.count ? &crash->clues->suspects : NULL;
 }
@@ -28,7 +28,7 @@ bool may_come_from_heap(const struct report *crash)
 static struct report *memory_error_among(const struct report_list *reports)
 {
     FOR_EACH (report, reports)
-        if ((*report)->clues && (*report)->clues->caught_site && !(*report)->expected)
+        if ((*report)->clues && (*report)->clues->caught && !(*report)->expected)
             return *report;
     return NULL;
 }
@@ -39,12 +39,35 @@ static struct report *memory_error_seek(struct inquiry *inquiry, const struct re
     return memory_error_among(&result.reports);
 }
 
+static const struct finding *error_finding(const struct report *error)
+{
+    FOR_EACH (finding, &error->findings)
+        if (text_among(finding->fact, "use-after-free out-of-bounds double-free invalid-free"))
+            return finding;
+    return NULL;
+}
+
+// A block that has held the damaged word explains it if it was used after its end. One that is only overrun does so
+// by a write that leads there, or if that is the very access that crashed.
+static bool suspect_explains(const struct block_name *suspect, const struct report *crash, const struct report *error)
+{
+    const struct block_name *caught = error->clues->caught;
+    const struct finding *finding = error_finding(error);
+    if (!finding || suspect->site != caught->site || suspect->number != (uint16_t)caught->number)
+        return false;
+    if (!text_equal(finding->fact, "out-of-bounds"))
+        return !suspect->is_neighbour;
+    bool is_towards_damage = suspect->is_neighbour ? !error->clues->is_before : crash->kind == KIND_HEAP_CORRUPTION;
+    return (finding->access == ACCESS_WRITE && is_towards_damage) ||
+           (crash->culprit && error->culprit && frame_same_place(crash->culprit, error->culprit));
+}
+
 static void memory_error_take(struct inquiry *inquiry, struct report *error)
 {
-    const struct suspect_sites *suspects = inquiry->crash ? suspects_of(inquiry->crash) : NULL;
+    const struct block_names *suspects = inquiry->crash ? suspects_of(inquiry->crash) : NULL;
     inquiry->memory_error = error;
     for (size_t i = 0; error && suspects && i < suspects->count; i++)
-        inquiry->is_error_the_cause |= suspects->items[i].site == error->clues->caught_site;
+        inquiry->is_error_the_cause |= suspect_explains(&suspects->items[i], inquiry->crash, error);
     inquiry->is_answered |= inquiry->is_error_the_cause;
 }
 
@@ -53,12 +76,12 @@ bool suspects_apply(const struct inquiry *inquiry)
     return !inquiry->is_answered && suspects_of(inquiry->crash);
 }
 
-static bool are_all_guarded(const struct suspect_sites *suspects)
+static bool are_all_guarded(const struct heap_clues *clues)
 {
     uint64_t count = 0;
-    FOR_EACH (suspect, suspects)
+    FOR_EACH (suspect, &clues->suspects)
         count += suspect->count;
-    return count <= WIRE_LIVE_BLOCKS_MIN && suspects->count < WIRE_SUSPECTS_MAX;
+    return count <= WIRE_LIVE_BLOCKS_MIN && !clues->has_more_suspects && clues->suspects.count <= WIRE_SUSPECTS_MAX;
 }
 
 void suspects_guard(struct inquiry *inquiry)
@@ -70,7 +93,7 @@ void suspects_guard(struct inquiry *inquiry)
     // No earlier owner of the address is used again, so the pointer was meant for the present one.
     struct origin *last = report_origin(crash, ROLE_LAST_ALLOCATED);
     if (last && !report_origin(crash, ROLE_LAST_FREED) && !inquiry->memory_error && result.ending == TRACE_FINISHED &&
-        are_all_guarded(rerun.suspects))
+        are_all_guarded(crash->clues))
         last->role = ROLE_ALLOCATED;
 }
 
@@ -102,23 +125,14 @@ bool padding_applies(const struct inquiry *inquiry)
 void padding_guard(struct inquiry *inquiry)
 {
     const struct heap_clues *clues = inquiry->memory_error->clues;
-    struct suspect_site suspect = {.site = clues->caught_site};
-    FOR_EACH (known, &clues->suspects)
-        suspect = *known;
     struct rerun rerun = {"with that block against its guard",
                           clues->is_before ? WIRE_PLACE_AT_START : WIRE_PLACE_FLUSH,
-                          .suspects = &(struct suspect_sites){&suspect, 1, 0}};
+                          .suspects = &(struct block_names){clues->caught, 1, 0}};
     struct report *access = memory_error_seek(inquiry, &rerun);
-    if (access && !access->clues->is_padding && report_has_fact(access, FACT_OUT_OF_BOUNDS))
+    const struct finding *finding = access ? error_finding(access) : NULL;
+    if (finding && text_equal(finding->fact, "out-of-bounds") && finding->access == ACCESS_WRITE &&
+        !access->clues->is_padding && access->clues->caught->number == clues->caught->number)
         inquiry->memory_error = access;
-}
-
-static const struct finding *error_finding(const struct report *error)
-{
-    FOR_EACH (finding, &error->findings)
-        if (text_among(finding->fact, "use-after-free out-of-bounds double-free invalid-free"))
-            return finding;
-    return NULL;
 }
 
 static bool is_about_block(const struct origin *origin)
@@ -164,7 +178,7 @@ void memory_error_tell(struct inquiry *inquiry)
     if (!finding || error == crash)
         return;
     bool has_own_places = report_origin(crash, ROLE_STORED) || report_origin(crash, ROLE_ALLOCATED);
-    bool takes_places = inquiry->is_error_the_cause || !has_own_places;
+    bool takes_places = inquiry->is_error_the_cause || (crash->kind == KIND_HEAP_CORRUPTION && !has_own_places);
     struct seen_memory_error seen = {SEEN_IN_RERUN,   (enum fact)vocabulary_find(&fact_vocabulary, finding->fact),
                                      finding->access, finding->size,
                                      finding->offset, .is_cause = inquiry->is_error_the_cause};

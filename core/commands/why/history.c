@@ -11,13 +11,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { ON_STORE, ON_ENTRY, ON_ACCESS, ON_LOAD_START };
+enum { ON_STORE, ON_ENTRY, ON_ACCESS, ON_LOAD_START, ON_COPY = ON_LOAD_START }; // no word needs both
 
 struct history {
     struct watched_run *run;
     const struct watched_word *word;
     int users, memory;
     bool has_crashed, has_value, was_loaded;
+    uint64_t store_count, copy_count;
     uint64_t value;   // the last that is known
     uint64_t located; // what the word's load has read from last, where the crash does not tell
     struct store last, loaded;
@@ -59,6 +60,8 @@ static void exec_see(void *context, struct task *task)
     task->points[ON_ACCESS] = (struct watchpoint){WATCH_ACCESSES, run->watches_loads ? word->address : 0, size};
     task->points[ON_LOAD_START] =
         (struct watchpoint){WATCH_EXECUTION, word->load_start - word->load_start % INSTRUCTION_ALIGNMENT, 0};
+    if (word->is_source)
+        task->points[ON_COPY] = (struct watchpoint){WATCH_STORES, word->copy_address, size};
 }
 
 static void *history_inherit(void *state, int child, bool shares_memory)
@@ -106,6 +109,7 @@ static void store_see(struct history *history, int tid)
 {
     struct store *store = &history->last;
     uint64_t value;
+    history->store_count++;
     bool is_read = word_read(history, &value);
     bool is_unchanged = is_read && history->has_value && value == history->value;
     if (is_unchanged && value == history->word->value && is_after_atomic_update(history, tid))
@@ -113,6 +117,7 @@ static void store_see(struct history *history, int tid)
     store->has_before = history->has_value;
     store->before = history->value;
     store->is_inherited = false;
+    store->number = history->store_count;
     store->has_happened = history->has_value = is_read;
     store->value = history->value = value;
     if (store->value != history->word->value && !history->word->is_random)
@@ -135,13 +140,23 @@ static uint64_t load_address(const struct history *history, int tid, const struc
     return 0;
 }
 
+// What happens to a source after its copy does not matter.
+static bool is_copied(const struct history *history)
+{
+    return history->word->is_source && history->copy_count == history->word->copy_number;
+}
+
 static void hits_see(struct task *task, unsigned hits)
 {
     struct history *history = task->state;
     struct registers registers;
     int tid = task->tid;
-    if (!history)
+    if (!history || is_copied(history))
         return;
+    if (history->word->is_source && hits >> ON_COPY & 1) {
+        history->copy_count++;
+        hits &= ~(1U << ON_COPY);
+    }
     if (hits >> ON_STORE & 1)
         store_see(history, tid);
     if (!(hits & ~(1U << ON_STORE)) || !thread_registers_read(tid, &registers))
@@ -179,7 +194,8 @@ static void crash_see(struct history *history, int tid)
     watched.store = arena_copy(run->arena, store, sizeof *store);
     // Memory that was mapped later started as zeros.
     watched.is_as_at_start = watched.value == (history->has_value ? history->value : 0);
-    if (history->word->is_source) { // what has happened to it since does not matter
+    if (history->word->is_source) {
+        watched.was_loaded &= is_copied(history);
         watched.block = history->loaded_block;
         watched.value = history->loaded_value;
         watched.is_as_at_start = history->is_loaded_as_at_start;
@@ -188,6 +204,10 @@ static void crash_see(struct history *history, int tid)
     if (store->has_happened && (store->value == history->word->value || history->word->is_random))
         store_origin_take(run->crash, moment_target(scratch, tid, history->memory, &store->moment), run->settings,
                           &watched.found);
+    if (watched.found.source) {
+        watched.found.source->copy_address = history->word->address;
+        watched.found.source->copy_number = store->number;
+    }
     VECTOR_PUSH(run->arena, &run->crashes, watched);
 }
 

@@ -98,11 +98,16 @@ static enum trace_result command_rerun(struct inquiry *inquiry, const struct rer
     return result;
 }
 
-// Only a busy site's last blocks are guarded, which are those nearest to the crash.
-static uint64_t blocks_skipped(const struct suspect_site *suspect)
+// Each site once. Of a busy one only the last blocks are guarded, which are those nearest to the crash.
+static void suspects_print(struct buffer *plan, const struct block_names *suspects)
 {
     enum { LAST_BLOCKS = 100000 };
-    return suspect->count > LAST_BLOCKS ? suspect->count - LAST_BLOCKS : 0;
+    FOR_EACH (suspect, suspects) {
+        const char *site = arena_printf(plan->arena, " %" PRIx64 ":", suspect->site);
+        uint64_t skipped = suspect->count > LAST_BLOCKS ? suspect->count - LAST_BLOCKS : 0;
+        if (!text_contains(plan->text, site))
+            buffer_printf(plan, "%s%" PRIx64, site, suspect->count ? skipped : suspect->number);
+    }
 }
 
 static bool guard_variables_add(const struct inquiry *inquiry, struct arena *arena, const struct rerun *rerun,
@@ -115,9 +120,8 @@ static bool guard_variables_add(const struct inquiry *inquiry, struct arena *are
         return false;
     struct buffer plan = buffer_in(arena);
     buffer_printf(&plan, RUN_GUARD_VARIABLE "=%c", (char)rerun->placement);
-    for (size_t i = 0; rerun->suspects && i < rerun->suspects->count; i++)
-        buffer_printf(&plan, " %" PRIx64 ":%" PRIx64, rerun->suspects->items[i].site,
-                      blocks_skipped(&rerun->suspects->items[i]));
+    if (rerun->suspects)
+        suspects_print(&plan, rerun->suspects);
     VECTOR_PUSH(arena, variables, plan.text);
     VECTOR_PUSH(arena, variables, arena_printf(arena, "LD_PRELOAD=%s", preload));
     VECTOR_PUSH(arena, variables, "FAULTLINE_GUARD=on");

@@ -31,8 +31,8 @@ struct rerun {
     const char *purpose;
     // 0 for a run with the first one's libraries. With no suspects, the guarded heap chooses its own blocks.
     enum wire_placement placement;
-    const struct suspect_sites *suspects;
-    const struct trace_client *client; // may be NULL
+    const struct block_names *suspects; // from one with no count, its site is guarded from that very block on
+    const struct trace_client *client;  // may be NULL
     void *context;
     const char **folder; // is given the run's folder before it starts; may be NULL
 };

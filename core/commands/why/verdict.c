@@ -49,6 +49,9 @@ static const char *value_text(const struct report *crash, uint64_t value)
 {
     if (crash->word->is_number && value <= INT32_MAX)
         return arena_printf(crash->arena, "%" PRIu64, value);
+    int64_t negative = crash->word->size == HALF_WORD ? (int32_t)value : (int64_t)value;
+    if (crash->word->is_number && negative < 0 && negative >= INT16_MIN)
+        return arena_printf(crash->arena, "0x%" PRIx64 " (%" PRId64 ")", value, negative);
     if (value)
         return arena_printf(crash->arena, "0x%" PRIx64, value);
     return crash->word->size == WORD_SIZE && crash->kind != KIND_DIVISION_BY_ZERO && !crash->word->is_allocators

@@ -41,7 +41,7 @@ static void unreported_crashes_trace(struct inquiry *inquiry, struct intake *int
 static void crash_explain(struct inquiry *inquiry, struct report *crash)
 {
     inquiry->crash = crash;
-    if (crash->clues && crash->clues->caught_site) { // the first run was guarded
+    if (crash->clues && crash->clues->caught) { // the first run was guarded
         inquiry->memory_error = crash;
         inquiry->is_error_the_cause = true;
     }

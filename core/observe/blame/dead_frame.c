@@ -1,6 +1,7 @@
 #include "core/observe/blame/dead_frame.h"
 
 #include "core/base/text.h"
+#include "core/flow/graph/activation.h"
 
 // A fiber's stack may be a part of the heap, or a local array, with live memory below it.
 static bool is_whole_stack(struct examination *examination, const struct mapping *mapping)
@@ -18,15 +19,33 @@ static bool is_whole_stack(struct examination *examination, const struct mapping
             (is_threads && !last->user && !text_equal(last->function, "__start_context")));
 }
 
+// An array of variable length ends with its block, while its function goes on.
+static bool has_frame_of_varying_size(struct examination *examination)
+{
+    enum { FRAMES_MAX = 32 };
+    const struct frames *frames = report_frames(examination->report);
+    for (size_t i = 0; i < frames->count && i < FRAMES_MAX; i++) {
+        const struct activation *activation =
+            frames->items[i].user ? activation_at(examination, frames->items[i].depth) : NULL;
+        for (size_t node = 0; activation && node < activation->graph->root; node++) {
+            const struct stack_height *height = &activation->graph->nodes[node].stack_pointer;
+            if (height->is_known && height->unknown_change != activation->graph->root)
+                return true;
+        }
+    }
+    return false;
+}
+
 void examine_dead_frame(struct examination *examination)
 {
     struct report *report = examination->report;
     uint64_t address = examination->fault_source;
-    if (!address || !examination->stack.frames.count || !report_frames(report)->count)
+    if (!address || examination->is_source_indexed || !examination->stack.frames.count || !report_frames(report)->count)
         return;
     uint64_t top = examination->stack.frames.items[0].registers.values[REGISTER_SP];
     const struct mapping *mapping = target_mapping(examination->target, top);
-    if (!mapping || address < mapping->start || address >= top - RED_ZONE || !is_whole_stack(examination, mapping))
+    if (!mapping || address < mapping->start || address >= top - RED_ZONE || !is_whole_stack(examination, mapping) ||
+        has_frame_of_varying_size(examination))
         return;
     report->seen.dead_frame = (struct seen_dead_frame){report->witness, address};
 }

@@ -6,8 +6,8 @@
 
 struct found_block {
     struct wire_block block;
-    uint64_t record;        // where it lies in the table
-    uint64_t earlier_stack; // of an older block, with another start or size, that held the address too; or 0
+    uint64_t record;          // where it lies in the table
+    uint64_t earlier_address; // of an older block from elsewhere that held the address too, or 0
 };
 
 // Memory is reused, so this is the latest of the blocks that have held the address.
@@ -17,5 +17,3 @@ void block_report(struct examination *examination, const struct wire_block *bloc
                   enum block_relation relation);
 // A wire_stack's name in any run, or 0.
 uint64_t stack_site_name(struct target *target, uint64_t stack);
-// Adds the site to the report's clues.
-void suspect_add(struct examination *examination, uint64_t stack);

@@ -22,7 +22,7 @@ static bool guard_holds(const struct guard *guard, uint64_t address)
 static struct wire_block record_read(struct target *target, const struct guard *guard, uint64_t page)
 {
     struct wire_block block;
-    uint64_t address = guard->address + offsetof(struct wire_guard, blocks) + page * sizeof block;
+    uint64_t address = guard->address + offsetof(struct wire_guard, blocks) + page * sizeof(struct wire_guarded);
     return page < guard->head.page_count && target_read(target, address, &block, sizeof block) ? block
                                                                                                : (struct wire_block){0};
 }
@@ -50,7 +50,7 @@ static struct wire_block block_meant(struct examination *examination, const stru
     if (!fault->has_pointer || !guard_holds(guard, pointer))
         return near;
     struct wire_block start = block_near(examination->target, guard, pointer);
-    return pointer - start.address < start.size ? start : near;
+    return pointer - start.address <= start.size ? start : near;
 }
 
 static void catch_report(struct examination *examination, const struct wire_block *block, uint64_t address,
@@ -61,11 +61,11 @@ static void catch_report(struct examination *examination, const struct wire_bloc
     if (!examination->is_for_why)
         return;
     report->clues = ARENA_NEW(report->arena, struct heap_clues);
-    *report->clues = (struct heap_clues){.caught_site = stack_site_name(examination->target, block->allocated),
+    struct block_name name = {stack_site_name(examination->target, block->allocated), .number = block->serial};
+    *report->clues = (struct heap_clues){.caught = arena_copy(report->arena, &name, sizeof name),
                                          .is_padding = relation == BLOCK_IS_GUARDED &&
                                                        examination->target->signal.si_signo == SIGABRT,
                                          .is_before = address < block->address};
-    suspect_add(examination, block->allocated);
 }
 
 static void failure_see(struct examination *examination, const struct guard *guard)
@@ -84,6 +84,15 @@ static void failure_see(struct examination *examination, const struct guard *gua
             (struct seen_guard){report->witness, failure == WIRE_PADDING_AT_EXIT ? GUARD_AT_EXIT : GUARD_AT_FREE};
 }
 
+static void block_origins_drop(struct report *report)
+{
+    size_t kept = 0;
+    FOR_EACH (origin, &report->origins)
+        if (origin->role != ROLE_ALLOCATED && origin->role != ROLE_FREED)
+            report->origins.items[kept++] = *origin;
+    report->origins.count = kept;
+}
+
 static void fault_see(struct examination *examination, const struct guard *guard, uint64_t address)
 {
     struct report *report = examination->report;
@@ -94,6 +103,9 @@ static void fault_see(struct examination *examination, const struct guard *guard
         address / page_size - first <= (block.address + block.size - (block.size > 0)) / page_size - first;
     if (!block.address || (is_own_pages && !block.freed))
         return;
+    if (report->seen.guard.where && block.address == report->seen.block.address)
+        return;
+    block_origins_drop(report);
     catch_report(examination, &block, address, BLOCK_IS_GUARDED);
     report->seen.guard = (struct seen_guard){report->witness, GUARD_AT_ACCESS};
 }
@@ -109,7 +121,7 @@ void examine_guard(struct examination *examination)
     uint64_t address = address_untagged(fault->address);
     bool has_aborted = target->signal.si_signo == SIGABRT &&
                        guard.head.failed_thread_pointer == target->threads.items[0].thread_pointer;
-    if (has_aborted && guard_holds(&guard, guard.head.failed_address))
+    if (has_aborted && !examination->report->seen.block.where && guard_holds(&guard, guard.head.failed_address))
         failure_see(examination, &guard);
     else if (fault->has_address && !fault->is_misaligned && fault->access != ACCESS_JUMP &&
              guard_holds(&guard, address))

@@ -17,7 +17,7 @@ static void block_consider(struct target *target, uint64_t record, uint64_t addr
         return;
     bool is_later = !latest->block.address || (int32_t)(block.serial - latest->block.serial) > 0;
     if (latest->block.address && block.allocated != latest->block.allocated)
-        latest->earlier_stack = is_later ? latest->block.allocated : block.allocated;
+        latest->earlier_address = is_later ? latest->block.address : block.address;
     if (is_later) {
         latest->block = block;
         latest->record = record;
@@ -34,7 +34,7 @@ struct found_block block_holding(struct target *target, uint64_t address)
         block_consider(target, heap + wire_small_slot(address - back) * sizeof latest.block, address, &latest);
     for (uint64_t slot = 0; slot < WIRE_LARGE_BLOCK_SLOTS; slot++)
         block_consider(target, heap + offsetof(struct wire_heap, large) + slot * sizeof latest.block, address, &latest);
-    latest.block.is_reused |= latest.earlier_stack != 0;
+    latest.block.is_reused |= latest.earlier_address != 0;
     return latest;
 }
 

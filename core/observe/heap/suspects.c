@@ -1,5 +1,5 @@
-// For `why`: the allocation stacks whose blocks a guarded run should look at. They are those of the blocks at the
-// damage, and of the earlier owners of their addresses.
+// For `why`: the blocks that a guarded run should look at. They are those at the damage, and the earlier owners of
+// their addresses.
 #include "core/base/path.h"
 #include "core/observe/heap/blocks.h"
 #include "core/observe/heap/heap.h"
@@ -7,7 +7,7 @@
 #include "core/runtime/shim/records.h"
 #include "preload/wire/guard.h"
 
-enum { SCAN_SLOTS = 1 << 11, NEIGHBOUR_DISTANCE_MAX = 48 };
+enum { SCAN_SLOTS = 1 << 11, NEIGHBOUR_DISTANCE_MAX = 48, SUSPECTS_MAX = 256 };
 
 uint64_t stack_site_name(struct target *target, uint64_t stack)
 {
@@ -23,35 +23,21 @@ static struct wire_site site_read(struct target *target, size_t index)
     return target_read(target, address, &site, sizeof site) ? site : (struct wire_site){0};
 }
 
-void suspect_add(struct examination *examination, uint64_t stack)
+// Only the latest, for a neighbour.
+static void owners_add(struct examination *examination, uint64_t block, bool is_neighbour)
 {
     struct target *target = examination->target;
     struct heap_clues *clues = examination->report->clues;
-    struct suspect_site suspect = {.site = stack_site_name(target, stack)};
-    FOR_EACH (known, &clues->suspects)
-        if (known->site == suspect.site)
-            return;
-    for (size_t probe = 0; probe < WIRE_SITE_PROBES; probe++) {
-        struct wire_site site = site_read(target, (wire_site_slot(stack) + probe) % WIRE_SITES);
-        if (site.stack == stack)
-            suspect.count = site.count;
-    }
-    if (suspect.site && clues->suspects.count < WIRE_SUSPECTS_MAX)
-        VECTOR_PUSH(examination->arena, &clues->suspects, suspect);
-}
-
-static void owners_add(struct examination *examination, const struct found_block *found)
-{
-    struct target *target = examination->target;
-    uint16_t owners[WIRE_OWNERS];
-    uint64_t address = records_process(target).guard + offsetof(struct wire_guard, owners) +
-                       wire_small_slot(found->block.address) * sizeof owners;
-    suspect_add(examination, found->block.allocated);
-    suspect_add(examination, found->earlier_stack);
-    if (!found->block.is_reused || !target_read(target, address, owners, sizeof owners))
+    struct wire_owner owners[WIRE_OWNERS];
+    uint64_t table = target_word(target, records_process(target).guard + offsetof(struct wire_guard, head.owners));
+    if (!block || !table || !target_read(target, table + wire_small_slot(block) * sizeof owners, owners, sizeof owners))
         return;
-    for (size_t i = 0; i < WIRE_OWNERS && owners[i]; i++)
-        suspect_add(examination, site_read(target, owners[i]).stack);
+    clues->has_more_suspects |= !is_neighbour && owners[WIRE_OWNERS - 1].site;
+    for (size_t i = 0; i < (is_neighbour ? 1 : WIRE_OWNERS) && owners[i].site; i++) {
+        struct wire_site site = site_read(target, owners[i].site);
+        VECTOR_PUSH(examination->arena, &clues->suspects,
+                    {stack_site_name(target, site.stack), owners[i].number, site.count, is_neighbour});
+    }
 }
 
 // An overflow comes from the block before.
@@ -59,14 +45,15 @@ static void address_suspect(struct examination *examination, uint64_t address)
 {
     struct target *target = examination->target;
     struct found_block found = block_holding(target, address_untagged(address));
-    if (found.record)
-        owners_add(examination, &found);
+    owners_add(examination, found.block.address, false);
+    if (found.earlier_address != found.block.address)
+        owners_add(examination, found.earlier_address, false);
     uint64_t start = found.record ? found.block.address : address_untagged(address);
     for (uint64_t back = WORD_SIZE; target_mapping(target, start) && back <= NEIGHBOUR_DISTANCE_MAX;
          back += WORD_SIZE) {
         struct found_block before = block_holding(target, start - back - 1);
         if (before.record) {
-            suspect_add(examination, before.block.allocated);
+            owners_add(examination, before.block.address, true);
             return;
         }
     }
@@ -85,8 +72,8 @@ static void damage_seek(struct examination *examination, uint64_t heap)
             bool is_damaged = block->address && (block->freed ? chunk_link_is_bent(target, block->address, block->size)
                                                               : chunk_is_overrun(target, block->address, block->size));
             if (is_damaged)
-                owners_add(examination, &(struct found_block){.block = *block});
-            if (examination->report->clues->suspects.count == WIRE_SUSPECTS_MAX)
+                owners_add(examination, block->address, !block->freed);
+            if (examination->report->clues->suspects.count >= SUSPECTS_MAX)
                 return;
         }
     }

@@ -92,23 +92,23 @@ Test(guard, the_result_says_how_much_was_guarded)
     must("gcc -fno-builtin many.c -o many && gcc -fno-builtin $PROGRAMS/guard/own_malloc.c -o own");
     assert_says(
         must("faultline run --guard --format json ./many | jq -c '.guard | [.allocated, .guarded / 10000 | floor]'"),
-        "[10,2]");
+        "[100000,2]");
     assert_says(must("script -qec 'faultline run --guard ./many' /dev/null"), " of 100,000 blocks");
     assert_says(must("script -qec 'faultline-exec --guard ./many' /dev/null"), " of its 100000 blocks guarded");
     assert_says(must("faultline run --guard --format markdown ./own"), "could not guard 1 program");
     assert_clean(GUARDED "./own");
 }
 
-Test(guard, a_limit_on_memory_leaves_the_program_its_room)
+Test(guard, limits_filters_and_libcs_own_free_work_as_without_it)
 {
-    write_file(
-        "app.c",
-        "#include <stdlib.h>\n#include <sys/resource.h>\n"
-        "int main(void) { char *early = malloc(8); setrlimit(RLIMIT_AS, &(struct rlimit){200 << 20, 200 << 20});\n"
-        "free(early); return !malloc(100 << 20); }\n");
-    must("gcc -fno-builtin app.c -o app");
-    assert_clean(GUARDED "./app");
-    assert_clean(GUARDED "sh -c 'ulimit -v 300000; exec ./app'");
+    static const char *const ways[] = {"libc", "limit", "lock", "filter"};
+    must("gcc -fno-builtin $PROGRAMS/guard/habits.c -o habits -lseccomp -ldl");
+    for (size_t i = 0; i < COUNT_OF(ways); i++)
+        if (sh("./habits %s", ways[i]).status == 0) // larger pages may not fit under the limit on locked memory
+            assert_clean(format(GUARDED "./habits %s", ways[i]));
+        else
+            cr_assert_str_eq(ways[i], "lock");
+    assert_clean(GUARDED "sh -c 'ulimit -v 300000; exec ./habits libc'");
 }
 
 Test(guard, it_sees_pythons_small_objects)
@@ -141,4 +141,11 @@ Test(guard, why_finds_the_line_of_a_write_into_padding_and_a_read_before_a_block
     cr_assert_eq(report_origin(report, ROLE_STORED)->culprit->line, 3);
     report = shimmed("LD_PRELOAD= faultline why --guard ./app").report;
     cr_assert(report && report->kind == KIND_OUT_OF_BOUNDS && report->culprit->line == 4);
+
+    write_file("app.c", "#include <stdlib.h>\nint main(void) { volatile char *names[2];\n"
+                        "for (int i = 0; i < 2; i++) names[i] = calloc(1, 10);\nnames[0][10];\n"
+                        "names[1][10] = 1;\nfree((void *)names[1]); }\n");
+    must("gcc -g -w app.c -o app");
+    report = shimmed("LD_PRELOAD= faultline why --guard ./app").report;
+    cr_assert(!report_origin(report, ROLE_READ) && report_origin(report, ROLE_STORED)->culprit->line == 5);
 }

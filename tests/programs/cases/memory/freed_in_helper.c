@@ -4,7 +4,6 @@
 // reports: 1
 // kind: heap-corruption
 // builds: O0
-// expression: *s
 // states: playlist_reset
 // never: bad write
 #include <stdlib.h>

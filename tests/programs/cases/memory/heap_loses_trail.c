@@ -12,8 +12,8 @@ struct job {
 };
 __attribute__((noinline)) void scribble(struct job *j)
 {
-    j->scratch = (void *)0x7000001230;
-} // ORIGIN stored
+    j->scratch = (void *)0x7000001230; // ORIGIN stored
+}
 __attribute__((noinline)) void job_end(struct job *j)
 {
     free(j->scratch);

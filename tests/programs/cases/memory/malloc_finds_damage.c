@@ -9,8 +9,8 @@
 char *volatile keep;
 __attribute__((noinline)) void copy_name(char *to, size_t n)
 {
-    memset(to, 'n', n);
-} // ORIGIN stored
+    memset(to, 'n', n); // ORIGIN stored
+}
 int main(int argc, char **argv)
 {
     char *name = keep = malloc(24); // ORIGIN allocated

@@ -10,12 +10,12 @@
 char *volatile note, *volatile fence;
 __attribute__((noinline)) void grow(char **line, size_t n)
 {
-    *line = realloc(*line, n);
-} // ORIGIN freed
+    *line = realloc(*line, n); // ORIGIN freed
+}
 __attribute__((noinline)) void remember(const char *s)
 {
-    note = strdup(s);
-} // INNOCENT
+    note = strdup(s); // INNOCENT
+}
 __attribute__((noinline)) void fill(char **line, size_t have, size_t want)
 {
     char *mine = *line;
