@@ -10,7 +10,7 @@ const struct command commands[] = {
      "faultline run --errors --hang-after 60 -- ctest\n"
      "faultline run --report-dir reports --format junit --output crashes.xml -- make check",
      FOR_RUN, 1, INT_MAX, command_run},
-    {"why", "[--] COMMAND...", "run it, and after a crash run it again to catch the line that stored the bad value",
+    {"why", "[--] COMMAND...", "run it, and after a crash run it again to catch the cause",
      "faultline why -- ./shop\n"
      "faultline why -- ctest -R cart",
      FOR_RUN, 1, INT_MAX, command_why},
