@@ -9,14 +9,14 @@
 #define AFTER "[ after {seconds} s]"
 #define NO_REPORT "no report could be made"
 #define TRAP "reached a trap: __builtin_trap, a failed check, or code that the compiler knows to be undefined"
-// It has a remark, which is empty, only if it is the cause.
-#define CAUGHT(what, more)                                                                                             \
-    "{remark}The cause, caught by a guarded heap in another run, is " what more ".|"                           \
-    "In another run, a guarded heap caught " what "[ at {place}]" more                                           \
-    ". It is not known to be this crash's cause."
 #define IN_EXIT ", which runs exit handlers and destroys global objects."
 
 // clang-format off
+// It has a remark, which is empty, only if it is the cause.
+#define CAUGHT(what, more) \
+    "{remark}The cause, caught by a guarded heap in another run, is " what more ".|" \
+    "In another run, a guarded heap caught " what "[ at {place}]" more ". It is not known to be this crash's cause."
+
 const struct claim
     // Signals and instructions.
     SIGNAL_FROM_OUTSIDE = {KIND_KILLED, .title = "signal from another process",
