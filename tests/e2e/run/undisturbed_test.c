@@ -111,9 +111,11 @@ Test(undisturbed, an_alarm_and_the_end_of_a_pipe_reach_where_they_would_have)
 Test(undisturbed, a_command_with_its_own_group_keeps_the_terminal)
 {
     struct terminal terminal = terminal_open();
-    terminal_expect(terminal, "faultline run timeout 100 sed s/^/got-/\n", "\n");
+    terminal_expect(terminal, "faultline run timeout 100 sh -c 'echo $$ >reader; exec sed s/^/got-/'\n", "\n");
     terminal_expect(terminal, "first\n", "got-first");
     terminal_expect(terminal, "\032", "Stopped");
+    // No parent waits for a grandchild to stop, which until then may still take a line.
+    must("until grep -q '(sed) T' /proc/$(cat reader)/stat; do sleep 0.02; done");
     terminal_expect(terminal, "fg\nagain\n", "got-again");
     terminal_expect(terminal, "\003", "^C\r\nprompt>");
     terminal_expect(terminal, "echo status-$?\n", "status-130");
