@@ -74,7 +74,9 @@ Test(deaths, why_gives_the_whole_report_of_each)
         assert_never_says(text, "no report");
     }
     assert_says(hidden("why", "./static handler_exits").err, "in crash: nowhere is NULL");
-    assert_never_says(hidden("why", "./static fine; ./static probe; false").err, "faultline");
+    const char *quiet = hidden("why", "./static fine; ./static probe; false").err;
+    assert_says(quiet, "faultline why: the command did not crash");
+    assert_never_says(quiet, "faultline: ");
 }
 
 Test(deaths, why_reports_under_musl_and_in_c_code_that_go_calls)

@@ -4,7 +4,7 @@
 // kind: heap-corruption
 // message: double free detected
 // hint: double-free
-// never: faultline why
+// offers: why
 #include <stdlib.h>
 
 int main(void)

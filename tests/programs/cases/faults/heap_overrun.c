@@ -1,10 +1,10 @@
-// what: overruns a block, which the next malloc finds; why has no word to watch there
+// what: overruns a block, which the next malloc finds
 // ends: SIGABRT
 // reports: 1
 // kind: heap-corruption
 // message: corrupted top size
 // hint: late-heap-corruption
-// never: faultline why
+// offers: why
 #include "opaque.h"
 
 #include <stdlib.h>
