@@ -181,7 +181,6 @@ struct seen_guard {
 struct seen_freed_pointer {
     enum witness where;
     bool is_foreign; // no allocator can have returned it
-    bool has_wild_header;
 };
 
 // What the culprit gave its helper to report.

@@ -1,7 +1,7 @@
 // What libfaultline-guard.so adds to the heap history. In libfaultline-heap.so these functions are NULL.
 #pragma once
 
-#include "preload/record/capture.h"
+#include "preload/heap/history.h"
 
 #include <stdbool.h>
 
@@ -23,3 +23,11 @@ static inline bool is_guarded(const void *block)
 {
     return guard_holds && guard_holds(block);
 }
+
+// `call` is made only if the block is not guarded.
+#define ALLOCATE(size, alignment, call)                                                                                \
+    ({                                                                                                                 \
+        uint64_t stack = history_stack(CALL_SITE);                                                                     \
+        void *guarded = guard_allocate ? guard_allocate(size, alignment, stack) : NULL;                                \
+        guarded ? guarded : history_allocated(call, size, stack);                                                      \
+    })

@@ -9,14 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-// `call` is made only if the block is not guarded.
-#define ALLOCATE(size, alignment, call)                                                                                \
-    ({                                                                                                                 \
-        uint64_t stack = history_stack(CALL_SITE);                                                                     \
-        void *guarded = guard_allocate ? guard_allocate(size, alignment, stack) : NULL;                                \
-        guarded ? guarded : history_allocated(call, size, stack);                                                      \
-    })
-
 EXPORT void *malloc(size_t size)
 {
     return ALLOCATE(size, 0, NEXT(malloc)(size));

@@ -48,10 +48,7 @@ static bool takes_alignment(const char *name)
         __typeof__(&hook_##name) call = next.address;                                                                  \
         if (!next.is_allocators_own)                                                                                   \
             return call(size, second, third);                                                                          \
-        uint64_t stack = history_stack(CALL_SITE);                                                                     \
-        size_t alignment = takes_alignment(#name) ? second : 0;                                                        \
-        void *guarded = guard_allocate ? guard_allocate(size, alignment, stack) : NULL;                                \
-        return guarded ? guarded : history_allocated(call(size, second, third), size, stack);                          \
+        return ALLOCATE(size, takes_alignment(#name) ? second : 0, call(size, second, third));                         \
     }
 
 #define DELETE(name)                                                                                                   \

@@ -31,8 +31,7 @@ static void repeat(struct inquiry *inquiry, const struct rerun *rerun)
 bool history_applies(const struct inquiry *inquiry)
 {
     const struct report *crash = inquiry->crash;
-    bool may_watch = crash->word && !watching_obstacle(inquiry);
-    return !inquiry->is_answered && (may_watch || may_come_from_heap(crash));
+    return !inquiry->is_answered && (may_come_from_heap(crash) || !watching_obstacle(inquiry));
 }
 
 void history_repeat(struct inquiry *inquiry)

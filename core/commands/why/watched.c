@@ -64,12 +64,10 @@ const char *watching_obstacle(const struct inquiry *inquiry)
     return probe == TRACE_FINISHED ? NULL : rerun_failure_reason(probe);
 }
 
-// Takes a run, if the crash has not left the word's address.
+// Takes a run, since the crash has not left the word's address.
 static bool word_locate(struct inquiry *inquiry)
 {
     struct report *crash = inquiry->crash;
-    if (crash->word->address)
-        return true;
     const struct report *again = run_watch(inquiry, false).report;
     if (!again)
         return false;
@@ -89,8 +87,8 @@ static bool word_locate(struct inquiry *inquiry)
 
 bool locating_applies(const struct inquiry *inquiry)
 {
-    return !inquiry->is_answered && inquiry->is_repeated && !watching_obstacle(inquiry) &&
-           !inquiry->crash->word->address;
+    const struct watched_word *word = inquiry->crash->word;
+    return !inquiry->is_answered && inquiry->is_repeated && word && !word->address && !watching_obstacle(inquiry);
 }
 
 void word_address_seek(struct inquiry *inquiry)

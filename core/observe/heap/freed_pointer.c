@@ -1,8 +1,6 @@
-#include "core/base/path.h"
 #include "core/flow/slice/term_value.h"
 #include "core/observe/heap/heap.h"
 #include "core/report/allocator.h"
-#include "core/runtime/glibc/chunks.h"
 
 enum { GLIBC_BLOCK_ALIGNMENT = 2 * WORD_SIZE };
 
@@ -18,7 +16,8 @@ static bool is_local_or_global(struct examination *examination, uint64_t address
 void examine_freed_pointer(struct examination *examination)
 {
     struct report *report = examination->report;
-    if (report->seen.freed_pointer.where || report->culprit_index < 0 ||
+    // A wild pointer faults, so one that glibc has had a word for at least leads into memory.
+    if (!report->seen.abort.check || report->seen.freed_pointer.where || report->culprit_index < 0 ||
         !(allocator_role(report->seen.calls.callee) & ALLOCATOR_TAKES))
         return;
     struct activation *caller = activation_at(examination, report->culprit->depth);
@@ -29,11 +28,6 @@ void examine_freed_pointer(struct examination *examination)
     caller->passes_only_registers = true;
     if (!term_present_value(caller, term_before(caller, caller->node, first_argument), WORD_SIZE, &pointer))
         return;
-    struct seen_freed_pointer *freed = &report->seen.freed_pointer;
-    freed->where = report->witness;
-    // A wild pointer faults, so one that glibc has had a word for at least leads into memory.
-    if (report->seen.abort.check)
-        freed->is_foreign = pointer % GLIBC_BLOCK_ALIGNMENT || is_local_or_global(examination, pointer);
-    else if (report->seen.fault.where && path_is_libc(report_frames(report)->items[0].module))
-        freed->has_wild_header = chunk_header_leads_nowhere(examination->target, pointer);
+    bool is_foreign = pointer % GLIBC_BLOCK_ALIGNMENT || is_local_or_global(examination, pointer);
+    report->seen.freed_pointer = (struct seen_freed_pointer){report->witness, is_foreign};
 }

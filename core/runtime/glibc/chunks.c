@@ -26,6 +26,16 @@ uint64_t chunk_suspect_header(struct target *target, uint64_t block, uint64_t si
     return block - WORD_SIZE + chunk_size(target, block, size);
 }
 
+// Whether it can be read, and has a size or a flag that sends free to memory that is not mapped.
+static bool chunk_header_leads_nowhere(struct target *target, uint64_t block)
+{
+    uint64_t word;
+    if (!target_read(target, block - WORD_SIZE, &word, sizeof word))
+        return false;
+    uint64_t end = block - ALIGNMENT + (word & ~(uint64_t)FLAGS), heap = block - block % THREAD_HEAP_ALIGNMENT;
+    return !target_mapping(target, end - 1) || (word & IS_IN_THREADS_HEAP && !target_mapping(target, heap));
+}
+
 bool chunk_is_overrun(struct target *target, uint64_t block, uint64_t size)
 {
     uint64_t next = block + chunk_size(target, block, size), header = target_word(target, next - WORD_SIZE);
@@ -46,13 +56,4 @@ bool chunk_link_is_bent(struct target *target, uint64_t block, uint64_t size)
     bool is_near =
         (link ^ block) < THREAD_HEAP_ALIGNMENT || (revealed ^ block) < THREAD_HEAP_ALIGNMENT || revealed < PAGE_BYTES;
     return is_near && chunk_size(target, block, size) && !may_be_link(target, link) && !may_be_link(target, revealed);
-}
-
-bool chunk_header_leads_nowhere(struct target *target, uint64_t block)
-{
-    uint64_t word;
-    if (!target_read(target, block - WORD_SIZE, &word, sizeof word))
-        return false;
-    uint64_t end = block - ALIGNMENT + (word & ~(uint64_t)FLAGS), heap = block - block % THREAD_HEAP_ALIGNMENT;
-    return !target_mapping(target, end - 1) || (word & IS_IN_THREADS_HEAP && !target_mapping(target, heap));
 }
