@@ -1,5 +1,6 @@
 #include "core/stack/report_frames.h"
 
+#include "core/base/path.h"
 #include "core/debuginfo/names.h"
 #include "core/stack/code.h"
 
@@ -13,6 +14,16 @@ static const char *callee_name(struct examination *examination, const struct sta
     else if (frame->is_tail_call && code_instruction_at(examination->space, stack_frame_address(frame), &jump))
         destination = code_destination(examination->space, &jump);
     return destination.symbol ? name_as_called(examination->arena, destination.symbol) : NULL;
+}
+
+// A compiler makes one jump of a condition and the call that ends the function, and keeps only the condition's line.
+static void conditional_call_explain(struct examination *examination, const struct frame *frame)
+{
+    struct instruction jump;
+    if (frame->tail_call && frame->line && code_instruction_at(examination->space, frame->address, &jump) &&
+        jump.operation == OPERATION_BRANCH)
+        report_note(examination->report, "The optimiser made one jump of the condition at %s:%d and the call under it.",
+                    path_name(frame->file), frame->line);
 }
 
 // The first call of a library's function saves registers there, so that may be where a stack runs out.
@@ -46,10 +57,12 @@ struct frames frames_from_stack(struct examination *examination, const struct st
         const struct places *places = with_lines ? places_look_up(image->module, frame.offset) : NULL;
         if (with_lines)
             places_explain(examination->report, image->module, places);
+        size_t first = frames.count;
         if (image)
             frames_resolve(examination->report, &frames, image->module, places, &frame);
         else
             VECTOR_PUSH(examination->arena, &frames, frame);
+        conditional_call_explain(examination, &frames.items[first]);
         inner_has_lines = frames.items[frames.count - 1].file;
     }
     frames_drop_hooks(&frames);

@@ -140,6 +140,19 @@ Test(symbols, a_tail_call_keeps_the_users_line)
     assert_says(run.outcome.err, "in width: strlen faulted on a NULL argument");
 }
 
+#ifdef __x86_64__
+Test(symbols, a_conditional_tail_call_has_its_conditions_line_and_says_so)
+{
+    write_file("app.c", "#include <stdlib.h>\n__attribute__((noinline)) void drop(long *count)\n{\n"
+                        "    if (--*count == 0)\n        free(count);\n}\n"
+                        "long pair[2] = {1, 1};\nint main(int count, char **words)\n{\n    drop(pair + count);\n}\n");
+    must("clang -g -Os app.c -o app");
+    struct shimmed_run run = shimmed("./app");
+    cr_assert(run.report->culprit->line == 4 && run.report->culprit->tail_call, "%s", run.outcome.err);
+    assert_says(run.outcome.err, "one jump of the condition at app.c:4 and the call under it");
+}
+#endif
+
 Test(symbols, lambdas_and_static_functions_are_named_alike_by_both_compilers)
 {
     write_file(

@@ -14,6 +14,8 @@ struct reply {
     char text[32];
 };
 
+long replies_freed;
+
 __attribute__((noinline)) struct reply *reply_new(const char *text)
 {
     struct reply *reply = malloc(sizeof *reply); // CULPRIT
@@ -24,8 +26,10 @@ __attribute__((noinline)) struct reply *reply_new(const char *text)
 
 __attribute__((noinline)) void reply_drop(struct reply *reply)
 {
-    if (--reply->holders == 0)
+    if (--reply->holders == 0) {
         free(reply); // ORIGIN freed
+        replies_freed++;
+    }
 }
 
 int main(void)
