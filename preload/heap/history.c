@@ -123,6 +123,13 @@ void *history_allocated(void *block, size_t size, uint64_t stack)
     return block;
 }
 
+void history_prefetch(const void *block)
+{
+    const struct wire_heap *table = __atomic_load_n(&heap, __ATOMIC_RELAXED);
+    if (table)
+        __builtin_prefetch(&table->small[wire_small_slot((uint64_t)block)], 1);
+}
+
 struct release history_release_begin(void *block)
 {
     uint64_t address = (uint64_t)block;

@@ -13,6 +13,9 @@ uint16_t history_thread_number(void);
 // Returns `block`.
 void *history_allocated(void *block, size_t size, uint64_t stack);
 
+// Has the block's entry brought into the cache while the stack is walked.
+void history_prefetch(const void *block);
+
 struct release {
     struct wire_block *entry;
     uint32_t serial;

@@ -102,8 +102,9 @@ EXPORT void free(void *block)
         guard_free(block, history_stack(CALL_SITE));
         return;
     }
+    history_prefetch(block);
+    uint64_t stack = block ? history_stack(CALL_SITE) : 0;
     struct release release = history_release_begin(block);
-    uint64_t stack = release.entry ? history_stack(CALL_SITE) : 0;
     allocator_free()(block);
     history_release_end(release, stack);
 }

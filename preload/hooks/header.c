@@ -5,6 +5,7 @@
 #include "preload/record/errors.h"
 #include "preload/record/intern.h"
 #include "preload/record/objects.h"
+#include "preload/record/stacks.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 #include "preload/crash/startup.h"
 #include "preload/crash/symbol.h"
 #include "preload/hooks/before.h"
+#include "preload/record/stacks.h"
 
 #include <dlfcn.h>
 
@@ -59,6 +60,6 @@ EXPORT int dlclose(void *library)
 {
     int result = NEXT(dlclose)(library);
     __atomic_add_fetch(&process_record.modules_epoch, 1, __ATOMIC_RELAXED);
-    stack_capture_forget();
+    stacks_forget();
     return result;
 }

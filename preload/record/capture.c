@@ -59,10 +59,15 @@ struct window {
     uint64_t low, high;
 };
 
-static bool window_read(struct window *window, uint64_t address, uint64_t *word)
+static __attribute__((noinline)) bool is_readable_near(uint64_t low, uint64_t address)
+{
+    return address - low <= FOREIGN_FRAME_MAX && address % WORD == 0 && sys_readable(address);
+}
+
+static inline __attribute__((always_inline)) bool window_read(struct window *window, uint64_t address, uint64_t *word)
 {
     if (__builtin_expect(address - window->low >= window->high - window->low || address % WORD, 0)) {
-        if (address - window->low > FOREIGN_FRAME_MAX || address % WORD || !sys_readable(address))
+        if (!is_readable_near(window->low, address))
             return false;
         window->low = address & -(uint64_t)PAGE_BYTES;
         window->high = window->low + PAGE_BYTES;
@@ -91,7 +96,7 @@ static uint64_t page_end(uint64_t address)
     return (address | (PAGE_BYTES - 1)) + 1;
 }
 
-size_t stack_capture(struct call_site site, uint64_t *addresses, size_t limit)
+size_t stack_capture_shaped(struct call_site site, uint64_t *addresses, size_t limit, struct stack_shape *shape)
 {
     struct cache *cache = cache_address ? (void *)cache_address : sys_map_once(&cache_address, sizeof *cache);
     uint64_t address = site.return_address, sp = site.stack_pointer, fp = site.frame_pointer;
@@ -99,11 +104,15 @@ size_t stack_capture(struct call_site site, uint64_t *addresses, size_t limit)
     struct window window = {sp, on_own_stack ? own_stack.high : page_end(sp - WORD)};
 
     size_t count = 0;
+    bool is_fixed = limit <= SHAPE_DEPTH_MAX;
+    *shape = (struct stack_shape){0};
     while (count < limit && (address = return_address_strip(address)) >= PAGE_BYTES) {
         addresses[count++] = address;
-        uint64_t step = cache ? step_cached(cache, address) : STEP_END, base = step & 3;
-        if (base == STEP_END)
+        uint64_t step = cache && count < limit ? step_cached(cache, address) : STEP_END, base = step & 3;
+        if (base == STEP_END) {
+            shape->is_fixed = is_fixed;
             break;
+        }
         uint64_t frame = (base == STEP_FROM_SP ? sp : fp) + ((step >> (FP_BITS + 2)) - FRAME_BIAS) * WORD;
         uint64_t fp_below_return = (step >> 2) % (1 << FP_BITS) * WORD;
         if (base == STEP_THROUGH_FP) {
@@ -123,8 +132,18 @@ size_t stack_capture(struct call_site site, uint64_t *addresses, size_t limit)
             !window_read(&window, return_slot, &address))
             break;
         sp = frame;
+        uint64_t place = (return_slot - site.stack_pointer) / WORD;
+        is_fixed &= base == STEP_FROM_SP && place <= UINT16_MAX;
+        if (is_fixed)
+            shape->places[count] = (uint16_t)place;
     }
     return count;
+}
+
+size_t stack_capture(struct call_site site, uint64_t *addresses, size_t limit)
+{
+    struct stack_shape shape;
+    return stack_capture_shaped(site, addresses, limit, &shape);
 }
 
 void stack_capture_forget(void)

@@ -1,6 +1,6 @@
 #include "preload/record/intern.h"
 
-#include "preload/crash/startup.h"
+#include "preload/crash/sys.h"
 
 #include <string.h>
 
@@ -61,15 +61,6 @@ uint64_t intern_words(const uint64_t *words, size_t count)
     while (!__atomic_compare_exchange_n(bucket, &entry->next, entry, true, __ATOMIC_RELEASE, __ATOMIC_ACQUIRE))
         continue;
     return (uint64_t)entry->words;
-}
-
-uint64_t intern_stack(struct call_site site, size_t depth)
-{
-    if (!startup.enabled)
-        return 0;
-    uint64_t words[1 + WIRE_STACK_MAX];
-    words[0] = stack_capture(site, words + 1, depth);
-    return intern_words(words, 1 + words[0]);
 }
 
 uint64_t intern_link(struct wire_link link, const char *text)

@@ -1,14 +1,11 @@
 // Immutable records, each kept once and for good. No lock, and no malloc, so the heap hooks can use it.
 #pragma once
 
-#include "preload/record/capture.h"
 #include "preload/wire/records.h"
 
 enum { INTERN_BYTES_MAX = 256 << 20 };
 
 // Each returns the address of the kept copy, or 0 once INTERN_BYTES_MAX are used.
 uint64_t intern_words(const uint64_t *words, size_t count);
-// A wire_stack of at most `depth` frames.
-uint64_t intern_stack(struct call_site site, size_t depth);
 // A wire_link with its text.
 uint64_t intern_link(struct wire_link link, const char *text);

@@ -5,7 +5,7 @@
 #include "preload/crash/symbol.h"
 #include "preload/record/errors.h"
 #include "preload/record/headroom.h"
-#include "preload/record/intern.h"
+#include "preload/record/stacks.h"
 
 #include <unistd.h>
 
