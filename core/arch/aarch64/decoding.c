@@ -47,15 +47,10 @@ void part_change(struct instruction *part, int number)
 
 enum condition condition_coded(unsigned code)
 {
-    static const enum condition conditions[16] = {[0] = CONDITION_EQUAL,
-                                                  [1] = CONDITION_UNEQUAL,
-                                                  [2] = CONDITION_ABOVE_OR_EQUAL,
-                                                  [3] = CONDITION_BELOW,
-                                                  [8] = CONDITION_ABOVE,
-                                                  [9] = CONDITION_BELOW_OR_EQUAL,
-                                                  [10] = CONDITION_GREATER_OR_EQUAL,
-                                                  [11] = CONDITION_LESS,
-                                                  [12] = CONDITION_GREATER,
-                                                  [13] = CONDITION_LESS_OR_EQUAL};
+    static const enum condition conditions[16] = {
+        [0] = CONDITION_EQUAL, [1] = CONDITION_UNEQUAL,        [2] = CONDITION_ABOVE_OR_EQUAL,
+        [3] = CONDITION_BELOW, [4] = CONDITION_NEGATIVE,       [5] = CONDITION_NOT_NEGATIVE,
+        [8] = CONDITION_ABOVE, [9] = CONDITION_BELOW_OR_EQUAL, [10] = CONDITION_GREATER_OR_EQUAL,
+        [11] = CONDITION_LESS, [12] = CONDITION_GREATER,       [13] = CONDITION_LESS_OR_EQUAL};
     return conditions[code];
 }

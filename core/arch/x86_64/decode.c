@@ -110,12 +110,12 @@ static enum operation plain_operation(unsigned id)
 static enum condition condition_named(const char *suffix)
 {
     static const char *const suffixes[] = {
-        [CONDITION_EQUAL] = "e",          [CONDITION_UNEQUAL] = "ne", [CONDITION_LESS] = "l",
-        [CONDITION_LESS_OR_EQUAL] = "le", [CONDITION_GREATER] = "g",  [CONDITION_GREATER_OR_EQUAL] = "ge",
-        [CONDITION_BELOW] = "b",          [CONDITION_ABOVE] = "a",    [CONDITION_BELOW_OR_EQUAL] = "be",
-        [CONDITION_ABOVE_OR_EQUAL] = "ae"};
+        [CONDITION_EQUAL] = "e",           [CONDITION_UNEQUAL] = "ne", [CONDITION_LESS] = "l",
+        [CONDITION_LESS_OR_EQUAL] = "le",  [CONDITION_GREATER] = "g",  [CONDITION_GREATER_OR_EQUAL] = "ge",
+        [CONDITION_BELOW] = "b",           [CONDITION_ABOVE] = "a",    [CONDITION_BELOW_OR_EQUAL] = "be",
+        [CONDITION_ABOVE_OR_EQUAL] = "ae", [CONDITION_NEGATIVE] = "s", [CONDITION_NOT_NEGATIVE] = "ns"};
     for (size_t i = 0; i < COUNT_OF(suffixes); i++)
-        if (text_equal(suffix, suffixes[i]))
+        if (suffixes[i] && text_equal(suffix, suffixes[i]))
             return (enum condition)i;
     return CONDITION_OTHER;
 }
@@ -267,8 +267,10 @@ bool x86_64_instruction_decode(const uint8_t *code, size_t size, uint64_t addres
     const struct decoder *decoder = decoder_get();
     const cs_insn *decoded = decoder->decoded;
     uint64_t next_address = address;
-    if (!decoded || !size || !cs_disasm_iter(decoder->handle, &code, &size, &next_address, decoder->decoded))
+    if (!decoded || !size)
         return false;
+    if (!cs_disasm_iter(decoder->handle, &code, &size, &next_address, decoder->decoded))
+        return x86_64_avx512_decode(code, size, address, instruction);
     const char *name = cs_insn_name(decoder->handle, decoded->id);
     *instruction = (struct instruction){.address = address, .size = decoded->size, .mnemonic = name ? name : ""};
     for (int i = 0; i < decoded->detail->x86.op_count && i < OPERANDS_MAX && decoded->id != X86_INS_NOP; i++)

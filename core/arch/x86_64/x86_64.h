@@ -13,6 +13,7 @@ struct waiting_call x86_64_user_regs_finished_call(const uint64_t words[USER_REG
 void x86_64_user_regs_redo_call(uint64_t words[USER_REGS_WORDS], const struct waiting_call *call, int64_t result);
 
 bool x86_64_instruction_decode(const uint8_t *code, size_t size, uint64_t address, struct instruction *instruction);
+bool x86_64_avx512_decode(const uint8_t *bytes, size_t size, uint64_t address, struct instruction *instruction);
 const char *x86_64_instruction_name(struct arena *arena, const uint8_t *code, size_t size);
 bool x86_64_code_ends_with_call(const uint8_t code[CALL_SIZE_MAX]);
 bool x86_64_fixed_call_decode(const uint8_t code[CALL_SIZE_MAX], uint64_t return_address, struct instruction *call);

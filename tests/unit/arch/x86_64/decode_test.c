@@ -52,6 +52,21 @@ Test(x86_64, vector_registers_that_are_written_are_known)
     cr_assert_eq(DECODED("\xc5\xfc\x77").changed_vectors, UINT32_MAX); // vzeroall
 }
 
+Test(x86_64, the_avx512_instructions_of_string_functions_are_known)
+{
+    struct instruction compare = DECODED("\x62\xf3\x7d\x20\x3f\x44\x8f\x02\x00"); // vpcmpeqb 0x40(%rdi,%rcx,4), ...
+    const struct operand *read = &compare.operands[1];
+    while (read->type != OPERAND_MEMORY && read < compare.operands + OPERANDS_MAX - 1)
+        read++;
+    cr_assert(read->base == RDI && read->index == RCX && read->scale == 4 && read->number == 0x40 && read->size == 32);
+    cr_assert(!read->is_written && !compare.changed_registers);
+    cr_assert_eq(DECODED("\xc5\xfb\x93\xc8").changed_registers, 1 << RCX);          // kmovd %k0, %ecx
+    cr_assert_eq(DECODED("\xc4\xe1\xf9\x98\xc1").changed_registers, 0);             // kortestd %k1, %k0
+    cr_assert_eq(DECODED("\x62\xa3\x6d\x20\x25\xe1\xde").changed_vectors, 1 << 20); // vpternlogd ..., %ymm20
+    struct instruction cut;
+    cr_assert_not(architecture.instruction_decode((const uint8_t *)"\x62\xf3\x7d\x20\x3f\x07", 6, ADDRESS, &cut));
+}
+
 Test(x86_64, special_instructions_have_operations)
 {
     cr_assert_eq(DECODED("\x0f\x0b").operation, OPERATION_TRAP);
