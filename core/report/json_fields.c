@@ -138,6 +138,8 @@ static const struct field watched_word_fields[] = {
     FIELD(watched_word, block_record, HEX),
     FIELD(watched_word, may_be_reallocated, FLAG),
     FIELD(watched_word, is_number, FLAG),
+    FIELD(watched_word, failing_first, HEX),
+    FIELD(watched_word, failing_more, HEX),
     FIELD(watched_word, copy_address, HEX),
     FIELD(watched_word, copy_number, HEX),
     FIELD(watched_word, is_source, FLAG),

@@ -177,6 +177,8 @@ struct watched_word {
     uint64_t block_record;   // in the heap history, for a word in a live block
     bool may_be_reallocated; // so that the block may have kept what an earlier one held
     bool is_number;          // and no pointer
+    // If an assertion fails on other values too: the first of them, and how many follow, counting round.
+    uint64_t failing_first, failing_more;
     // For a source: where it was copied to, and by which of the stores there, from 1.
     uint64_t copy_address, copy_number;
     bool is_source; // a store has only copied its value towards the crash

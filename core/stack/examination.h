@@ -22,7 +22,8 @@ struct examination {
     void *interpreter_state;
     struct watched_word word; // its size is 0 if there is none
     bool is_for_why;
-    uint64_t located_word;  // the address that `why` has seen the bad value loaded from, or 0
-    uint64_t fault_source;  // where the bad pointer was loaded from, or 0
-    bool is_source_indexed; // that address is more than a pointer and a small offset
+    uint64_t located_word;     // the address that `why` has seen the bad value loaded from, or 0
+    uint64_t fault_source;     // where the bad pointer was loaded from, or 0
+    bool is_source_pointed_to; // that address is a pointer and no more than a small offset
+    uint64_t source_offset;
 };

@@ -3,6 +3,7 @@
 #include "core/base/signals.h"
 #include "core/base/text.h"
 #include "core/commands/run/run_folder.h"
+#include "core/observe/blame/assertion.h"
 #include "core/target/proc.h"
 #include "core/target/stopped_thread.h"
 #include "core/trace/watchpoints.h"
@@ -105,6 +106,16 @@ static bool is_after_atomic_update(const struct history *history, int tid)
     return false;
 }
 
+// Whether the assertion could not hold any more after the store that is kept, and could before.
+static bool is_after_turning_store(const struct history *history)
+{
+    const struct store *store = &history->last;
+    struct wire_block block = block_read(history);
+    return store->has_happened && store->has_before && !word_fails_assertion(history->word, store->before) &&
+           word_fails_assertion(history->word, store->value) && !store->block.freed &&
+           store->block.serial == block.serial;
+}
+
 static void store_see(struct history *history, int tid)
 {
     struct store *store = &history->last;
@@ -114,13 +125,17 @@ static void store_see(struct history *history, int tid)
     bool is_unchanged = is_read && history->has_value && value == history->value;
     if (is_unchanged && value == history->word->value && is_after_atomic_update(history, tid))
         return;
+    if (is_read && word_fails_assertion(history->word, value) && is_after_turning_store(history)) {
+        store->left = history->value = value;
+        return;
+    }
     store->has_before = history->has_value;
     store->before = history->value;
     store->is_inherited = false;
     store->number = history->store_count;
     store->has_happened = history->has_value = is_read;
-    store->value = history->value = value;
-    if (store->value != history->word->value && !history->word->is_random)
+    store->value = store->left = history->value = value;
+    if (value != history->word->value && !history->word->is_random && !word_fails_assertion(history->word, value))
         return;
     store->block = block_read(history);
     store->has_happened &= moment_take(tid, history->memory, &store->moment);
@@ -201,9 +216,11 @@ static void crash_see(struct history *history, int tid)
         watched.is_as_at_start = history->is_loaded_as_at_start;
     }
     watched.is_by_crashed_thread = store->moment.tid == tid;
-    if (store->has_happened && (store->value == history->word->value || history->word->is_random))
+    if (store->has_happened && (store->left == history->word->value || history->word->is_random))
         store_origin_take(run->crash, moment_target(scratch, tid, history->memory, &store->moment), run->settings,
                           &watched.found);
+    if (store->value != store->left) // the source would be that of another value
+        watched.found.source = NULL;
     if (watched.found.source) {
         watched.found.source->copy_address = history->word->address;
         watched.found.source->copy_number = store->number;

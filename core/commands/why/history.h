@@ -10,6 +10,7 @@ struct store {
     bool has_happened, has_before;
     bool is_inherited; // it was made before the process was forked
     uint64_t value, before;
+    uint64_t left;           // its value, or that of later stores on which the assertion fails as well
     uint64_t number;         // among the stores to the word, from 1
     struct wire_block block; // the record of the word's block at that time
     char thread_name[16];

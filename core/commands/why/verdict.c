@@ -26,7 +26,7 @@ bool verdict_needs_loads(const struct report *crash, const struct watched_crash 
 {
     if (!crash->word->load_end || !watched->store->has_happened)
         return false;
-    if (watched->store->value != crash->word->value || !watched->is_by_crashed_thread ||
+    if (watched->store->left != crash->word->value || !watched->is_by_crashed_thread ||
         !watched->found.origin.frames.count)
         return true;
     // A store after the load was made under the function that loaded.
@@ -91,6 +91,8 @@ static void stored_origin_add(struct report *crash, const struct watched_crash *
         watched->is_by_crashed_thread || store->is_inherited ? NULL : arena_strdup(crash->arena, store->thread_name);
     FOR_EACH (note, &watched->found.notes)
         report_add_note(crash, *note);
+    if (store->left != store->value)
+        report_note(crash, "That store made the condition false. Later ones changed the value, and left it false.");
     if (store->is_inherited)
         report_note(crash, "That store was made before this process was forked.");
     struct seen_store seen = {SEEN_IN_RERUN, origin->name, origin->value, .has_happened = true};
@@ -140,9 +142,9 @@ bool verdict_give(struct report *crash, const struct report *again, const struct
         verdict_refuse(crash, "%s", MAY_BE_KEPT);
     else if (is_untouched && !word->is_allocators)
         never_stored_describe(crash);
-    else if (!store->has_happened || (store->value != word->value && store->value != watched->value))
+    else if (!store->has_happened || (store->left != word->value && store->left != watched->value))
         verdict_refuse(crash, "the word was last changed by the kernel or another process");
-    else if (store->value != word->value)
+    else if (store->left != word->value)
         verdict_refuse(crash, "the word was changed again after the bad value had been read");
     else
         store_judge(crash, watched, shows_values);

@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 #include "core/commands/why/experiments.h"
 #include "core/commands/why/verdict.h"
+#include "core/observe/blame/assertion.h"
 #include "core/trace/watchpoints.h"
 
 #include <string.h>
@@ -13,15 +14,20 @@ struct repetition {
     const struct watched_crash *watched;
 };
 
+static bool is_of_same_word(const struct report *again, const struct watched_word *word)
+{
+    if (!again->word)
+        return !word->address && report_has_fact(again, FACT_DEAD_FRAME);
+    return !word->address || word->is_source || again->word->address == word->address;
+}
+
 // The process of the watched run that has crashed in the same way. Without one, the crash has its note.
 static struct repetition repetition_find(struct report *crash, const struct report_list *reports,
                                          const struct watched_run *run)
 {
     FOR_EACH (entry, reports) {
         const struct report *report = *entry;
-        bool is_same =
-            text_equal(report->fingerprint, crash->fingerprint) && report->word &&
-            (!crash->word->address || crash->word->is_source || report->word->address == crash->word->address);
+        bool is_same = text_equal(report->fingerprint, crash->fingerprint) && is_of_same_word(report, crash->word);
         FOR_EACH (watched, &run->crashes)
             if (is_same && watched->pid == report->process.pid)
                 return (struct repetition){report, watched};
@@ -71,7 +77,12 @@ static bool word_locate(struct inquiry *inquiry)
     const struct report *again = run_watch(inquiry, false).report;
     if (!again)
         return false;
-    if (!again->word->address || again->word->value != crash->word->value) {
+    if (report_has_fact(again, FACT_DEAD_FRAME)) {
+        *crash = *again;
+        return false;
+    }
+    uint64_t value = again->word->value;
+    if (!again->word->address || (value != crash->word->value && !word_fails_assertion(crash->word, value))) {
         verdict_refuse(crash, "a later run did not show where the value was read from");
         return false;
     }

@@ -5,3 +5,5 @@
 
 // Makes that the examination's word.
 void examine_assertion(struct examination *examination);
+// Whether the word is one that an assertion compares with a bound, and that fails on this value.
+bool word_fails_assertion(const struct watched_word *word, uint64_t value);

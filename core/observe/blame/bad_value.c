@@ -83,13 +83,16 @@ static struct name value_name(const struct frame_statement *culprit, struct chai
     return is_container || !chain->links.count ? (struct name){0} : name;
 }
 
-static bool has_index(struct activation *activation, struct term *address)
+// Whether the address is a pointer with no index, and no more than a small offset.
+static bool is_pointed_to(struct activation *activation, struct term *address, uint64_t *offset)
 {
     struct term *term = term_whole_source(activation, address);
-    for (; term->sort == TERM_SUM && term->parts[0]; term = term_whole_source(activation, term->parts[0]))
+    for (*offset = 0; term->sort == TERM_SUM && term->parts[0]; term = term_whole_source(activation, term->parts[0])) {
         if (term->parts[1] || term->scales[0] != 1 || term->number + SMALL_NUMBER_MAX > 2 * (uint64_t)SMALL_NUMBER_MAX)
-            return true;
-    return false;
+            return false;
+        *offset += term->number;
+    }
+    return term->sort != TERM_CONSTANT;
 }
 
 static void source_record(struct examination *examination, const struct chain *chain)
@@ -100,7 +103,9 @@ static void source_record(struct examination *examination, const struct chain *c
     if (chain->is_pointer && end->term->sort == TERM_LOAD &&
         term_value(&valuation, end->term->parts[0], WORD_SIZE, &address))
         examination->fault_source = address;
-    examination->is_source_indexed = end->term->sort == TERM_LOAD && has_index(end->activation, end->term->parts[0]);
+    examination->is_source_pointed_to =
+        end->term->sort == TERM_LOAD &&
+        is_pointed_to(end->activation, end->term->parts[0], &examination->source_offset);
     if (end->term->sort == TERM_RESULT && !chain->is_cut)
         examination->report->seen.value.producer = callee_of(end->activation, end->term->node).name;
 }

@@ -1,7 +1,9 @@
 #include "core/observe/blame/dead_frame.h"
 
 #include "core/base/text.h"
-#include "core/flow/graph/activation.h"
+#include "core/flow/slice/escapes.h"
+
+enum { FRAMES_MAX = 32 };
 
 // A fiber's stack may be a part of the heap, or a local array, with live memory below it.
 static bool is_whole_stack(struct examination *examination, const struct mapping *mapping)
@@ -22,7 +24,6 @@ static bool is_whole_stack(struct examination *examination, const struct mapping
 // An array of variable length ends with its block, while its function goes on.
 static bool has_frame_of_varying_size(struct examination *examination)
 {
-    enum { FRAMES_MAX = 32 };
     const struct frames *frames = report_frames(examination->report);
     for (size_t i = 0; i < frames->count && i < FRAMES_MAX; i++) {
         const struct activation *activation =
@@ -36,16 +37,38 @@ static bool has_frame_of_varying_size(struct examination *examination)
     return false;
 }
 
+// The address lies in the frame of a call that is running, but the pointer cannot have come from that call. Nor from
+// its callee, whose arguments may lie there, nor from running on past the end of an array.
+static bool is_reused_by_stranger(struct examination *examination, uint64_t address)
+{
+    uint64_t pointer = address - examination->source_offset;
+    bool callee_may_point = false;
+    for (size_t depth = 0; depth < examination->stack.frames.count && depth < FRAMES_MAX; depth++) {
+        struct activation *call = activation_at(examination, depth);
+        if (!activation_is_traceable(call) || !call->graph->function || slot_may_be_overrun(call, address, 1))
+            return false;
+        bool may_point = slot_has_escaped(call, address, call->node) || slot_has_escaped(call, pointer, call->node);
+        if (address < call->frame_address)
+            return !may_point && !callee_may_point;
+        if (pointer < call->frame_address && may_point)
+            return false;
+        callee_may_point = may_point;
+    }
+    return false;
+}
+
 void examine_dead_frame(struct examination *examination)
 {
     struct report *report = examination->report;
-    uint64_t address = examination->fault_source;
-    if (!address || examination->is_source_indexed || !examination->stack.frames.count || !report_frames(report)->count)
+    uint64_t address = examination->fault_source ? examination->fault_source : examination->word.address;
+    if (!address || !examination->is_source_pointed_to || !examination->stack.frames.count ||
+        !report_frames(report)->count)
         return;
     uint64_t top = examination->stack.frames.items[0].registers.values[REGISTER_SP];
     const struct mapping *mapping = target_mapping(examination->target, top);
-    if (!mapping || address < mapping->start || address >= top - RED_ZONE || !is_whole_stack(examination, mapping) ||
-        has_frame_of_varying_size(examination))
+    if (!mapping || address < mapping->start || address >= mapping->end)
         return;
-    report->seen.dead_frame = (struct seen_dead_frame){report->witness, address};
+    bool is_unowned = address < top - RED_ZONE || is_reused_by_stranger(examination, address);
+    if (is_unowned && is_whole_stack(examination, mapping) && !has_frame_of_varying_size(examination))
+        report->seen.dead_frame = (struct seen_dead_frame){report->witness, address};
 }
