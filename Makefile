@@ -51,6 +51,9 @@ $(BUILD)/obj/preload/%.o: preload/%
 # A hook that jumps on to its function saves no vector registers. glibc's inline atof needs them, and stops gcc 10.
 $(SHIM_OBJECTS): PRELOAD_FLAGS += -mgeneral-regs-only -D__NO_INLINE__
 
+# A report names the call that the guarded heap has refused by its hook's frame.
+$(call objects,preload/heap preload/guard): PRELOAD_FLAGS += -fno-optimize-sibling-calls
+
 $(BUILD)/obj/%.o: % | libraries
 	@mkdir -p $(@D)
 	$(COMPILE) $(LIBRARY_FLAGS) $(CHECKS) -c $< -o $@

@@ -9,7 +9,7 @@ static const struct {
     {padding_applies,      padding_guard},
     {history_applies,      history_repeat},
     {suspects_apply,       suspects_guard},
-    {whole_heap_applies,   whole_heap_guard},
+    {heap_sweep_applies,   whole_heap_guard},
     {whole_heap_applies,   block_starts_guard},
     {plain_repeat_applies, plain_repeat},
     {locating_applies,     word_address_seek},

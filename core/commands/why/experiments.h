@@ -7,6 +7,8 @@
 void experiments_run(struct inquiry *inquiry);
 
 // repeat.c: the same crash once more, at addresses that stay.
+// Whether the heap history has shown a double or invalid free whole.
+bool is_settled_bad_free(const struct report *crash);
 bool history_applies(const struct inquiry *inquiry);
 void history_repeat(struct inquiry *inquiry);
 bool plain_repeat_applies(const struct inquiry *inquiry);
@@ -16,6 +18,7 @@ void plain_repeat(struct inquiry *inquiry);
 bool may_come_from_heap(const struct report *crash);
 bool suspects_apply(const struct inquiry *inquiry);
 void suspects_guard(struct inquiry *inquiry);
+bool heap_sweep_applies(const struct inquiry *inquiry);
 bool whole_heap_applies(const struct inquiry *inquiry);
 void whole_heap_guard(struct inquiry *inquiry);
 void block_starts_guard(struct inquiry *inquiry);

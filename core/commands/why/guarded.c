@@ -89,7 +89,12 @@ void suspects_guard(struct inquiry *inquiry)
     struct report *crash = inquiry->crash;
     struct rerun rerun = {"with the suspect blocks guarded", WIRE_PLACE_AT_END, .suspects = suspects_of(crash)};
     struct rerun_result result = inquiry_rerun(inquiry, inquiry->settings->arena, &rerun);
-    memory_error_take(inquiry, memory_error_among(&result.reports));
+    struct report *error = memory_error_among(&result.reports);
+    // Only a use between the two frees would be news.
+    inquiry->is_answered = is_settled_bad_free(crash);
+    if (inquiry->is_answered && (!error || report_has_fact(error, FACT_DOUBLE_FREE)))
+        return;
+    memory_error_take(inquiry, error);
     // No earlier owner of the address is used again, so the pointer was meant for the present one.
     struct origin *last = report_origin(crash, ROLE_LAST_ALLOCATED);
     if (last && !report_origin(crash, ROLE_LAST_FREED) && !inquiry->memory_error && result.ending == TRACE_FINISHED &&
@@ -102,6 +107,15 @@ bool whole_heap_applies(const struct inquiry *inquiry)
     const struct report *crash = inquiry->crash;
     bool is_lost_or_wild = may_come_from_heap(crash) && (inquiry->loss || !crash->word);
     return !inquiry->is_answered && !inquiry->memory_error && (is_plainly_of_heap(crash) || is_lost_or_wild);
+}
+
+// With no word to watch, a bad access earlier on is all that another run can show.
+bool heap_sweep_applies(const struct inquiry *inquiry)
+{
+    const struct report *crash = inquiry->crash;
+    bool may_be_symptom = crash->kind == KIND_ASSERTION || crash->kind == KIND_ABORT;
+    return whole_heap_applies(inquiry) ||
+           (!inquiry->is_answered && !inquiry->memory_error && !crash->word && may_be_symptom);
 }
 
 void whole_heap_guard(struct inquiry *inquiry)
@@ -177,14 +191,15 @@ void memory_error_tell(struct inquiry *inquiry)
     const struct finding *finding = error_finding(error);
     if (!finding || error == crash)
         return;
-    bool has_own_places = report_origin(crash, ROLE_STORED) || report_origin(crash, ROLE_ALLOCATED);
-    bool takes_places = inquiry->is_error_the_cause || (crash->kind == KIND_HEAP_CORRUPTION && !has_own_places);
+    bool has_own_places = report_origin(crash, ROLE_STORED) || report_origin(crash, ROLE_ALLOCATED) ||
+                          (crash->kind != KIND_HEAP_CORRUPTION && report_origin(crash, ROLE_LAST_ALLOCATED));
+    bool takes_places = inquiry->is_error_the_cause || !has_own_places;
     struct seen_memory_error seen = {SEEN_IN_RERUN,   (enum fact)vocabulary_find(&fact_vocabulary, finding->fact),
                                      finding->access, finding->size,
                                      finding->offset, .is_cause = inquiry->is_error_the_cause};
     if (takes_places)
         places_take(crash, error, finding);
-    else if (error->culprit)
+    if (!seen.is_cause && error->culprit)
         seen.place = frame_place(crash->arena, error->culprit, crash->process.start_directory);
     if (seen.is_cause) { // what was said of the symptom may mislead now
         crash->details.count = 0;

@@ -28,6 +28,12 @@ static void repeat(struct inquiry *inquiry, const struct rerun *rerun)
     }
 }
 
+bool is_settled_bad_free(const struct report *crash)
+{
+    bool is_bad_free = report_has_fact(crash, FACT_DOUBLE_FREE) || report_has_fact(crash, FACT_INVALID_FREE);
+    return is_bad_free && !crash->word && !report_origin(crash, ROLE_LAST_ALLOCATED);
+}
+
 bool history_applies(const struct inquiry *inquiry)
 {
     const struct report *crash = inquiry->crash;
@@ -38,8 +44,7 @@ void history_repeat(struct inquiry *inquiry)
 {
     repeat(inquiry, &(struct rerun){"with the heap's history", .placement = WIRE_PLACE_NOWHERE});
     const struct report *crash = inquiry->crash;
-    bool is_bad_free = report_has_fact(crash, FACT_DOUBLE_FREE) || report_has_fact(crash, FACT_INVALID_FREE);
-    inquiry->is_answered = is_bad_free && !crash->word && !report_origin(crash, ROLE_LAST_ALLOCATED);
+    inquiry->is_answered = report_has_fact(crash, FACT_INVALID_FREE) && is_settled_bad_free(crash);
 }
 
 bool plain_repeat_applies(const struct inquiry *inquiry)

@@ -12,6 +12,9 @@ struct found_block {
 
 // Memory is reused, so this is the latest of the blocks that have held the address.
 struct found_block block_holding(struct target *target, uint64_t address);
+// Visits the table's blocks, the large ones last, until the visitor returns false. False if it has, or if the table is
+// unreadable.
+bool blocks_visit(struct target *target, bool (*visit)(const struct wire_block *block, void *argument), void *argument);
 // Records the block as the one that the failure is about, and adds its origins.
 void block_report(struct examination *examination, const struct wire_block *block, uint64_t address,
                   enum block_relation relation);

@@ -38,6 +38,21 @@ struct found_block block_holding(struct target *target, uint64_t address)
     return latest;
 }
 
+bool blocks_visit(struct target *target, bool (*visit)(const struct wire_block *block, void *argument), void *argument)
+{
+    SCOPED_ARENA(arena);
+    uint64_t heap = records_process(target).heap;
+    struct wire_block *blocks = arena_alloc(arena, SCAN_SLOTS * sizeof *blocks);
+    for (uint64_t slot = 0; slot < WIRE_SMALL_BLOCK_SLOTS + WIRE_LARGE_BLOCK_SLOTS; slot += SCAN_SLOTS) {
+        if (!target_read(target, heap + slot * sizeof *blocks, blocks, SCAN_SLOTS * sizeof *blocks))
+            return false;
+        for (const struct wire_block *block = blocks; block < blocks + SCAN_SLOTS; block++)
+            if (block->address && !visit(block, argument))
+                return false;
+    }
+    return true;
+}
+
 static void origin_add(struct examination *examination, enum role role, uint64_t stack, uint64_t thread_number)
 {
     struct target *target = examination->target;
@@ -100,24 +115,27 @@ static bool link_leads_to(struct target *target, uint64_t block, uint64_t pointe
            pointer - target_word(target, block) <= NODE_HEADER_MAX;
 }
 
-// The only freed block whose first word is the pointer, or is the node that the pointer lies in. Else 0.
-static uint64_t block_starting_with(struct target *target, uint64_t heap, uint64_t pointer)
+struct link_search {
+    struct target *target;
+    uint64_t pointer, found;
+};
+
+static bool link_consider(const struct wire_block *block, void *argument)
 {
-    SCOPED_ARENA(arena);
-    struct wire_block *blocks = arena_alloc(arena, SCAN_SLOTS * sizeof *blocks);
-    uint64_t found = 0;
-    for (uint64_t slot = 0; slot < WIRE_SMALL_BLOCK_SLOTS; slot += SCAN_SLOTS) {
-        if (!target_read(target, heap + slot * sizeof *blocks, blocks, SCAN_SLOTS * sizeof *blocks))
-            return 0;
-        for (const struct wire_block *block = blocks; block < blocks + SCAN_SLOTS; block++) {
-            if (!block->freed || !link_leads_to(target, block->address, pointer))
-                continue;
-            if (found)
-                return 0;
-            found = block->address;
-        }
-    }
-    return found;
+    struct link_search *search = argument;
+    if (!block->freed || block->size >= WIRE_LARGE_BLOCK ||
+        !link_leads_to(search->target, block->address, search->pointer))
+        return true;
+    bool is_first = !search->found;
+    search->found = block->address;
+    return is_first;
+}
+
+// The only freed block whose first word is the pointer, or is the node that the pointer lies in. Else 0.
+static uint64_t block_starting_with(struct target *target, uint64_t pointer)
+{
+    struct link_search search = {target, pointer, 0};
+    return blocks_visit(target, link_consider, &search) ? search.found : 0;
 }
 
 void examine_heap_history(struct examination *examination)
@@ -136,5 +154,5 @@ void examine_heap_history(struct examination *examination)
         return;
     uint64_t pointer = fault->has_pointer ? fault->pointer : fault->address;
     if (pointer >= PAGE_BYTES && fault->region == REGION_UNMAPPED)
-        heap_freed_block_report(examination, block_starting_with(target, heap, pointer), BLOCK_STARTS_WITH_POINTER);
+        heap_freed_block_report(examination, block_starting_with(target, pointer), BLOCK_STARTS_WITH_POINTER);
 }

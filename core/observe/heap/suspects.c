@@ -7,7 +7,7 @@
 #include "core/runtime/shim/records.h"
 #include "preload/wire/guard.h"
 
-enum { SCAN_SLOTS = 1 << 11, NEIGHBOUR_DISTANCE_MAX = 48, SUSPECTS_MAX = 256 };
+enum { NEIGHBOUR_DISTANCE_MAX = 48, SUSPECTS_MAX = 256 };
 
 uint64_t stack_site_name(struct target *target, uint64_t stack)
 {
@@ -60,23 +60,15 @@ static void address_suspect(struct examination *examination, uint64_t address)
 }
 
 // glibc has not said where the heap is damaged, so each block's headers are tried.
-static void damage_seek(struct examination *examination, uint64_t heap)
+static bool damage_seek(const struct wire_block *block, void *argument)
 {
-    SCOPED_ARENA(arena);
+    struct examination *examination = argument;
     struct target *target = examination->target;
-    struct wire_block *blocks = arena_alloc(arena, SCAN_SLOTS * sizeof *blocks);
-    for (uint64_t slot = 0; slot < WIRE_SMALL_BLOCK_SLOTS + WIRE_LARGE_BLOCK_SLOTS; slot += SCAN_SLOTS) {
-        if (!target_read(target, heap + slot * sizeof *blocks, blocks, SCAN_SLOTS * sizeof *blocks))
-            return;
-        for (const struct wire_block *block = blocks; block < blocks + SCAN_SLOTS; block++) {
-            bool is_damaged = block->address && (block->freed ? chunk_link_is_bent(target, block->address, block->size)
-                                                              : chunk_is_overrun(target, block->address, block->size));
-            if (is_damaged)
-                owners_add(examination, block->address, !block->freed);
-            if (examination->report->clues->suspects.count >= SUSPECTS_MAX)
-                return;
-        }
-    }
+    bool is_damaged = block->freed ? chunk_link_is_bent(target, block->address, block->size)
+                                   : chunk_is_overrun(target, block->address, block->size);
+    if (is_damaged)
+        owners_add(examination, block->address, !block->freed);
+    return examination->report->clues->suspects.count < SUSPECTS_MAX;
 }
 
 static bool may_be_heap(struct examination *examination, uint64_t address)
@@ -109,5 +101,5 @@ void examine_suspects(struct examination *examination)
         if (addresses[i] >= PAGE_BYTES)
             address_suspect(examination, addresses[i]);
     if (report->kind == KIND_HEAP_CORRUPTION && path_is_libc(report_frames(report)->items[0].module))
-        damage_seek(examination, process.heap);
+        blocks_visit(target, damage_seek, examination);
 }

@@ -180,11 +180,16 @@ Test(why, an_atomic_store_is_found_unless_a_watchpoint_would_make_it_loop)
     }
 }
 
+Test(why, an_abort_with_no_word_gets_one_guarded_run)
+{
+    store_build();
+    assert_refused(why("WHY ./store aborts"), "this crash could not be traced to a word", "xx");
+}
+
 Test(why, a_machine_that_cannot_watch_runs_it_once)
 {
     store_build();
     must("gcc $PROGRAMS/why/deny.c -o deny -lseccomp");
-    assert_refused(why("WHY ./store aborts"), "this crash could not be traced to a word", "x");
     assert_refused(why("./deny personality WHY ./store plain"), "address randomisation cannot be turned off", "x");
     assert_says(sh("./deny personality faultline doctor").out, "seccomp=unconfined");
     watchpoints_require();
