@@ -81,7 +81,10 @@ static inline __attribute__((always_inline)) bool window_read(struct window *win
 static bool frame_is_real(struct cache *cache, uint64_t address, uint64_t lowest_read, uint64_t frame)
 {
     uint64_t question = ((address * 0x9e3779b97f4a7c15 ^ frame) * 0xff51afd7ed558ccd) & ~1ULL;
-    uint64_t *slot = &cache->verdicts[question >> (64 - VERDICT_BITS)], entry = __atomic_load_n(slot, __ATOMIC_RELAXED);
+    size_t index = question >> (64 - VERDICT_BITS);
+    uint64_t *slot = &cache->verdicts[index], entry = __atomic_load_n(slot, __ATOMIC_RELAXED);
+    if (entry && (entry & ~1ULL) != question) // or two frames of one loop would keep evicting each other
+        entry = __atomic_load_n(slot = &cache->verdicts[index ^ 1], __ATOMIC_RELAXED);
     if ((entry & ~1ULL) != question) {
         const uint64_t *saved = (const uint64_t *)(frame - return_depth(cache, address));
         bool is_real = sys_readable(lowest_read) && sys_readable((uint64_t)saved) && sys_readable(frame - WORD) &&

@@ -27,8 +27,10 @@ Test(footprint, heap_history_on_a_fiber_makes_no_system_call_per_block)
     if (sh("strace -o /dev/null true").status == 1)
         machine_lacks("ptrace");
     const char *count = "strace -o trace -E " WITH_HEAP "./app fiber %d >/dev/null && wc -l <trace";
-    cr_assert_str_eq(must("%s", text_replace(test_arena(), count, "%d", "2")),
-                     must("%s", text_replace(test_arena(), count, "%d", "2000")));
+    long few = strtol(must("%s", text_replace(test_arena(), count, "%d", "2")), NULL, 10);
+    long many = strtol(must("%s", text_replace(test_arena(), count, "%d", "2000")), NULL, 10);
+    // At some random addresses a first frame crosses a page, which costs a call once.
+    cr_assert(few > 0 && labs(many - few) <= 3, "%ld and %ld", few, many);
 }
 
 Test(footprint, the_libraries_ask_for_no_version_of_libc)
