@@ -28,7 +28,7 @@ PRELOAD_INPUTS := $(EMPTY_LIBC) preload/exports.map preload/portable-imports
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(wildcard $(foreach folder,$(1),$(folder)/*.c $(folder)/*.S)))
 WRAPPER_OBJECTS := $(call objects,core/wrapper)
-CORE_FOLDERS := config $(filter-out core/wrapper core/arch/%,$(wildcard core/* core/*/*)) core/arch/$(PROCESSOR)
+CORE_FOLDERS := config preload/wire $(filter-out core/wrapper core/arch/%,$(wildcard core/* core/*/*)) core/arch/$(PROCESSOR)
 CORE_OBJECTS := $(call objects,$(CORE_FOLDERS))
 LIBRARY_OBJECTS := $(filter-out %/cli/main.c.o,$(CORE_OBJECTS))
 CRASH_OBJECTS := $(call objects,preload/crash preload/arch/$(PROCESSOR))
@@ -60,6 +60,7 @@ $(BUILD)/obj/%.o: % | libraries
 
 $(BUILD)/obj/config/settings.c.o: $(wildcard config/defaults/*)
 
+$(BUILD)/obj/preload/errors/python/pytest.c.o: preload/errors/python/pytest_plugin.py
 $(BUILD)/obj/core/render/html.c.o: core/render/page.html
 $(BUILD)/obj/core/cli/help.c.o: $(wildcard docs/man/*)
 $(BUILD)/obj/core/arch/names.c.o: $(BUILD)/obj/system_calls.inc
@@ -95,7 +96,7 @@ $(BUILD)/lib/libfaultline.so: $(SHIM_OBJECTS) $(PRELOAD_INPUTS) preload/crash/al
 	$(PRELOAD_LINK),-z,initfirst,-z,noseparate-code
 
 # The heap library edits its symbol table, so no code may share those pages.
-$(BUILD)/lib/libfaultline-errors.so: $(call objects,preload/errors)
+$(BUILD)/lib/libfaultline-errors.so: $(call objects,preload/errors preload/errors/* preload/wire) $(BUILD)/obj/preload/crash/line.c.o
 $(BUILD)/lib/libfaultline-heap.so: $(call objects,preload/heap)
 $(BUILD)/lib/libfaultline-guard.so: $(call objects,preload/heap preload/guard) $(BUILD)/obj/preload/crash/line.c.o
 $(addprefix $(BUILD)/,$(filter lib/libfaultline-%,$(LIBRARIES))): $(LOOKUP_OBJECTS) $(BUILD)/lib/libfaultline.so $(PRELOAD_INPUTS)

@@ -2,10 +2,10 @@
 
 #include "config/file.h"
 #include "config/options.h"
-#include "core/base/embed.h"
 #include "core/base/file.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
+#include "preload/wire/embed.h"
 
 #include <stdlib.h>
 #include <string.h>

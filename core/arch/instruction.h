@@ -102,6 +102,9 @@ const struct instruction *instruction_first_part(const struct instruction *part)
 const struct instruction *instruction_last_part(const struct instruction *part);
 // The memory that it writes, or NULL.
 const struct operand *instruction_stored_operand(const struct instruction *instruction);
+enum condition condition_negated(enum condition condition);
+// Of two numbers of that size. Not for CONDITION_OTHER.
+bool condition_holds(enum condition condition, uint64_t left, uint64_t right, unsigned size);
 bool instruction_falls_through(const struct instruction *instruction);
 // Whether other code than the next instruction may run after it.
 bool instruction_ends_stretch(const struct instruction *instruction);

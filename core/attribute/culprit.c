@@ -41,7 +41,7 @@ static struct frame *culprit_choose(const struct report *report)
     if (report->seen.guard.stop == GUARD_AT_EXIT && allocated && allocated->culprit)
         return allocated->culprit;
     const struct origin *thrown = report_origin(report, ROLE_THROWN);
-    if (thrown && thrown->culprit && (report->seen.exception.is_uncaught || report->kind == KIND_UNCAUGHT_EXCEPTION))
+    if (thrown && thrown->culprit && (report->seen.exception.is_failure || report->kind == KIND_UNCAUGHT_EXCEPTION))
         return frames_at_place(frames, thrown->culprit) ? frames_at_place(frames, thrown->culprit) : thrown->culprit;
     bool is_recursion = end->where ? end->largest_frame < end->bytes_used / 2 : report->kind == KIND_STACK_OVERFLOW;
     if (is_recursion && recursive_call(frames))
@@ -68,7 +68,7 @@ void analyze_culprit(struct report *report, const struct settings *settings)
     if (interpreter_of(report->culprit))
         interpreter_of(report->culprit)->callee_spell(report);
     FOR_EACH (origin, &report->origins)
-        if (origin->is_pushed && origin->culprit && origin->culprit != report->culprit)
+        if ((origin->is_pushed || origin->role == ROLE_TRACED) && origin->culprit && origin->culprit != report->culprit)
             origin->source = excerpt_read(report, origin->culprit, 0);
 }
 

@@ -1,8 +1,8 @@
 #include "core/cli/help.h"
 
 #include "config/options.h"
-#include "core/base/embed.h"
 #include "core/base/text.h"
+#include "preload/wire/embed.h"
 
 enum { FLAG_COLUMN = 28 };
 

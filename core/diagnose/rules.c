@@ -16,6 +16,7 @@ const struct finding_rule finding_rules[] = {
 
     {ASKS_EVENT, ABOUT(announcement),   announced_event},
     {ASKS_EVENT, ABOUT(death),          unreported_death},
+    {ASKS_EVENT, ABOUT(error),          exception_as_error},
     {ASKS_EVENT, ABOUT(error),          reported_error},
     {ASKS_EVENT, ABOUT(wait),           stuck_process},
     {ASKS_EVENT, ABOUT(signal),         signal_from_elsewhere},
@@ -47,6 +48,9 @@ const struct finding_rule finding_rules[] = {
     {ASKS_ALONE, ABOUT(block),          dangling_pointer},
     {ASKS_ALONE, ABOUT(signal),         noexcept_reached},
     {ASKS_ALONE, ABOUT(exception),      exception_in_hand},
+    {ASKS_ALONE, ABOUT(exception),      more_exception_text},
+    {ASKS_ALONE, ABOUT(exception),      translated_exception},
+    {ASKS_ALONE, ABOUT(exception),      exception_group},
     {ASKS_ALONE, ABOUT(error),          failed_call},
     {ASKS_ALONE, ABOUT(error),          relative_path},
     {ASKS_ALONE, ABOUT(wait),           free_lock},

@@ -31,6 +31,7 @@ rule_function uncaught_exception, failed_check, plain_abort, noexcept_reached, e
     helper_called;
 rule_function guard_stopped, rerun_memory_error, allocator_aborted, allocator_faulted, block_at_address,
     dangling_pointer;
+rule_function exception_as_error, more_exception_text, translated_exception, exception_group;
 rule_function bad_value, null_stream, null_nearby, null_source, dead_frame, watched_store;
 rule_function reported_error, failed_call, relative_path, stuck_process, free_lock, unreported_death, process_stage,
     unconstructed_global;

@@ -22,7 +22,7 @@ enum failed_check check_that_failed(const struct observations *seen)
 static bool is_uncaught(const struct observations *seen)
 {
     return is_aborting(seen) &&
-           (seen->exception.is_uncaught || (seen->calls.is_throwing && seen->calls.is_in_terminate));
+           (seen->exception.is_failure || (seen->calls.is_throwing && seen->calls.is_in_terminate));
 }
 
 static bool has_own_message(const struct observations *seen)

@@ -6,6 +6,7 @@
 #define VALUE "[{expression}|the value]"
 #define REFUSED "the allocator refused this pointer[: {quote}]"
 #define INTO_BLOCK "{offset} bytes into a block of {size:byte}"
+#define RAISED "[{name}|an exception][: {quote}]"
 #define AFTER "[ after {seconds} s]"
 #define NO_REPORT "no report could be made"
 #define TRAP "reached a trap: __builtin_trap, a failed check, or code that the compiler knows to be undefined"
@@ -228,6 +229,13 @@ const struct claim
         .detail = "This happened while another thread was in exit" IN_EXIT},
     ERROR_REPORTED = {KIND_ERROR, .title = "{function}", "{quote}|{function} was called"},
     EXIT_FAILED = {KIND_ERROR, .title = "exit status {id}", "{quote}|exit {id}[ after {remark} failed with {name}]"},
+    EXCEPTION_ENDS_SCRIPT = {KIND_ERROR, .title = "uncaught exception", RAISED},
+    EXCEPTION_FAILS_TEST = {KIND_ERROR, .title = "exception in [{remark}|a test]", RAISED},
+    EXCEPTION_ENDS_MAIN = {KIND_ERROR, .title = "exception, then exit status {id}", RAISED,
+        .detail = "main caught it, and its handler leads to that exit."},
+    EXCEPTION_TEXT_GOES_ON = {.detail = "{quote}"},
+    EXCEPTION_TRANSLATED = {.detail = "It was thrown in C++ as {name}."},
+    EXCEPTION_OF_GROUP = {.detail = "It is the first of {count:exception} in a group."},
     CALL_FAILED = {.detail = "{quote} failed with {name}."},
     PATH_IS_RELATIVE = {.detail = "The working directory is {file}"},
     SELF_DEADLOCKED = {KIND_DEADLOCK, .title = "deadlock", "deadlock, a thread waits for a mutex that it holds itself"},

@@ -9,6 +9,7 @@
 #include "core/observe/blame/trail.h"
 #include "core/observe/blame/word.h"
 #include "core/observe/calls.h"
+#include "core/observe/exception/exception.h"
 #include "core/observe/fault/fault.h"
 #include "core/observe/heap/heap.h"
 #include "core/observe/helper/conduct.h"
@@ -55,6 +56,14 @@ static void busy_loop_values_examine(struct examination *examination)
     examine_values(examination);
 }
 
+static void exception_values_examine(struct examination *examination)
+{
+    if (!examination->fate)
+        return;
+    analyze_frame_sources(examination->report, examination->settings);
+    examine_values(examination);
+}
+
 // clang-format off
 static const struct pass passes[] = {
     {FIND_CULPRIT, CRASH | ERROR | HANG, .examine = examine_interpreter, .subject = "an interpreter"},
@@ -62,6 +71,7 @@ static const struct pass passes[] = {
     {FIND_CULPRIT, CRASH | ERROR | HANG, .examine = examine_first_thread},
     {FIND_CULPRIT, CRASH,                .examine = examine_fault},
     {FIND_CULPRIT, CRASH,                .examine = examine_failure, .subject = "a message or an exception"},
+    {FIND_CULPRIT, ERROR,                .examine = examine_exception, .subject = "the exception"},
     {FIND_CULPRIT, CRASH,                .examine = examine_guard, .subject = "the guarded heap"},
     {FIND_CULPRIT, CRASH | ERROR,        .examine = examine_origins, .subject = "origins"},
     {FIND_CULPRIT, HANG,                 .examine = examine_other_threads, .subject = "the other threads"},
@@ -82,6 +92,7 @@ static const struct pass passes[] = {
     {COMPLETE,     CRASH,                .examine = examine_guard, .subject = "the guarded heap"}, // with the value's pointer
     {COMPLETE,     CRASH,                .analyze = analyze_frame_sources, .subject = "the callers' source"},
     {COMPLETE,     CRASH,                .examine = examine_values, .subject = "values"},
+    {COMPLETE,     ERROR,                .examine = exception_values_examine, .subject = "values"},
     {COMPLETE,     HANG,                 .examine = busy_loop_values_examine, .subject = "values"},
     {COMPLETE,     CRASH,                .examine = examine_trail_arguments},
     {COMPLETE,     CRASH | ERROR,        .examine = examine_helper_message, .subject = "a helper's message"},

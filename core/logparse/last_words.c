@@ -75,7 +75,7 @@ void last_words_apply(const struct last_words *words, struct report *report)
     if (*words->type && frames_have(frames, throwing, COUNT_OF(throwing)) && !has_foreign_handler(frames)) {
         report->exception_type = words->type;
         report->seen.exception =
-            (struct seen_exception){SEEN_IN_LOG, words->type, *words->text ? words->text : NULL, .is_uncaught = true};
+            (struct seen_exception){SEEN_IN_LOG, words->type, *words->text ? words->text : NULL, .is_failure = true};
     } else if (!*words->type && frames_have(frames, asserting, COUNT_OF(asserting))) {
         report->message = words->text;
         report->seen.abort = (struct seen_abort){SEEN_IN_LOG, .message = words->text};

@@ -34,7 +34,7 @@ static const char *callee_find(const struct report *report)
     const struct frames *frames = report_frames(report);
     const struct origin *thrown = report_origin(report, ROLE_THROWN);
     size_t index = (size_t)report->culprit_index;
-    if (thrown && thrown->culprit && report->seen.exception.is_uncaught) {
+    if (thrown && thrown->culprit && report->seen.exception.is_failure) {
         frames = &thrown->frames;
         index = (size_t)(thrown->culprit - frames->items);
     }

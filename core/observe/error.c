@@ -35,6 +35,8 @@ void error_describe(struct examination *examination, struct wire_error error)
     const char *function = target_string(target, report->arena, error.function, WIRE_NAME_MAX);
     struct seen_error *seen = &report->seen.error;
     *seen = (struct seen_error){report->witness, function ? function : "error", .exit_status = error.exit_status};
+    examination->fate = error.fate;
+    examination->exception = error.exception;
     if (target->is_private)
         return;
     const char *message = target_string(target, report->arena, error.message, MESSAGE_MAX);

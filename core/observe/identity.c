@@ -2,8 +2,28 @@
 
 #include "core/base/text.h"
 #include "core/runtime/glibc/environment.h"
+#include "preload/wire/notices.h"
 
 enum { MODULES_MAX = 4096 };
+
+static const char *variable_find(struct arena *arena, const struct strings *environment, const char *name)
+{
+    const char *start = arena_printf(arena, "%s=", name);
+    FOR_EACH (entry, environment)
+        if (text_starts(*entry, start))
+            return *entry;
+    return NULL;
+}
+
+static void assigned_variables_add(struct report *report, const struct strings *environment)
+{
+    struct arena *arena = report->arena;
+    const char *list = text_after(variable_find(arena, environment, RUN_ASSIGNED_VARIABLE), RUN_ASSIGNED_VARIABLE "=");
+    struct strings names = strings_split(arena, list ? list : "", ':');
+    FOR_EACH (name, &names)
+        if (**name && variable_find(arena, environment, *name))
+            VECTOR_PUSH(arena, &report->process.variables, variable_find(arena, environment, *name));
+}
 
 void examine_process(struct examination *examination)
 {
@@ -21,6 +41,8 @@ void examine_process(struct examination *examination)
     // A careful program removes a secret from its environment, and another may add one.
     secrets_add_from_environment(&examination->secrets, &target->first_environment);
     secrets_add_from_environment(&examination->secrets, glibc_environment(examination));
+    if (!report->hides_values)
+        assigned_variables_add(report, &target->first_environment);
     if (target->is_private) {
         report->process.argv.count = target->argv.count > 0;
         report_note(report, "The process is marked undumpable, so its arguments, messages and values are left out.");

@@ -166,6 +166,7 @@ static void arguments_drop(struct dropping *dropping)
         argv->items[0] = report_program_name(report);
         argv->count = 1;
     }
+    report->process.variables.count = 0;
     why_drop_arguments(report);
 }
 

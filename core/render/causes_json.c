@@ -44,6 +44,10 @@ void render_causes_json(const struct causes *causes, struct buffer *out)
                                     (json_int_t)coverage->allocated, "unguarded_processes",
                                     (json_int_t)coverage->unguarded_processes)
                         : NULL;
-    json_finish(json_pack("{si so so*}", "schema", REPORT_SCHEMA, "groups", groups, "guard", guard), JSON_FOR_PEOPLE,
-                out);
+    json_t *counted = causes_counted(causes) ? json_pack("{sI sI}", "assertions", (json_int_t)causes->assertions,
+                                                         "exceptions", (json_int_t)causes->unreported_exceptions)
+                                             : NULL;
+    json_finish(
+        json_pack("{si so so* so*}", "schema", REPORT_SCHEMA, "groups", groups, "guard", guard, "counted", counted),
+        JSON_FOR_PEOPLE, out);
 }

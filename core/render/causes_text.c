@@ -21,6 +21,14 @@ static void rerun_print(struct writer *writer, const char *folder)
     struct strings words = {0};
     if (process->cwd && process->start_directory && !text_equal(process->start_directory, folder))
         VECTOR_PUSH(arena, &words, arena_printf(arena, "cd %s &&", shell_quote(arena, process->start_directory)));
+    bool is_masked = process->argv_masked && text_contains(strings_join(arena, &command, " "), MASK);
+    FOR_EACH (variable, &process->variables) {
+        const char *value = strchr(*variable, '=');
+        const char *name = value ? arena_strndup(arena, *variable, (size_t)(value - *variable)) : NULL;
+        if (name && text_equal(shell_quote(arena, name), name))
+            VECTOR_PUSH(arena, &words, arena_printf(arena, "%s=%s", name, shell_quote(arena, value + 1)));
+        is_masked |= text_contains(value, MASK);
+    }
     VECTOR_PUSH(arena, &words, "faultline run");
     if (report->kind == KIND_ERROR || report->kind == KIND_HANG || report->kind == KIND_DEADLOCK)
         VECTOR_PUSH(arena, &words, report->kind == KIND_ERROR ? "--errors" : "--timeout 10");
@@ -30,7 +38,7 @@ static void rerun_print(struct writer *writer, const char *folder)
     print_gap(writer);
     print(writer, DIM, "Rerun: ");
     print(writer, PLAIN, "%s", strings_join(arena, &words, " "));
-    if (process->argv_masked && text_contains(strings_join(arena, &command, " "), MASK))
+    if (is_masked)
         print(writer, DIM, "  # fill in what is masked");
     print_end_line(writer);
 }

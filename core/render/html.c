@@ -1,7 +1,7 @@
 // One page that needs no other file.
-#include "core/base/embed.h"
 #include "core/base/text.h"
 #include "core/render/causes.h"
+#include "preload/wire/embed.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -35,6 +35,8 @@ void render_markdown(const struct causes *causes, struct buffer *out)
 {
     size_t start = out->length, listed = 0;
     buffer_printf(out, "## Faultline: %s\n", causes_tally(causes));
+    if (causes_counted(causes))
+        buffer_printf(out, "\nFaultline %s.\n", causes_counted(causes));
     if (causes_coverage(causes))
         buffer_printf(out, "\nFaultline %s.\n", causes_coverage(causes));
     if (causes->list.count)

@@ -81,7 +81,7 @@ static void cause_print(struct writer *writer)
 {
     static const enum role roles[] = {ROLE_STORED,     ROLE_READ,      ROLE_FREED_AGAIN,    ROLE_FREED,
                                       ROLE_LAST_FREED, ROLE_ALLOCATED, ROLE_LAST_ALLOCATED, ROLE_THROWN,
-                                      ROLE_CHAINED,    ROLE_DEFINED};
+                                      ROLE_TRACED,     ROLE_CHAINED,   ROLE_DEFINED};
     print_gap(writer);
     FOR_EACH (detail, &writer->report->details) {
         struct strings lines = strings_split(writer->arena, text_valid(writer->arena, *detail), '\n');
@@ -101,8 +101,10 @@ static void stacks_print(struct writer *writer)
     const struct frames *frames = report_frames(report);
     const struct origin *thrown = report_origin(report, ROLE_THROWN);
     const char *heading = writer->style.all_frames ? "All frames" : "Your code";
-    if (report->culprit && report->culprit_index < 0 && thrown && report->kind == KIND_UNCAUGHT_EXCEPTION) {
+    if (report->culprit && report->culprit_index < 0 && thrown && report_is_of_exception(report)) {
         print_stack(writer, "Thrown from", &thrown->frames, frames_first_to_blame(&thrown->frames));
+        if (report->kind == KIND_ERROR)
+            return;
         heading = "Where it ended the program";
     }
     print_stack(writer,

@@ -55,6 +55,8 @@ static const char *origin_event(struct writer *writer, const struct origin *orig
                                                                                      : NULL;
     case ROLE_CHAINED:
         return arena_printf(arena, "it followed %s, raised", origin->name ? origin->name : "another exception");
+    case ROLE_TRACED:
+        return origin->culprit ? "the library traces the failing work back to" : NULL;
     default:
         return origin->is_pushed
                    ? arena_printf(arena, "this was caused by %s, defined", origin->name ? origin->name : "work")

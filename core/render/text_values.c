@@ -53,7 +53,7 @@ void print_culprit_values(struct writer *writer)
 // An assertion or a throw rejects what it was given, and a bad argument or `this` was passed in.
 static bool caller_is_suspect(const struct report *report)
 {
-    if (report->kind == KIND_ASSERTION || report->kind == KIND_UNCAUGHT_EXCEPTION)
+    if (report->kind == KIND_ASSERTION || report_is_of_exception(report))
         return true;
     if (report->trail.count && report->trail.items[report->trail.count - 1].frame != report->culprit_index)
         return false; // the trail shows it
@@ -75,9 +75,12 @@ void print_caller(struct writer *writer)
 {
     const struct report *report = writer->report;
     const struct frames *frames = report_frames(report);
-    if (writer->style.all_frames || report->culprit_index < 0 || !caller_is_suspect(report))
+    // A script's frames outlast the native ones that threw.
+    bool is_below_script = report->culprit && report->culprit_index < 0 && report->kind == KIND_ERROR &&
+                           !frame_is_script(report->culprit) && frame_is_script(frames_first_user(frames));
+    if (writer->style.all_frames || (report->culprit_index < 0 && !is_below_script) || !caller_is_suspect(report))
         return;
-    const struct frame *culprit = &frames->items[report->culprit_index], *caller = culprit + 1;
+    const struct frame *caller = frames->items + report->culprit_index + 1;
     while (caller < frames->items + frames->count && !caller->user)
         caller++;
     const char *line = caller < frames->items + frames->count ? excerpt_line(caller->source, caller->line) : NULL;

@@ -295,3 +295,21 @@ const char *causes_coverage(const struct causes *causes)
                                  text_count(arena, coverage->unguarded_processes, "program")));
     return parts.count ? strings_join(arena, &parts, "; ") : NULL;
 }
+
+const char *unreported_exceptions_text(struct arena *arena, uint64_t count)
+{
+    return arena_printf(arena, "counted %s past the limit on errors", text_count(arena, count, "more exception"));
+}
+
+const char *causes_counted(const struct causes *causes)
+{
+    struct arena *arena = causes->arena;
+    struct strings parts = {0};
+    if (causes->assertions)
+        VECTOR_PUSH(arena, &parts,
+                    arena_printf(arena, "left %s to the test runner",
+                                 text_count(arena, causes->assertions, "failed assertion")));
+    if (causes->unreported_exceptions)
+        VECTOR_PUSH(arena, &parts, unreported_exceptions_text(arena, causes->unreported_exceptions));
+    return parts.count ? strings_join(arena, &parts, ", and ") : NULL;
+}

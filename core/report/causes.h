@@ -39,10 +39,11 @@ struct causes {
     struct cause_list VECTOR_OF(struct cause *) list;
     struct table by_fingerprint;
     struct coverage coverage;
-    bool has_unread;          // some reports could not be read
-    const char *silent_death; // why the command died with no report, or NULL
-    bool shows_sightings;     // the reports are from more than this one run
-    const char *root;         // the repository, or the current directory; paths in results are relative to it
+    uint64_t assertions, unreported_exceptions; // failures that are only counted
+    bool has_unread;                            // some reports could not be read
+    const char *silent_death;                   // why the command died with no report, or NULL
+    bool shows_sightings;                       // the reports are from more than this one run
+    const char *root; // the repository, or the current directory; paths in results are relative to it
 };
 
 // NULL if no report has had this fingerprint yet.
@@ -76,5 +77,8 @@ const char *cause_producer_line(const struct causes *causes, const struct cause 
 const char *causes_tally(const struct causes *causes);
 // NULL unless some block or process was left unguarded.
 const char *causes_coverage(const struct causes *causes);
+// A sentence about the failures that are only counted, or NULL.
+const char *causes_counted(const struct causes *causes);
+const char *unreported_exceptions_text(struct arena *arena, uint64_t count);
 // One new cause that was seen once, and is no hang or error.
 bool causes_are_one_crash(const struct causes *causes);

@@ -41,6 +41,7 @@ static const char *const role_words[] = {
     [ROLE_INPUT] = "input",
     [ROLE_PRODUCED] = "produced",
     [ROLE_CHAINED] = "chained",
+    [ROLE_TRACED] = "traced",
     [ROLE_STORED] = "stored",
     [ROLE_READ] = "read",
     [ROLE_FREED_AGAIN] = "freed-again",

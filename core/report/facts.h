@@ -60,6 +60,7 @@ enum role {
     ROLE_INPUT,
     ROLE_PRODUCED,
     ROLE_CHAINED,
+    ROLE_TRACED, // a library has recorded that the failing work came from there
     ROLE_STORED, // this and those after it are all about memory
     ROLE_READ,
     ROLE_FREED_AGAIN,

@@ -31,6 +31,10 @@ struct interpreter {
     // Puts the thread's scripted frames between its native ones, which come from `stack`.
     void (*weave)(struct examination *examination, const struct target_thread *thread, struct stack *stack,
                   struct thread *reported);
+    // The same for a stack that the shim has recorded, with its wire_script_stack.
+    void (*weave_recorded)(struct examination *examination, uint64_t script, struct frames *frames);
+    // Makes a wire_script_exception what the report is about. False if it cannot be read.
+    bool (*read_exception)(struct examination *examination, uint64_t address);
     struct report_values (*locals)(struct examination *examination, const struct frame *frame, size_t limit);
 
     // With frames alone, as of a log or a saved report. All but the last two are asked about native frames too.

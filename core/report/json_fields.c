@@ -174,6 +174,7 @@ static const struct field report_process_fields[] = {
     FIXED(report_process, cwd, TEXT),
     FIXED(report_process, start_directory, TEXT),
     OPTIONAL(report_process, argv_masked, FLAG),
+    OPTIONAL(report_process, variables, TEXTS),
     IN_HEX(report_process, executable, BYTES),
     IN_HEX(report_process, argv, BYTES_LIST),
     IN_HEX(report_process, start_directory, BYTES),

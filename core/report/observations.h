@@ -88,7 +88,9 @@ struct seen_abort {
 struct seen_exception {
     enum witness where;
     const char *type, *text;
-    bool is_uncaught;
+    bool is_failure;         // the report is about it, and it is not merely in hand
+    const char *native_type; // of the C++ exception that a binding has made it from
+    uint64_t group_size;     // if it is the first of a group
 };
 
 enum life_stage { STAGE_MAIN, STAGE_BEFORE_MAIN, STAGE_EXIT, STAGE_OTHER_THREADS_EXIT };
@@ -190,12 +192,16 @@ struct seen_helper_message {
 };
 
 // One that the program reported itself, or a failing exit.
+enum error_sort { ERROR_OF_CALL, ERROR_UNCAUGHT, ERROR_IN_TEST, ERROR_IN_MAIN, ERROR_NONE };
+
 struct seen_error {
     enum witness where;
     const char *function, *message;
     const char *failed_call, *error_name; // open("a.txt"), and ENOENT
     const char *folder;                   // that the call's path is relative to
     int exit_status;
+    enum error_sort sort;            // all but the first are exceptions, and the last is one that was handled after all
+    const char *test, *more_message; // what follows the first line of an exception's text
 };
 
 struct waiter {

@@ -95,6 +95,11 @@ bool report_has_fact(const struct report *report, enum fact fact)
     return report_has_fact_word(report, fact_vocabulary.words[fact]);
 }
 
+bool report_is_of_exception(const struct report *report)
+{
+    return report->kind == KIND_UNCAUGHT_EXCEPTION || (report->kind == KIND_ERROR && report->exception_type);
+}
+
 bool report_is_mere_stack(const struct report *report)
 {
     return report->seen.announcement.what == ANNOUNCED_STOP || report->seen.announcement.what == ANNOUNCED_STACK;

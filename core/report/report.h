@@ -218,6 +218,7 @@ struct report_process {
     int pid;
     const char *executable, *cwd, *start_directory;
     struct strings argv;
+    struct strings variables; // "NAME=value" for those that the command line of `run` has set
     bool argv_masked;
 };
 
@@ -299,6 +300,7 @@ PRINTF_LIKE(2) void report_note(struct report *report, const char *format, ...);
 PRINTF_LIKE(3) void report_note_missing_lines(struct report *report, const char *module, const char *format, ...);
 bool report_has_fact_word(const struct report *report, const char *word);
 bool report_has_fact(const struct report *report, enum fact fact);
+bool report_is_of_exception(const struct report *report);
 // Whether a program or a debugger has only printed its stack, with no word of a failure.
 bool report_is_mere_stack(const struct report *report);
 void report_set_time(struct report *report, time_t seconds);

@@ -10,12 +10,14 @@
 #include "core/observe/identity.h"
 #include "core/observe/threads.h"
 #include "core/render/text.h"
+#include "core/report/causes.h"
 #include "core/report/store.h"
 #include "core/reporter/conversation.h"
 #include "core/runtime/glibc/environment.h"
 #include "core/runtime/runtime.h"
 #include "core/runtime/shim/records.h"
 #include "core/symbolize/symbolizer.h"
+#include "preload/wire/exceptions.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -126,20 +128,33 @@ static uint64_t error_identity(const struct report *report)
     return identity;
 }
 
+static void error_answer(const struct conversation *conversation, int flags, uint64_t identity, const char *receipt)
+{
+    shim_tell(conversation->socket, WIRE_ANSWER, 0,
+              arena_printf(conversation->arena, "%d\n%" PRIx64 "\n%s", flags, identity, receipt));
+}
+
+// `run` lists each test that an exception has failed, so it gets the repeats of those too.
 static void error_deliver(const struct conversation *conversation, struct report *report,
                           const struct wire_error *error)
 {
     uint64_t identity = error_identity(report), cap = (uint64_t)conversation->inspection.settings->max_errors;
-    bool is_new = cap > 0;
+    bool is_known = false;
     for (uint64_t i = 0; i < error->known_cause_count && i < KNOWN_CAUSES_MAX; i++)
-        is_new &= target_word(conversation->inspection.target, error->known_causes + i * WORD_SIZE) != identity;
-    bool is_last = error->known_cause_count + is_new >= cap;
-    if (is_last)
+        is_known |= target_word(conversation->inspection.target, error->known_causes + i * WORD_SIZE) == identity;
+    bool is_new = !is_known && error->known_cause_count < cap;
+    bool is_listed_repeat = is_known && report->seen.error.sort == ERROR_IN_TEST && getenv(RUN_FOLDER_VARIABLE);
+    int flags = frame_is_script(report->culprit) || error->fate ? WIRE_STACK_IS_SHARED : 0;
+    if (error->fate && report->expected) {
+        error_answer(conversation, flags | WIRE_IS_NO_ERROR, 0, "");
+        return;
+    }
+    flags |= error->known_cause_count + is_new >= cap ? WIRE_ERRORS_ARE_CAPPED : 0;
+    flags |= !is_known && !is_new ? WIRE_IS_PAST_CAP : 0;
+    flags |= is_listed_repeat ? WIRE_IS_DELIVERED : 0;
+    if (is_new && (flags & WIRE_ERRORS_ARE_CAPPED))
         report_note(report, "This process has reached max-errors, so its errors at other places are not reported.");
-    const char *receipt = is_new ? report_deliver(conversation, report) : "";
-    int flags = (is_last ? WIRE_ERRORS_ARE_CAPPED : 0) | (frame_is_script(report->culprit) ? WIRE_STACK_IS_SHARED : 0);
-    shim_tell(conversation->socket, WIRE_ANSWER, 0,
-              arena_printf(report->arena, "%d\n%" PRIx64 "\n%s", flags, identity, receipt));
+    error_answer(conversation, flags, identity, is_new || is_listed_repeat ? report_deliver(conversation, report) : "");
 }
 
 // With abort_on_error, a sanitizer ends the program over a finding that has had its report.
@@ -236,6 +251,12 @@ bool serve_report(struct conversation *conversation)
     if (getenv(RUN_FOLDER_VARIABLE)) // only then are they kept
         report->seen.children = (struct seen_children){SEEN_LIVE, child_signals};
     passes_find_culprit(&examination);
+    if (report->seen.error.sort == ERROR_NONE) {
+        worker_commit();
+        error_answer(conversation, WIRE_IS_NO_ERROR | (error.fate >= WIRE_CAUGHT_BY_MAIN ? WIRE_STACK_IS_SHARED : 0), 0,
+                     "");
+        return true;
+    }
     if (event->type == WIRE_EVENT_CRASH && is_sanitizers_abort(examination.target, report))
         return true;
     if (event->type == WIRE_EVENT_CRASH)
@@ -257,6 +278,9 @@ bool serve_recount(struct conversation *conversation)
     struct strings lines = strings_split(arena, receipt ? receipt : "", '\n');
     int64_t count = (int64_t)(conversation->event.number % (1ULL << 48));
     worker_commit();
+    if (!conversation->event.subject)
+        shim_tell(conversation->socket, WIRE_PRINT, 0,
+                  arena_printf(arena, "faultline: %s\n", unreported_exceptions_text(arena, (uint64_t)count)));
     if (lines.count > 1 && *lines.items[1])
         store_recount(lines.items[1], count);
     if (lines.count > 2 && *lines.items[2]) {

@@ -1,8 +1,9 @@
 #include "core/runtime/runtime.h"
 
 // The first to name a test wins, so pytest, which may have started any of the others, comes last.
-static const struct runtime *const runtimes[] = {&glibc_runtime,  &cxx_runtime,        &criterion_runtime,
-                                                 &catch2_runtime, &googletest_runtime, &pytest_runtime};
+static const struct runtime *const runtimes[] = {&glibc_runtime,      &cxx_runtime,        &criterion_runtime,
+                                                 &catch2_runtime,     &googletest_runtime, &doctest_runtime,
+                                                 &boost_test_runtime, &pytest_runtime};
 
 void examine_failure(struct examination *examination)
 {
@@ -23,4 +24,5 @@ void examine_test(struct examination *examination)
     for (size_t i = 0; i < COUNT_OF(runtimes) && !examination->target->is_private && !examination->report->test; i++)
         if (runtimes[i]->read_test && runtimes[i]->detect(examination))
             runtimes[i]->read_test(examination);
+    examination->report->seen.error.test = examination->report->test;
 }

@@ -16,7 +16,7 @@ struct runtime {
 };
 
 extern const struct runtime glibc_runtime, cxx_runtime, googletest_runtime, catch2_runtime, criterion_runtime,
-    pytest_runtime;
+    doctest_runtime, boost_test_runtime, pytest_runtime;
 
 extern const struct interpreter cpython;
 

@@ -21,6 +21,7 @@ struct examination {
     const struct interpreter *interpreter; // NULL unless the target has one that can be read
     void *interpreter_state;
     struct watched_word word; // its size is 0 if there is none
+    uint64_t fate, exception; // of a wire_error
     bool is_for_why;
     uint64_t located_word;     // the address that `why` has seen the bad value loaded from, or 0
     uint64_t fault_source;     // where the bad pointer was loaded from, or 0

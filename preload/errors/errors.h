@@ -15,3 +15,8 @@ struct failed_call {
 };
 
 extern THREAD_LOCAL struct failed_call failed_call;
+
+// False if errors are off, and in a child of vfork or clone, which must leave its parent's records alone.
+bool is_reporting(void);
+// Whether the process's failing exit has had its report. An exit handler may end with _exit, which is no second error.
+extern bool is_failing;

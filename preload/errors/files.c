@@ -1,6 +1,7 @@
 // Remembers which file call failed last, because errno does not say, and programs often do not either.
 #include "preload/crash/symbol.h"
 #include "preload/errors/errors.h"
+#include "preload/errors/python/python.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -18,6 +19,7 @@ enum purpose { WORK, PROBE, CLEAN_UP, CHANGE_DIRECTORY };
 static inline void call_note(enum purpose purpose, const char *form, const char *path, bool has_failed)
 {
     struct failed_call *failed = &failed_call;
+    python_attach();
     if (purpose != CLEAN_UP)
         faultline_private_services.error_move_on();
     if (purpose == CHANGE_DIRECTORY && failed->path[0] != '/') // the report would name the wrong directory

@@ -1,6 +1,8 @@
 // perror, the error, err and warn families, and exit. libc does the printing, first, so output stays as it was.
 #include "preload/crash/symbol.h"
+#include "preload/errors/cxx/main_catch.h"
 #include "preload/errors/errors.h"
+#include "preload/errors/python/python.h"
 
 #include <err.h>
 #include <errno.h>
@@ -24,8 +26,7 @@ enum { MESSAGE_MAX = 1024, NO_ERRNO = -1 };
     type hook_##name(__VA_ARGS__)
 #define LIBC(function) ((__typeof__(&(function)))symbol_in_libc(#function).address)
 
-// An exit handler may end with _exit, which is then no second error.
-static bool is_failing;
+bool is_failing;
 static long own_pid;
 
 static void own_pid_note(void)
@@ -41,8 +42,7 @@ __attribute__((constructor)) static void fork_watch(void)
         __register_atfork(NULL, NULL, own_pid_note, NULL);
 }
 
-// A child of vfork or clone may share its parent's memory, and must leave the records in it alone.
-static bool is_reporting(void)
+bool is_reporting(void)
 {
     return faultline_private_services.is_wanted("FAULTLINE_ERRORS") && (!own_pid || own_pid == SYS(getpid));
 }
@@ -183,7 +183,9 @@ static void exit_report(const char *function, int status, struct call_site site)
 {
     if (!(status & 0xff) || is_failing || !is_reporting())
         return;
-    report(function, NULL, errno, status, site);
+    int error_number = errno;
+    if (!python_is_exiting() && !main_catch_report(status, site))
+        report(function, NULL, error_number, status, site);
     is_failing = true;
 }
 

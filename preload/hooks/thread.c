@@ -1,4 +1,5 @@
 #include "preload/record/thread.h"
+#include "preload/record/stacks.h"
 
 #include "preload/crash/startup.h"
 #include "preload/crash/symbol.h"
@@ -25,7 +26,7 @@ static struct thread_slot *slot_prepare(const pthread_attr_t *attributes, void *
         return NULL;
     slot->start = start;
     slot->argument = argument;
-    slot->creation.count = stack_capture(site, slot->creation.addresses, WIRE_SHORT_STACK);
+    short_stack_capture(site, &slot->creation);
     pthread_attr_t defaults;
     if (!attributes) {
         pthread_attr_init(&defaults); // owns no memory, so needs no destroying

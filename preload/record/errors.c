@@ -2,13 +2,17 @@
 // stacks of one cause then share a count, and a known stack costs a table lookup.
 #include "preload/record/errors.h"
 
+#include "preload/crash/notice.h"
 #include "preload/crash/startup.h"
 #include "preload/record/ask.h"
 #include "preload/record/lock.h"
+#include "preload/wire/exceptions.h"
 
 #include <string.h>
 
 enum { STACKS_MAX = 256, STACK_DEPTH = 32, RECEIPT_BYTES = 4080, SAME_ERROR_MS = 1000 };
+// Each exception costs a reporter, since the same stack may be another test's. Later ones are only counted.
+enum { EXCEPTIONS_MAX = 1000 };
 
 // Each is mapped when it is needed, since the program may have little room.
 struct cause {
@@ -19,10 +23,11 @@ struct cause {
 struct error_log {
     long pid;
     bool is_full;
-    size_t stack_count, cause_count;
+    size_t stack_count, cause_count, exception_count;
+    uint64_t assertions, unreported_exceptions;
     struct {
         uint64_t key;
-        struct cause *cause;
+        struct cause *cause; // NULL if it is no error
     } stacks[STACKS_MAX];
     uint64_t identities[STACKS_MAX];
     struct cause *causes[STACKS_MAX];
@@ -59,15 +64,29 @@ static uint64_t stack_key(const struct wire_error *error, struct call_site site)
 static bool known_stack_count(struct error_log *log, uint64_t key)
 {
     for (size_t i = 0; log && i < __atomic_load_n(&log->stack_count, __ATOMIC_ACQUIRE); i++) {
-        if (log->stacks[i].key == key) {
+        if (log->stacks[i].key != key)
+            continue;
+        if (log->stacks[i].cause)
             __atomic_add_fetch(&log->stacks[i].cause->count, 1, __ATOMIC_RELAXED);
-            return true;
-        }
+        return true;
     }
     return false;
 }
 
-static void new_stack_report(struct error_log *log, uint64_t key, struct wire_error *error, struct call_site site)
+static void stack_remember(struct error_log *log, uint64_t key, struct cause *cause)
+{
+    log->stacks[log->stack_count].key = key;
+    log->stacks[log->stack_count].cause = cause;
+    __atomic_add_fetch(&log->stack_count, 1, __ATOMIC_RELEASE);
+    log->is_full |= log->stack_count == STACKS_MAX;
+}
+
+struct verdict {
+    uint64_t flags;
+    struct cause *cause; // NULL if the error has none, or the reporter has failed
+};
+
+static struct verdict reporter_ask(struct error_log *log, struct wire_error *error, struct call_site site)
 {
     struct cause **fresh = &log->causes[log->cause_count], *cause = *fresh = *fresh ? *fresh : sys_map(sizeof *cause);
     error->known_causes = (uint64_t)log->identities;
@@ -75,11 +94,13 @@ static void new_stack_report(struct error_log *log, uint64_t key, struct wire_er
     if (!cause ||
         !ask_for_report(&(struct question){WIRE_EVENT_ERROR, site, (uint64_t)error, 0, log->answer, RECEIPT_BYTES})) {
         log->is_full = true;
-        return;
+        return (struct verdict){0};
     }
     const char *at = log->answer;
     uint64_t flags = number_parse(&at, 10);
-    log->is_full = flags & WIRE_ERRORS_ARE_CAPPED || log->stack_count == STACKS_MAX - 1;
+    log->is_full |= flags & WIRE_ERRORS_ARE_CAPPED;
+    if (flags & (WIRE_IS_NO_ERROR | WIRE_IS_PAST_CAP))
+        return (struct verdict){.flags = flags};
     at += *at != '\0';
     uint64_t identity = number_parse(&at, 16);
     size_t index = 0;
@@ -87,13 +108,24 @@ static void new_stack_report(struct error_log *log, uint64_t key, struct wire_er
         index++;
     if (index == log->cause_count) {
         log->identities[log->cause_count++] = identity;
+        log->is_full |= log->cause_count == STACKS_MAX;
         cause->count_reported = 1;
         line_add(&LINE_IN(cause->receipt), at + (*at != '\0'));
     }
-    __atomic_add_fetch(&log->causes[index]->count, 1, __ATOMIC_RELAXED);
-    log->stacks[log->stack_count].key = flags & WIRE_STACK_IS_SHARED ? ~key : key;
-    log->stacks[log->stack_count].cause = log->causes[index];
-    __atomic_add_fetch(&log->stack_count, 1, __ATOMIC_RELEASE);
+    if (!(flags & WIRE_IS_DELIVERED))
+        __atomic_add_fetch(&log->causes[index]->count, 1, __ATOMIC_RELAXED);
+    return (struct verdict){flags, log->causes[index]};
+}
+
+// With the lock held.
+static struct error_log *log_open(void)
+{
+    struct error_log *log = log_of_this_process();
+    if (!log && (log = sys_map(sizeof *log))) {
+        log->pid = SYS(getpid);
+        __atomic_store_n(&error_log, log, __ATOMIC_RELEASE);
+    }
+    return log;
 }
 
 static void error_count(struct wire_error error, struct call_site site)
@@ -103,23 +135,57 @@ static void error_count(struct wire_error error, struct call_site site)
     if (known_stack_count(log, key) || (log && log->is_full))
         return;
     uint64_t mask = lock_take(&lock);
-    log = log_of_this_process();
-    if (!log && (log = sys_map(sizeof *log))) {
-        log->pid = SYS(getpid);
-        __atomic_store_n(&error_log, log, __ATOMIC_RELEASE);
+    log = log_open();
+    if (log && !known_stack_count(log, key) && !log->is_full) {
+        struct verdict verdict = reporter_ask(log, &error, site);
+        if (verdict.cause)
+            stack_remember(log, verdict.flags & WIRE_STACK_IS_SHARED ? ~key : key, verdict.cause);
     }
-    if (log && !known_stack_count(log, key) && !log->is_full)
-        new_stack_report(log, key, &error, site);
     lock_release(&lock, mask);
 }
 
-void error_report(struct wire_error error, struct call_site site)
+static bool exception_count(struct wire_error error, struct call_site site)
 {
-    if (!startup.enabled || has_ended || (!error.message && sys_now_ms() < message_fresh_until_ms))
-        return;
+    uint64_t key = stack_key(&error, site);
+    if (known_stack_count(log_of_this_process(), key))
+        return false;
+    uint64_t mask = lock_take(&lock);
+    struct error_log *log = log_open();
+    struct verdict verdict = {.flags = WIRE_IS_PAST_CAP};
+    if (log && log->exception_count < EXCEPTIONS_MAX && log->cause_count < STACKS_MAX)
+        verdict = reporter_ask(log, &error, site);
+    if (log) {
+        log->exception_count += !(verdict.flags & WIRE_IS_NO_ERROR);
+        log->unreported_exceptions += !!(verdict.flags & WIRE_IS_PAST_CAP);
+    }
+    // These must leave room for errors.
+    if (log && (verdict.flags & WIRE_IS_NO_ERROR) && !(verdict.flags & WIRE_STACK_IS_SHARED) &&
+        log->stack_count < STACKS_MAX / 2)
+        stack_remember(log, key, NULL);
+    lock_release(&lock, mask);
+    return !(verdict.flags & WIRE_IS_NO_ERROR);
+}
+
+bool error_report(struct wire_error error, struct call_site site)
+{
+    bool ends_message = !error.message && error.exit_status && sys_now_ms() < message_fresh_until_ms;
+    if (!startup.enabled || has_ended || ends_message)
+        return true;
+    if (error.fate)
+        return exception_count(error, site);
     error_count(error, site);
     if (error.message)
         message_fresh_until_ms = sys_now_ms() + SAME_ERROR_MS;
+    return true;
+}
+
+void assertion_count(void)
+{
+    uint64_t mask = lock_take(&lock);
+    struct error_log *log = log_open();
+    if (log)
+        log->assertions++;
+    lock_release(&lock, mask);
 }
 
 void errors_end(void)
@@ -130,6 +196,20 @@ void errors_end(void)
 void error_move_on(void)
 {
     message_fresh_until_ms = 0;
+}
+
+static void tally_tell(struct error_log *log)
+{
+    if (is_under_run() && (log->assertions || log->unreported_exceptions)) {
+        struct wire_notice notice;
+        notice_start(&notice, NOTICE_TALLY);
+        notice.number = log->assertions;
+        notice.code_offset = log->unreported_exceptions;
+        notice_send(&notice);
+    } else if (log->unreported_exceptions) {
+        ask_for_report(&(struct question){.type = WIRE_EVENT_RECOUNT, .number = log->unreported_exceptions});
+    }
+    log->assertions = log->unreported_exceptions = 0;
 }
 
 __attribute__((destructor)) void error_counts_flush(void)
@@ -146,5 +226,6 @@ __attribute__((destructor)) void error_counts_flush(void)
                 .type = WIRE_EVENT_RECOUNT, .subject = (uint64_t)cause->receipt, .number = cause->count});
         }
     }
+    tally_tell(log);
     lock_release(&lock, mask);
 }

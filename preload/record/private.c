@@ -5,6 +5,7 @@
 #include "preload/crash/symbol.h"
 #include "preload/record/errors.h"
 #include "preload/record/headroom.h"
+#include "preload/record/intern.h"
 #include "preload/record/stacks.h"
 
 #include <unistd.h>
@@ -47,5 +48,18 @@ static void coverage_tell(uint64_t guarded, uint64_t allocated)
 }
 
 EXPORT const struct shim_services faultline_private_services = {
-    &process_record, is_wanted,         intern_stack,           error_report,     error_counts_flush,
-    error_move_on,   memory_is_limited, &startup.may_not_remap, startup_variable, coverage_tell};
+    .process = &process_record,
+    .is_wanted = is_wanted,
+    .intern_stack = intern_stack,
+    .stack_capture = stack_capture,
+    .intern_words = intern_words,
+    .script_stack_source = &script_stack_source,
+    .error_report = error_report,
+    .assertion_count = assertion_count,
+    .error_counts_flush = error_counts_flush,
+    .error_move_on = error_move_on,
+    .memory_is_limited = memory_is_limited,
+    .may_not_remap = &startup.may_not_remap,
+    .variable = startup_variable,
+    .coverage_tell = coverage_tell,
+};

@@ -16,7 +16,11 @@ struct shim_services {
     // False if Faultline, or this library by its variable, is turned off.
     bool (*is_wanted)(const char *variable);
     uint64_t (*intern_stack)(struct call_site site, size_t depth);
-    void (*error_report)(struct wire_error error, struct call_site site);
+    size_t (*stack_capture)(struct call_site site, uint64_t *addresses, size_t limit);
+    uint64_t (*intern_words)(const uint64_t *words, size_t count);
+    uint64_t (**script_stack_source)(void);
+    bool (*error_report)(struct wire_error error, struct call_site site);
+    void (*assertion_count)(void);
     void (*error_counts_flush)(void);
     void (*error_move_on)(void);
     bool (*memory_is_limited)(void);

@@ -21,6 +21,25 @@ struct recent {
 };
 
 static uint64_t recent_address;
+uint64_t (*script_stack_source)(void);
+
+static uint64_t script_stack(void)
+{
+    return script_stack_source ? script_stack_source() : 0;
+}
+
+static size_t capture_with_script(struct call_site site, uint64_t *addresses, size_t limit, uint64_t script)
+{
+    size_t count = stack_capture(site, addresses, script ? limit - 1 : limit);
+    if (script)
+        addresses[count++] = script | WIRE_SCRIPT_MARK;
+    return count;
+}
+
+void short_stack_capture(struct call_site site, struct wire_short_stack *stack)
+{
+    stack->count = capture_with_script(site, stack->addresses, WIRE_SHORT_STACK, script_stack());
+}
 
 // 0 if this is the stack at the site, and else the first address that differs. It reads only what a walk would.
 static uint64_t stack_difference(const struct wire_stack *stack, struct call_site site, size_t depth)
@@ -55,10 +74,20 @@ static uint64_t stack_walk(struct call_site site, size_t depth, const struct wir
     return stack;
 }
 
+static __attribute__((noinline)) uint64_t scripted_stack_walk(struct call_site site, size_t depth, uint64_t script)
+{
+    uint64_t words[1 + WIRE_STACK_MAX];
+    words[0] = capture_with_script(site, words + 1, depth, script);
+    return intern_words(words, 1 + words[0]);
+}
+
 uint64_t intern_stack(struct call_site site, size_t depth)
 {
     if (!startup.enabled)
         return 0;
+    uint64_t script = script_stack();
+    if (script)
+        return scripted_stack_walk(site, depth, script);
     if (depth > SHAPE_DEPTH_MAX || !is_on_own_stack(site.stack_pointer))
         return stack_walk(site, depth, NULL);
     struct recent *recent = recent_address ? (void *)recent_address : sys_map_once(&recent_address, sizeof *recent);

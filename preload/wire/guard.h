@@ -67,7 +67,7 @@ struct wire_guard {
 static inline uint32_t wire_site_name(const uint64_t *addresses, uint64_t count)
 {
     uint32_t hash = 0x811c9dc5;
-    for (uint64_t i = 0; i < count; i++)
+    for (uint64_t i = 0; i < count && !(addresses[i] & WIRE_SCRIPT_MARK); i++)
         hash = (hash ^ (uint32_t)(addresses[i] % 4096)) * 0x01000193;
     return hash | 1;
 }

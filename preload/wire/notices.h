@@ -18,6 +18,8 @@
 #define RUN_REPORT_DIR_VARIABLE "FAULTLINE_RUN_REPORT_DIR"
 // Set by `faultline why`, which then saves the reports itself, and needs the word that each crash is about.
 #define RUN_WHY_VARIABLE "FAULTLINE_RUN_WHY"
+// The names of the variables that its command line has set, with a colon between two.
+#define RUN_ASSIGNED_VARIABLE "FAULTLINE_RUN_ASSIGNED"
 // Set when it watches for hangs. The folder then has a file for each process that is old enough to be looked at, named
 // by its pid, and one named "-GROUP" for its group. Whoever is about to kill it waits until `run` has removed that.
 #define RUN_WATCH_VARIABLE "FAULTLINE_RUN_WATCH"
@@ -35,6 +37,7 @@ enum notice_type {
     NOTICE_EXIT,     // as a death, for a failing exit; only `why` is told
     NOTICE_COVERAGE, // `pid` exits. number: its guarded blocks; code_offset: all, or UINT64_MAX if none could be
                      // guarded
+    NOTICE_TALLY, // `pid` exits. number: its tests that failed an assertion; code_offset: its exceptions with no report
 
     NOTICE_DEATH, // `parent` has reaped `pid`. number: its peak size in KiB; text: the parent's name, and after
     // its NUL the module that called for that, at `code_offset`

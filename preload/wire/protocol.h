@@ -18,8 +18,9 @@ enum {
 
 enum wire_event_type {
     WIRE_EVENT_CRASH = 1,
-    WIRE_EVENT_ERROR,        // subject: a wire_error
-    WIRE_EVENT_RECOUNT,      // subject: the answer to an earlier error; number: how often it happened
+    WIRE_EVENT_ERROR,   // subject: a wire_error
+    WIRE_EVENT_RECOUNT, // subject: the answer to an earlier error; number: how often it happened. With no subject, how
+                        // many exceptions had no report
     WIRE_EVENT_SANITIZER,    // subject: the sanitizer's text; number: its size
     WIRE_EVENT_EXPAND,       // subject: a tagged message
     WIRE_EVENT_SUMMARY,      // subject: a wire_origin; number: how many frames

@@ -11,6 +11,7 @@ enum {
     WIRE_STACK_MAX = 64,
     WIRE_SHORT_STACK = 32,
     WIRE_THROW_SLOTS = 256,
+    WIRE_THROW_TEXT_BYTES = 48,
     WIRE_NAME_MAX = 1024,
     WIRE_INPUTS_MAX = 1024,
 };
@@ -34,6 +35,9 @@ struct wire_process {
     int64_t child_signals_pid;
     uint64_t guard; // a wire_guard
 };
+
+// A stack's last entry may be this plus the address of a wire_script_stack.
+#define WIRE_SCRIPT_MARK (UINT64_C(1) << 63)
 
 // Return addresses, innermost first.
 struct wire_stack {
@@ -82,6 +86,7 @@ struct wire_throw {
     uint64_t serial; // 0 while being written
     uint64_t object, type;
     struct wire_short_stack stack;
+    char text[WIRE_THROW_TEXT_BYTES]; // under a script, the start of what() if the type says where that is
 };
 
 // A named object. Its type, name and inputs follow, each ending in NUL.
@@ -138,16 +143,22 @@ static inline size_t wire_large_slot(uint64_t address)
     return (address * 0x9e3779b97f4a7c15 >> 32) % WIRE_LARGE_BLOCK_SLOTS;
 }
 
-// Many lines of a script share one native stack, which then says nothing of the next error's line.
-enum { WIRE_ERRORS_ARE_CAPPED = 1, WIRE_STACK_IS_SHARED = 2 };
+enum wire_error_flag {
+    WIRE_ERRORS_ARE_CAPPED = 1,
+    WIRE_STACK_IS_SHARED = 2, // as by many lines of a script, so it says nothing of the next error
+    WIRE_IS_NO_ERROR = 4,
+    WIRE_IS_PAST_CAP = 8,   // its cause is new, and got no report
+    WIRE_IS_DELIVERED = 16, // although its cause is known
+};
 
 struct wire_error {
     uint64_t function;    // name of the call that signalled it
     uint64_t message;     // or 0
     uint64_t failed_call; // name of the file call that explains it, or 0
     uint64_t failed_path;
-    int32_t error_number; // whose text was printed after the message; for an exit, errno
-    int32_t exit_status;  // 0 if the program goes on
+    int32_t error_number;     // whose text was printed after the message; for an exit, errno
+    int32_t exit_status;      // 0 if the program goes on
+    uint64_t fate, exception; // see wire_fate
     // The identities of the causes that this process has reported. The answer is three parts, a line each:
     // these flags, in decimal; the identity of this cause, in hex; and a receipt for a recount.
     uint64_t known_causes, known_cause_count;

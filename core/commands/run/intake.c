@@ -75,6 +75,12 @@ static void coverage_note(struct coverage *coverage, const struct wire_notice *n
     coverage->allocated += is_unguarded ? 0 : notice->code_offset;
 }
 
+static void tally_note(struct causes *causes, const struct wire_notice *notice)
+{
+    causes->assertions += notice->number;
+    causes->unreported_exceptions += notice->code_offset;
+}
+
 static void notice_take(const struct wire_notice *notice, struct report *report, void *argument)
 {
     SCOPED_ARENA(arena);
@@ -91,6 +97,8 @@ static void notice_take(const struct wire_notice *notice, struct report *report,
         recount_note(intake, notice);
     else if (notice->type == NOTICE_COVERAGE)
         coverage_note(&intake->causes->coverage, notice);
+    else if (notice->type == NOTICE_TALLY)
+        tally_note(intake->causes, notice);
 }
 
 void intake_note(struct intake *intake, const struct wire_notice *notice)

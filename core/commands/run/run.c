@@ -3,6 +3,7 @@
 #include "config/options.h"
 #include "core/base/signals.h"
 #include "core/base/text.h"
+#include "core/commands/run/assigned.h"
 #include "core/commands/run/post.h"
 #include "core/commands/run/preload.h"
 #include "core/commands/run/watch.h"
@@ -50,6 +51,7 @@ static void variable_set(const char *name, const char *value)
 // An outer run's values must not stay.
 static void run_export(const struct intake *intake)
 {
+    variable_set(RUN_ASSIGNED_VARIABLE, assigned_names(intake->arena, intake->command));
     settings_export(intake->settings);
     variable_set(RUN_FOLDER_VARIABLE, intake->folder.path);
     variable_set(RUN_REPORT_DIR_VARIABLE, intake->settings->report_dir);
@@ -135,6 +137,8 @@ static bool results_print(const struct settings *settings, const struct causes *
         if (fputs(text.text, stderr) < 0)
             causes_rescue(settings, causes);
     }
+    if (causes_counted(causes))
+        complain("%s", causes_counted(causes));
     // A clean run adds nothing to a stream that a program may be reading.
     if (causes_coverage(causes) && (causes->list.count || isatty(STDERR_FILENO)))
         complain("%s", causes_coverage(causes));
@@ -180,8 +184,10 @@ static enum run_result run_conclude(struct intake *intake, const struct run_sequ
     known_mark(settings, causes);
     causes_sort(causes);
     bool has_followed = !sequel || sequel->follow(intake, ending, sequel->argument);
-    if (ending->status == 0 && !ending->timed_out) // its tests have expected those exits and messages
+    if (ending->status == 0 && !ending->timed_out) { // its tests have expected those exits and messages
         causes_drop_kind(causes, KIND_ERROR);
+        causes->assertions = causes->unreported_exceptions = 0;
+    }
     if (sequel)
         known_mark(settings, causes);
     causes_finish(causes);

@@ -4,41 +4,6 @@
 
 enum { GUARDS_MAX = 16, FLAG_DISTANCE_MAX = 16, WAYS_MAX = 64, NESTED_JOINS_MAX = 4 };
 
-static enum condition condition_negated(enum condition condition)
-{
-    static const enum condition opposites[][2] = {
-        {CONDITION_EQUAL, CONDITION_UNEQUAL},         {CONDITION_LESS, CONDITION_GREATER_OR_EQUAL},
-        {CONDITION_GREATER, CONDITION_LESS_OR_EQUAL}, {CONDITION_BELOW, CONDITION_ABOVE_OR_EQUAL},
-        {CONDITION_ABOVE, CONDITION_BELOW_OR_EQUAL},  {CONDITION_ODD, CONDITION_EVEN},
-        {CONDITION_NEGATIVE, CONDITION_NOT_NEGATIVE}};
-    for (size_t i = 0; i < COUNT_OF(opposites); i++)
-        if (condition == opposites[i][0] || condition == opposites[i][1])
-            return opposites[i][condition == opposites[i][0]];
-    return CONDITION_OTHER;
-}
-
-static bool condition_holds(enum condition condition, uint64_t left, uint64_t right, unsigned size)
-{
-    switch (condition) {
-    case CONDITION_EQUAL:
-        return left == right;
-    case CONDITION_LESS:
-        return number_sign_extend(left, size) < number_sign_extend(right, size);
-    case CONDITION_GREATER:
-        return number_sign_extend(left, size) > number_sign_extend(right, size);
-    case CONDITION_BELOW:
-        return left < right;
-    case CONDITION_ABOVE:
-        return left > right;
-    case CONDITION_ODD:
-        return (left - right) % 2;
-    case CONDITION_NEGATIVE:
-        return number_sign_extend(left - right, size) < 0;
-    default:
-        return !condition_holds(condition_negated(condition), left, right, size);
-    }
-}
-
 // The comparison whose flags reach the node, or NO_NODE.
 static size_t comparison_before(const struct graph *graph, size_t node)
 {

@@ -1,4 +1,6 @@
 // The C++ exception that a thread is handling, by the Itanium ABI's layouts.
+#include "core/runtime/cxx/exception.h"
+
 #include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/debuginfo/names.h"
@@ -6,15 +8,10 @@
 #include "core/runtime/runtime.h"
 #include "core/runtime/shim/records.h"
 #include "core/stack/report_frames.h"
-#include "preload/wire/records.h"
+#include "preload/wire/exceptions.h"
 
 #include <string.h>
 
-#define CLASS_GNU 0x474e5543432b2b00  // "GNUCC++"; the last byte is 1 in a rethrown exception_ptr
-#define CLASS_LLVM 0x434c4e47432b2b00 // "CLNGC++"
-
-// Offsets from the _Unwind_Exception, which the thrown object follows.
-enum { GNU_HEADER_SIZE = 80, LLVM_HEADER_SIZE = 96, TYPE_BELOW = 80, HANDLER_COUNT_BELOW = 40, OBJECT_ABOVE = 32 };
 enum {
     STATIC_TLS_REACH = 64 << 10,
     TLS_MODULES_MAX = 256,
@@ -29,13 +26,13 @@ enum {
 static uint64_t caught_object(struct target *target, uint64_t header)
 {
     const struct mapping *mapping = header % 16 ? NULL : target_mapping(target, header);
-    for (uint64_t size = GNU_HEADER_SIZE; mapping && mapping->writable && size <= LLVM_HEADER_SIZE;
-         size += LLVM_HEADER_SIZE - GNU_HEADER_SIZE) {
+    for (uint64_t size = CXX_GNU_HEADER_SIZE; mapping && mapping->writable && size <= CXX_LLVM_HEADER_SIZE;
+         size += CXX_LLVM_HEADER_SIZE - CXX_GNU_HEADER_SIZE) {
         uint64_t unwind = header + size, class = target_word(target, unwind);
-        if ((class & ~1ULL) == (size == GNU_HEADER_SIZE ? CLASS_GNU : CLASS_LLVM) &&
-            (uint32_t)target_word(target, unwind - HANDLER_COUNT_BELOW))
-            return class & 1 ? target_word(target, header + (size == GNU_HEADER_SIZE ? 0 : WORD_SIZE))
-                             : unwind + OBJECT_ABOVE;
+        if ((class & ~1ULL) == (size == CXX_GNU_HEADER_SIZE ? CXX_CLASS_GNU : CXX_CLASS_LLVM) &&
+            (uint32_t)target_word(target, unwind - CXX_HANDLER_COUNT_BELOW))
+            return class & 1 ? target_word(target, header + (size == CXX_GNU_HEADER_SIZE ? 0 : WORD_SIZE))
+                             : unwind + CXX_OBJECT_ABOVE;
     }
     return 0;
 }
@@ -137,21 +134,34 @@ static const char *exception_text(struct examination *examination, uint64_t type
     return target_string(target, examination->arena, text, TEXT_MAX);
 }
 
-static void throw_site_find(struct examination *examination, uint64_t type, uint64_t object)
+uint64_t cxx_exception_type(struct target *target, uint64_t object)
 {
-    struct target *target = examination->target;
-    uint64_t ring = target_word(target, target->process_record + offsetof(struct wire_process, throws)), latest = 0,
-             stack = 0;
-    for (uint64_t i = 0; ring && i < WIRE_THROW_SLOTS; i++) {
-        struct wire_throw entry;
-        uint64_t address = ring + i * sizeof entry;
-        if (target_read(target, address, &entry, offsetof(struct wire_throw, stack)) && entry.object == object &&
-            entry.serial > latest) {
-            latest = entry.serial;
-            stack = entry.type == type ? address + offsetof(struct wire_throw, stack) : 0;
+    return target_word(target, object - CXX_OBJECT_ABOVE - CXX_TYPE_BELOW);
+}
+
+const char *cxx_type_name(struct examination *examination, uint64_t type)
+{
+    const char *symbol = type_symbol(examination, type);
+    return symbol ? name_from_type_symbol(examination->arena, symbol) : NULL;
+}
+
+void cxx_exception_describe(struct examination *examination, uint64_t object, uint64_t type)
+{
+    struct report *report = examination->report;
+    report->exception_type = cxx_type_name(examination, type);
+    const char *text = examination->target->is_private ? NULL : exception_text(examination, type, object);
+    report->seen.exception = (struct seen_exception){report->witness, report->exception_type, .text = text};
+}
+
+void cxx_throw_site_find(struct examination *examination, uint64_t object, uint64_t type)
+{
+    struct recorded_throws throws = records_throws(examination);
+    FOR_EACH (entry, &throws) {
+        if (entry->thrown.object == object) {
+            records_add_origin(examination, ROLE_THROWN, entry->thrown.type == type ? entry->stack : 0);
+            return;
         }
     }
-    records_add_origin(examination, ROLE_THROWN, stack);
 }
 
 // A program that calls std::terminate from a catch block has caught its exception.
@@ -174,17 +184,12 @@ static void exception_read(struct examination *examination)
     struct report *report = examination->report;
     struct target *target = examination->target;
     uint64_t object = exception_find(target, target->threads.items[0].thread_pointer);
-    if (!object)
+    uint64_t type = object ? cxx_exception_type(target, object) : 0;
+    if (!type_symbol(examination, type))
         return;
-    uint64_t type = target_word(target, object - OBJECT_ABOVE - TYPE_BELOW);
-    const char *symbol = type_symbol(examination, type);
-    if (!symbol)
-        return;
-    report->exception_type = name_from_type_symbol(examination->arena, symbol);
-    const char *text = target->is_private ? NULL : exception_text(examination, type, object);
-    report->seen.exception = (struct seen_exception){report->witness, report->exception_type, text,
-                                                     .is_uncaught = runtime_is_terminating(report_frames(report))};
-    throw_site_find(examination, type, object);
+    cxx_exception_describe(examination, object, type);
+    report->seen.exception.is_failure = runtime_is_terminating(report_frames(report));
+    cxx_throw_site_find(examination, object, type);
 }
 
 // The runtime may be linked in and stripped. What shows that it may have something to say is how the process ends.

@@ -9,6 +9,7 @@ struct python_call_site {
     const char *file, *function;
     int first_line;
     struct python_place place;
+    bool is_made_up; // by a library, for a traceback
 };
 
 struct python_call {
@@ -23,6 +24,9 @@ struct python_calls {
 };
 
 struct python_calls python_calls_of(struct python *python, struct arena *arena, const struct target_thread *thread);
+// From a wire_script_stack. Their frames are gone.
+struct python_calls python_calls_recorded(struct python *python, struct arena *arena, uint64_t script);
+struct python_calls python_calls_raised(struct python *python, struct arena *arena, uint64_t traceback);
 // The `__name__` of a frame's module, or NULL.
 const char *python_frame_module(const struct python *python, uint64_t frame);
 // Whether it is known to be in a call, rather than iterating over or entering what a call has returned.

@@ -119,10 +119,39 @@ static const char *pytest_argument(struct arena *arena, const struct report *rep
     return id;
 }
 
+static bool selects_tests(struct arena *arena, const struct report *report, const char *word, const char *previous)
+{
+    if (*word == '-' ||
+        text_among(previous, "-c -k -m -o -p -W --rootdir --confcutdir --basetemp --ignore --deselect --cov "
+                             "--junitxml --junit-xml --log-file"))
+        return false;
+    return text_contains(word, "::") || file_exists(path_join(arena, report->process.start_directory, word));
+}
+
+// `python -m pytest` also puts the folder on the search path. A worker's arguments say nothing of how it was started.
+static void pytest_words_add(struct arena *arena, const struct report *report, struct strings *words)
+{
+    const struct strings *argv = &report->process.argv;
+    size_t own = 1;
+    while (own < argv->count && !text_among(path_name(argv->items[own]), "pytest py.test -mpytest"))
+        own++;
+    VECTOR_PUSH(arena, words, argv->count ? argv->items[0] : "python3");
+    if (own >= argv->count) {
+        VECTOR_PUSH(arena, words, "-m");
+        VECTOR_PUSH(arena, words, "pytest");
+        return;
+    }
+    if (own == 1 && argv->items[own][0] != '-') // the kernel has put the interpreter before the script
+        words->count = 0;
+    for (size_t i = 1; i < argv->count; i++)
+        if (i <= own || !selects_tests(arena, report, argv->items[i], argv->items[i - 1]))
+            VECTOR_PUSH(arena, words, argv->items[i]);
+}
+
 bool python_rerun(struct arena *arena, const struct report *report, struct strings *words)
 {
     if (report->test && (python_frame_in(report, "/_pytest/runner.py") || is_fed_python(report))) {
-        VECTOR_PUSH(arena, words, "pytest");
+        pytest_words_add(arena, report, words);
         VECTOR_PUSH(arena, words, pytest_argument(arena, report));
     }
     return words->count || is_fed_python(report);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/base/table.h"
-#include "core/runtime/python/versions.h"
 #include "core/target/target.h"
+#include "preload/wire/python_versions.h"
 
 struct python_thread {
     uint64_t address, id;

@@ -6,9 +6,8 @@ enum { TYPE_NAME_MAX = 200, NAME_MAX_CHARACTERS = 4096, BYTES_MAX = 16 << 20, DI
 #define COUNT_MAX (1ULL << 40)
 
 // Words after the head.
-enum { BODY_LENGTH = 0, TYPE_NAME = 1, TYPE_FLAGS = 19, STR_STATE = 2, BYTES_CONTENTS = 2, LIST_ITEMS = 1 };
+enum { BODY_LENGTH = 0, TYPE_NAME = 1, STR_STATE = 2, BYTES_CONTENTS = 2, LIST_ITEMS = 1 };
 enum { DICT_KEYS = 2, DICT_SHARED_VALUES = 3 };
-#define TYPE_IS_FROM_HEAP (1ULL << 9)
 #define TYPE_IS_OF_CLASSES (1ULL << 31)
 
 uint64_t python_body_word(const struct python *python, uint64_t object, int index)
@@ -92,22 +91,26 @@ bool python_is_interned(const struct python *python, uint64_t object)
     return python_sort(python, object) == PYTHON_STR && python_body_word(python, object, STR_STATE) & 3;
 }
 
-static char *name_read(const struct python *python, uint64_t object)
+char *python_string(const struct python *python, uint64_t object, size_t limit)
 {
     struct python_text text;
-    if (python_sort(python, object) != PYTHON_STR ||
-        python_body_word(python, object, BODY_LENGTH) > NAME_MAX_CHARACTERS ||
-        !python_text_read(python, object, NAME_MAX_CHARACTERS, &text))
+    if (python_sort(python, object) != PYTHON_STR || !python_text_read(python, object, limit, &text))
         return NULL;
-    struct buffer name = buffer_in(python->arena);
+    struct buffer string = buffer_in(python->arena);
     FOR_EACH (character, &text.characters) {
         bool is_escaped_byte = *character >= 0xdc80 && *character <= 0xdcff; // of a path that is not UTF-8
         if (is_escaped_byte)
-            buffer_repeat(&name, (char)*character, 1);
+            buffer_repeat(&string, (char)*character, 1);
         else
-            text_add_character(&name, *character);
+            text_add_character(&string, *character ? *character : ' ');
     }
-    return name.text;
+    return string.text;
+}
+
+static char *name_read(const struct python *python, uint64_t object)
+{
+    bool is_sane = python_body_word(python, object, BODY_LENGTH) <= NAME_MAX_CHARACTERS;
+    return is_sane ? python_string(python, object, NAME_MAX_CHARACTERS) : NULL;
 }
 
 const char *python_name(const struct python *python, uint64_t object)
@@ -157,15 +160,24 @@ static struct dict_entries dict_entries_find(const struct python *python, uint64
     return (struct dict_entries){keys + sizeof head + head.slots * slot_size + WORD_SIZE, head.count, 3 * WORD_SIZE};
 }
 
-static bool dict_items(const struct python *python, uint64_t dict, size_t limit, struct python_objects *items)
+// From 3.13 the values follow a word that starts with their capacity.
+static uint64_t shared_value(const struct python *python, uint64_t values, uint64_t index)
 {
-    if (python_body_word(python, dict, DICT_SHARED_VALUES)) // an instance's attributes
-        return false;
-    struct dict_entries entries = dict_entries_find(python, python_body_word(python, dict, DICT_KEYS));
+    if (python->minor < 13)
+        return target_word(python->target, values + index * WORD_SIZE);
+    bool is_there = index < (uint8_t)target_word(python->target, values);
+    return is_there ? target_word(python->target, values + (1 + index) * WORD_SIZE) : 0;
+}
+
+bool python_entries(const struct python *python, uint64_t keys, uint64_t values, size_t limit,
+                    struct python_objects *items)
+{
+    struct dict_entries entries = dict_entries_find(python, keys);
     for (uint64_t i = 0; i < entries.count && i < DICT_ENTRIES_MAX && items->count / 2 < limit; i++) {
         uint64_t pair[2];
         if (!target_read(python->target, entries.first_key + i * entries.size, pair, sizeof pair))
             return false;
+        pair[1] = values ? shared_value(python, values, i) : pair[1];
         if (pair[0] && pair[1]) {
             VECTOR_PUSH(python->arena, items, pair[0]);
             VECTOR_PUSH(python->arena, items, pair[1]);
@@ -183,7 +195,9 @@ bool python_items(const struct python *python, uint64_t object, size_t limit, st
     if (*count > COUNT_MAX || (sort != PYTHON_TUPLE && sort != PYTHON_LIST && sort != PYTHON_DICT))
         return false;
     if (sort == PYTHON_DICT)
-        return dict_items(python, object, limit < *count ? limit : *count, items);
+        return python_entries(python, python_body_word(python, object, DICT_KEYS),
+                              python_body_word(python, object, DICT_SHARED_VALUES), limit < *count ? limit : *count,
+                              items);
     uint64_t first =
         sort == PYTHON_LIST ? python_body_word(python, object, LIST_ITEMS) : object + python->offsets[TUPLE_ITEMS];
     for (uint64_t i = 0; i < *count && i < limit; i++) {

@@ -1,6 +1,7 @@
 // The functions of CPython's row, which core/report/interpreter.h describes.
 #pragma once
 
+#include "core/runtime/python/calls.h"
 #include "core/runtime/runtime.h"
 
 #define PYTHON_LOCK "the GIL"
@@ -9,6 +10,11 @@
 bool path_is_python(const char *path);
 void python_frames_weave(struct examination *examination, const struct target_thread *thread, struct stack *stack,
                          struct thread *reported);
+void python_recorded_weave(struct examination *examination, uint64_t script, struct frames *frames);
+bool python_exception_read(struct examination *examination, uint64_t address);
+// The calls as frames, outside those of the native frames that lie inside the interpreter's.
+struct frames python_frames_of(struct examination *examination, const struct python_calls *calls,
+                               const struct frames *native);
 
 void cython_frame_map(struct report *report, const struct settings *settings, struct frame *frame);
 enum frame_role python_frame_role(const struct frame *frame);

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/privacy/names.h"
 #include "core/privacy/quoted.h"
+#include "core/runtime/python/attributes.h"
 #include "core/runtime/python/literals.h"
 #include "core/runtime/python/objects.h"
 
@@ -11,7 +12,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHARACTERS_SHOWN = 60, ITEMS_SHOWN = 6, DEPTH_MAX = 3, TEXT_MAX = 160, DIGIT_BITS = 30, DIGITS_MAX = 4 };
+enum {
+    CHARACTERS_SHOWN = 60,
+    ITEMS_SHOWN = 6,
+    DEPTH_MAX = 3,
+    INSTANCE_DEPTH_MAX = 2,
+    TEXT_MAX = 160,
+    DIGIT_BITS = 30,
+    DIGITS_MAX = 4
+};
 enum { CHARACTERS_CONCEALED = 4096, ITEMS_CONCEALED = 32, CONCEALED_OBJECTS_MAX = 256 };
 enum { ARRAY_RANK = 1, ARRAY_SHAPE = 2, ARRAY_DTYPE = 5, RANK_MAX = 64 }; // words after the head
 
@@ -264,6 +273,30 @@ static bool container_print(struct printing *printing, uint64_t object, enum pyt
     return true;
 }
 
+static bool instance_print(struct printing *printing, uint64_t object, int depth)
+{
+    const struct python *python = printing->python;
+    struct buffer *out = &printing->out;
+    struct python_attributes attributes =
+        depth < DEPTH_MAX ? python_attributes_of(python, object) : (struct python_attributes){0};
+    if (!attributes.count)
+        return false;
+    size_t shown = 0;
+    buffer_printf(out, "%s(", python_type_name(python, python_type_of(python, object)));
+    FOR_EACH (attribute, &attributes) {
+        enum secrecy own = name_secrecy(attribute->name, printing->secrets->words);
+        if (shown < ITEMS_SHOWN && out->length < TEXT_MAX && depth < INSTANCE_DEPTH_MAX) {
+            buffer_printf(out, "%s%s=", shown++ ? ", " : "", attribute->name);
+            if (!named_print(printing, own, attribute->object, depth + 1))
+                buffer_add(out, "<unreadable>");
+        } else if (own || printing->secrecy) {
+            object_conceal(printing, attribute->object, own > printing->secrecy ? own : printing->secrecy, depth + 1);
+        }
+    }
+    buffer_printf(out, "%s)", shown == attributes.count ? "" : shown ? ", ..." : "...");
+    return true;
+}
+
 static bool contents_print(struct printing *printing, uint64_t object, enum python_sort sort, int depth)
 {
     switch (sort) {
@@ -285,6 +318,8 @@ static bool contents_print(struct printing *printing, uint64_t object, enum pyth
         return container_print(printing, object, sort, depth);
     case PYTHON_ARRAY:
         return array_print(printing, object);
+    case PYTHON_OTHER:
+        return instance_print(printing, object, depth);
     default:
         return false;
     }

@@ -91,6 +91,51 @@ static const char *faulting_function(struct examination *examination, const stru
     return symbol ? name_as_called(examination->arena, symbol) : frame[-1].function;
 }
 
+static struct frames calls_weave(struct examination *examination, const struct python_calls *calls,
+                                 const struct stack_frames *stack, const struct frames *native)
+{
+    SCOPED_ARENA(scratch);
+    struct table counts = {0};
+    FOR_EACH (call, &calls->list) {
+        void **count = table_slot(scratch, &counts, (uintptr_t)call->site);
+        *count = (void *)((intptr_t)*count + 1);
+    }
+    struct frames woven = {0};
+    size_t next = 0, depth = 0;
+    FOR_EACH (call, &calls->list) {
+        void **count = table_slot(scratch, &counts, (uintptr_t)call->site);
+        if (!*count)
+            continue;
+        depth = stack ? depth_of(examination->target, stack, depth, call->stack_address) : SIZE_MAX;
+        natives_add(examination, native, &next, depth, &woven);
+        struct frame frame = frame_of(call, stack ? depth : 0, calls->list.count >= DEEP_STACK ? (intptr_t)*count : 0);
+        frame.callee = callee_name(examination, &woven);
+        frame.is_calling = python_frame_is_calling(examination->interpreter_state, call->frame);
+        VECTOR_PUSH(examination->arena, &woven, frame);
+        *count = frame.repeats ? NULL : *count;
+    }
+    natives_add(examination, native, &next, SIZE_MAX, &woven);
+    return woven;
+}
+
+struct frames python_frames_of(struct examination *examination, const struct python_calls *calls,
+                               const struct frames *native)
+{
+    struct frames inner = {native->items, 0, 0};
+    while (inner.count < native->count && !frame_is_script(&native->items[inner.count]) &&
+           !is_interpreters(examination, &native->items[inner.count]))
+        inner.count++;
+    return calls_weave(examination, calls, NULL, &inner);
+}
+
+void python_recorded_weave(struct examination *examination, uint64_t script, struct frames *frames)
+{
+    SCOPED_ARENA(scratch);
+    struct python_calls calls = python_calls_recorded(examination->interpreter_state, scratch, script);
+    if (calls.list.count)
+        *frames = python_frames_of(examination, &calls, frames);
+}
+
 void python_frames_weave(struct examination *examination, const struct target_thread *thread, struct stack *stack,
                          struct thread *reported)
 {
@@ -99,27 +144,7 @@ void python_frames_weave(struct examination *examination, const struct target_th
     struct python_calls calls = python_calls_of(python, scratch, thread);
     if (python->minor == 9 && calls.list.count)
         evaluations_match(examination, stack, &calls);
-    struct table counts = {0};
-    FOR_EACH (call, &calls.list) {
-        void **count = table_slot(scratch, &counts, (uintptr_t)call->site);
-        *count = (void *)((intptr_t)*count + 1);
-    }
-    struct frames woven = {0};
-    size_t next = 0, depth = 0;
-    FOR_EACH (call, &calls.list) {
-        void **count = table_slot(scratch, &counts, (uintptr_t)call->site);
-        if (!*count)
-            continue;
-        depth = depth_of(examination->target, &stack->frames, depth, call->stack_address);
-        natives_add(examination, &reported->frames, &next, depth, &woven);
-        struct frame frame = frame_of(call, depth, calls.list.count >= DEEP_STACK ? (intptr_t)*count : 0);
-        frame.callee = callee_name(examination, &woven);
-        frame.is_calling = python_frame_is_calling(python, call->frame);
-        VECTOR_PUSH(examination->arena, &woven, frame);
-        *count = frame.repeats ? NULL : *count;
-    }
-    natives_add(examination, &reported->frames, &next, SIZE_MAX, &woven);
-    reported->frames = woven;
+    struct frames woven = reported->frames = calls_weave(examination, &calls, &stack->frames, &reported->frames);
     reported->held_lock = python_id_is_of(python->gil_holder, thread) ? PYTHON_LOCK : NULL;
     if (calls.is_cut_short && !reported->cut_short)
         reported->cut_short = "the Python frames below the last one are damaged or half built";

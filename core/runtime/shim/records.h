@@ -10,6 +10,8 @@ struct wire_thread records_thread_at(struct target *target, uint64_t thread_poin
 struct wire_thread records_thread(struct target *target);
 // From the address of a wire_stack.
 struct frames records_frames(struct examination *examination, uint64_t stack);
+// The address of the wire_script_stack that it ends in, or 0.
+uint64_t records_script_stack(struct target *target, uint64_t stack);
 // Adds an origin with that stack, unless it is empty.
 struct origin *records_add_origin(struct examination *examination, enum role role, uint64_t stack);
 // Fills the frames, scope, contexts and filters of `origin` from the wire_origin at `address`.
@@ -18,6 +20,16 @@ void records_origin(struct examination *examination, uint64_t address, struct or
 void examine_exclusions(struct examination *examination);
 // Where the thread was created, the origin pushed on it, and the exclusions in force.
 void examine_origins(struct examination *examination);
+
+struct recorded_throw {
+    struct wire_throw thrown;
+    uint64_t stack; // the address of its own
+};
+
+struct recorded_throws VECTOR_OF(struct recorded_throw);
+
+// The latest first.
+struct recorded_throws records_throws(struct examination *examination);
 
 struct named_object {
     uint64_t origin, newer;

@@ -24,6 +24,13 @@ const char *std_string_at(struct examination *examination, uint64_t address)
     return text && strlen(text) == length ? text : NULL;
 }
 
+const char *constant_text_at(struct examination *examination, uint64_t address)
+{
+    const struct mapping *mapping = target_mapping(examination->target, address);
+    bool is_constant = mapping && mapping->path && !mapping->writable;
+    return is_constant ? target_string(examination->target, examination->arena, address, NAME_MAX_BYTES) : NULL;
+}
+
 bool stack_mentions(const struct report *report, const char *prefix, const char *file)
 {
     FOR_EACH (thread, &report->threads)

@@ -1,6 +1,6 @@
 // Python frames in live processes and cores. PYTHON_NESTS=N compares N nests with faulthandler in place of 12.
 #include "core/report/json.h"
-#include "core/runtime/python/versions.h"
+#include "preload/wire/python_versions.h"
 #include "tests/e2e/crashes/python_cases.h"
 
 #include <stdio.h>
@@ -28,7 +28,7 @@ static const char *value_text(const struct report *report, const char *name)
 
 PYTHON_TEST(python, its_row_is_what_the_headers_give)
 {
-    const char *table = must("cat $ROOT/core/runtime/python/versions.c");
+    const char *table = must("cat $ROOT/preload/wire/python_versions.c");
     assert_says(table, must("$ROOT/tests/support/python-row $PYTHON"));
     if (python_minor() >= 14) // one row serves both builds
         assert_says(table, must("$ROOT/tests/support/python-row $PYTHON -DPy_GIL_DISABLED"));

@@ -1,4 +1,4 @@
-// Prints, from one CPython's own headers, the numbers that core/runtime/python/versions.c holds for its version.
+// Prints, from one CPython's own headers, the numbers that preload/wire/python_versions.c holds for its version.
 #define Py_BUILD_CORE 1
 #include <Python.h>
 

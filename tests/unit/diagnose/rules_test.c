@@ -110,7 +110,7 @@ static const struct scenario scenarios[] = {
      "bad-address use-after-free memory-fault", "read from 8 bytes into a block of 24 bytes that was already freed."},
     {dangling_pointer, {READ_AT(0x9000), BLOCK(BLOCK_HOLDS_DANGLING, .dangling = "it", "list::erase", .is_freed = true)}, "bad-address",
      "bad-address erased memory-fault", "it leads to an element that was erased, by list::erase."},
-    {noexcept_reached, {ABORT, .exception = {LIVE, "int", .is_uncaught = true}, .calls = {LIVE, .has_reached_noexcept = true}},
+    {noexcept_reached, {ABORT, .exception = {LIVE, "int", .is_failure = true}, .calls = {LIVE, .has_reached_noexcept = true}},
      "uncaught-exception", "uncaught-exception noexcept-reached", "It reached a noexcept function"},
     {exception_in_hand, {ABORT, .exception = {LIVE, "int"}}, "abort", "abort abort", "abort was called\nIt was handling int."},
     {failed_call, {.error = {LIVE, "perror", "m", "stat(\"a\")", "EACCES"}}, "error", "error error", "m\nstat(\"a\") failed with EACCES."},

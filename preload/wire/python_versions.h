@@ -19,6 +19,8 @@
 enum python_field { PYTHON_FIELDS(PYTHON_FIELD_NAME) PYTHON_FIELD_COUNT, FIRST_FIELD_IN_OBJECTS = CODE_FILE };
 
 enum { PYTHON_CALL_OPCODES_MAX = 64 };
+// From this `owner` up, a frame runs no code. It lies on the C stack, and marks an entry into the interpreter.
+enum { PYTHON_OWNER_OF_MARKS = 3 };
 
 struct python_version {
     int minor;

@@ -1,7 +1,7 @@
 // A row for each version of CPython. tests/support/python-row writes them, and a test holds them to that.
-#include "core/runtime/python/versions.h"
+#include "preload/wire/python_versions.h"
 
-#include "core/base/arena.h"
+#include <stddef.h>
 
 // clang-format off
 static const struct python_version versions[] = {
@@ -82,9 +82,11 @@ static const struct python_version versions[] = {
 };
 // clang-format on
 
+enum { VERSION_COUNT = sizeof versions / sizeof *versions };
+
 const struct python_version *python_version(int minor)
 {
-    for (size_t i = 0; i < COUNT_OF(versions); i++)
+    for (size_t i = 0; i < VERSION_COUNT; i++)
         if (versions[i].minor == minor)
             return &versions[i];
     return NULL;
@@ -97,5 +99,5 @@ int python_oldest_minor(void)
 
 int python_newest_minor(void)
 {
-    return versions[COUNT_OF(versions) - 1].minor;
+    return versions[VERSION_COUNT - 1].minor;
 }

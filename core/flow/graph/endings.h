@@ -1,0 +1,17 @@
+// The statuses that a program may end with, from some place in main on.
+#pragma once
+
+#include "core/stack/examination.h"
+
+struct walk_start {
+    uint64_t address;
+    uint64_t stack_pointer, frame_pointer; // 0 at the function's entry; else the target has its frame's variables
+    bool is_in_handler;                    // of a C++ exception; whatever status that works out counts as a failure
+};
+
+// Ways that end in an abort or another exception do not count. One that cannot be followed may succeed.
+struct endings {
+    bool may_fail, may_succeed, may_give_status;
+};
+
+struct endings endings_find(struct examination *examination, struct walk_start start, int status);
