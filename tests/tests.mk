@@ -5,7 +5,7 @@ RUN_TESTS = ROOT=$(CURDIR) BUILD=$(abspath $(BUILD)) $(1) $(if $(ONLY),--filter 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -DARENA_CHECKED
 DISTROS ?= bullseye bookworm trixie
 
-.PHONY: test test-unit test-e2e test-sanitized test-distros lint lint-format lint-shell lint-layers lint-tidy lint-warnings
+.PHONY: test test-unit test-e2e test-sanitized test-distros lint lint-format lint-shell lint-python lint-layers lint-tidy lint-warnings
 
 $(BUILD)/tests/unit: $(UNIT_OBJECTS) $(LIBRARY_OBJECTS) $(BUILD)/obj/preload/hooks/filter.c.o
 $(BUILD)/tests/e2e: $(E2E_OBJECTS) $(LIBRARY_OBJECTS)
@@ -32,13 +32,18 @@ C_FILES = $(shell $(FIND_CODE) \( -name '*.[ch]' -o -name '*.[ch]pp' \))
 SCRIPTS = .ci/run $(shell $(FIND_CODE) -exec grep -lE '^.!.*(/sh|bash)$$' {} +)
 TIDY_STAMPS = $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c %.cpp,$(C_FILES)))
 
-lint: lint-format lint-shell lint-layers lint-warnings lint-tidy
+lint: lint-format lint-shell lint-python lint-layers lint-warnings lint-tidy
 
 lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
 
 lint-shell:
 	shellcheck $(SCRIPTS)
+
+PYTHON_FILES = $(shell find preload core config -name '*.py')
+lint-python:
+	flake8 --max-line-length 120 $(PYTHON_FILES)
+	mypy --strict --python-version 3.9 --cache-dir $(BUILD)/mypy $(PYTHON_FILES)
 
 lint-layers:
 	tests/support/check-layers

@@ -40,6 +40,7 @@ enum { STRIDE = 128 };
     X("an instance of '", 13, 15)                                                                                      \
     X("uncaught exception of", 4, 10)                                                                                  \
     X("Assertion `", 0, 10)                                                                                            \
+    X("_ ", 0, 1)                                                                                                      \
     X("Backtrace:", 0, 9)
 
 static bool is_cue(const char *start, const char *text)

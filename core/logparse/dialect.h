@@ -44,7 +44,7 @@ struct dialect {
 extern const struct dialect sanitizer_dialect, ubsan_dialect, gdb_dialect, valgrind_dialect, backtrace_dialect,
     kernel_dialect, arm_kernel_dialect, bare_dialect, faulthandler_dialect, traceback_dialect, coredump_dialect,
     mpi_dialect, redis_dialect, glog_dialect, rust_dialect, go_dialect, jvm_dialect, lldb_dialect, gfortran_dialect,
-    torch_dialect, ucx_dialect, ruby_dialect;
+    torch_dialect, ucx_dialect, ruby_dialect, pytest_dialect;
 
 #define DIGITS "0123456789"
 #define HEX_DIGITS DIGITS "abcdefABCDEF"
@@ -103,6 +103,12 @@ bool torch_frame_parse(struct arena *arena, const char *line, struct frame *fram
 bool torch_frame_is_scripts(const struct frame *frame);
 // File "main.py", line 5, in load
 bool python_frame_parse(struct arena *arena, const char *line, struct frame *frame);
+// "KeyError: 'port'". The message may be NULL.
+bool python_exception_parse(struct arena *arena, const char *text, const char **name, const char **message);
+// For tracebacks that list the innermost frame last. A long recursion is listed once, where it is innermost.
+void python_frame_prepend(struct trace *trace, struct frame frame);
+// What has been read so far led to the exception that comes next.
+void python_chain_extend(struct trace *trace);
 // Whether one of them is at that line of a file of that name, in whatever folder.
 bool frames_hold_place(const struct frames *frames, const struct frame *place);
 // Notes those of a debugger's "(this=0x0, size=3)" that are NULL.

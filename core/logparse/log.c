@@ -32,7 +32,7 @@ static const struct dialect *const dialects[] = {
     &lldb_dialect,      &gdb_dialect,          &kernel_dialect,    &arm_kernel_dialect, &bare_dialect,
     &torch_dialect,     &faulthandler_dialect, &traceback_dialect, &mpi_dialect,        &ucx_dialect,
     &redis_dialect,     &glog_dialect,         &rust_dialect,      &go_dialect,         &jvm_dialect,
-    &ruby_dialect,      &backtrace_dialect};
+    &ruby_dialect,      &pytest_dialect,       &backtrace_dialect};
 
 static void arena_release(void *arena)
 {

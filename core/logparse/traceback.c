@@ -30,8 +30,7 @@ static enum line_fit traceback_begin(struct trace *trace, const char *line)
     return LINE_TAKEN;
 }
 
-// A long recursion is listed once, where it is innermost.
-static void frame_prepend(struct trace *trace, struct frame frame)
+void python_frame_prepend(struct trace *trace, struct frame frame)
 {
     struct frames *frames = trace->stack;
     size_t replaced = frames->count;
@@ -79,6 +78,15 @@ static bool exception_parse(struct arena *arena, const char *text, struct match 
     return pattern_match(&pattern, arena, text, match);
 }
 
+bool python_exception_parse(struct arena *arena, const char *text, const char **name, const char **message)
+{
+    struct match match;
+    bool is_exception = exception_parse(arena, text, &match);
+    *name = is_exception ? match.groups[1] : NULL;
+    *message = is_exception ? match.groups[3] : NULL;
+    return is_exception;
+}
+
 static bool is_surely_exception(const char *name)
 {
     return text_ends(name, "Error") || text_ends(name, "Exception") || text_ends(name, "Interrupt");
@@ -120,8 +128,8 @@ static enum line_fit link_read(struct trace *trace, const char *line)
     return LINE_TAKEN;
 }
 
-// What has been read so far led to the exception that comes next. The nearest comes first.
-static void chain_extend(struct trace *trace)
+// The nearest comes first.
+void python_chain_extend(struct trace *trace)
 {
     struct report *report = trace->report;
     struct origin earlier = {.role = ROLE_CHAINED,
@@ -168,7 +176,7 @@ static bool native_frames_read(struct trace *trace, const char *line)
 static enum line_fit traceback_next(struct trace *trace, const char *line)
 {
     if (trace->stage == AFTER_LINK && text_ends(line, HEADING)) {
-        chain_extend(trace);
+        python_chain_extend(trace);
         return traceback_begin(trace, line);
     }
     if (trace->stage == AFTER_EXCEPTION && native_frames_read(trace, line))
@@ -182,7 +190,7 @@ static enum line_fit traceback_next(struct trace *trace, const char *line)
     if (*text != ' ')
         return exception_read(trace, text);
     if (text_starts(text, "  File \"") && python_frame_parse(trace->arena, text, &frame)) {
-        frame_prepend(trace, frame);
+        python_frame_prepend(trace, frame);
         trace->stage = IN_FRAMES;
     } else if (text_starts(text, "  File \"")) {
         trace->stage = AFTER_QUOTATION; // a syntax error's place

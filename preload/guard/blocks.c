@@ -6,6 +6,7 @@
 #include "preload/guard/libc_exports.h"
 #include "preload/guard/owners.h"
 #include "preload/guard/pages.h"
+#include "preload/guard/python.h"
 #include "preload/heap/guard.h"
 #include "preload/heap/history.h"
 #include "preload/record/private.h"
@@ -233,7 +234,8 @@ __attribute__((destructor)) static void exit_follow(void)
 {
     for (uint64_t page = 0; guard && !*faultline_private_services.may_not_remap && page < pages_used(guard); page++)
         live_block_check(&guard->blocks[page]);
+    bool sees_heap = guard && !python_hides_objects();
     if (faultline_private_services.is_wanted("FAULTLINE_GUARD"))
-        faultline_private_services.coverage_tell(guard ? guard->head.guarded : 0,
-                                                 guard ? guard->head.allocated : UINT64_MAX);
+        faultline_private_services.coverage_tell(sees_heap ? guard->head.guarded : 0,
+                                                 sees_heap ? guard->head.allocated : UINT64_MAX);
 }

@@ -305,3 +305,9 @@ void watchpoints_require(void)
     cr_assert(!text_contains(said, "Hardware watchpoint 1: word\n\nOld value"), "gdb has watchpoints here");
     machine_lacks("hardware watchpoints");
 }
+
+const char *preload_without_reporter(void)
+{
+    must("mkdir -p alone && cp $SHIM $BUILD/lib/libfaultline-errors.so alone");
+    return "LD_PRELOAD=$PWD/alone/libfaultline.so:$PWD/alone/libfaultline-errors.so";
+}

@@ -54,6 +54,9 @@ struct shimmed_run {
 // Runs a simple command with the shim and an empty report folder. It may start with VARIABLE=value words.
 PRINTF_LIKE(1) struct shimmed_run shimmed(const char *pattern, ...);
 
+// "LD_PRELOAD=..." with copies of the shim and the errors library that have no reporter. Asking for one gets a note.
+const char *preload_without_reporter(void);
+
 // These are the only ways to skip a test. The first two are for what no package can give, such as a kernel's feature.
 void machine_lacks(const char *ability);
 // Unless the command `probe` succeeds.

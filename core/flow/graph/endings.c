@@ -159,10 +159,13 @@ static void instruction_apply(struct walk *walk, struct way *way, const struct i
 
 static void ending_add(struct walk *walk, struct content status)
 {
-    bool is_failure = status.knowledge == FROM_HANDLER || (status.knowledge == CONSTANT && (uint8_t)status.number);
-    walk->endings.may_fail |= is_failure;
-    walk->endings.may_succeed |= !is_failure;
-    walk->endings.may_give_status |= status.knowledge == FROM_HANDLER || (uint8_t)status.number == walk->status;
+    bool is_constant = status.knowledge == CONSTANT;
+    if (status.knowledge == FROM_HANDLER || (is_constant && (uint8_t)status.number == walk->status))
+        walk->endings.may_give_status = true;
+    else if (is_constant && (uint8_t)status.number)
+        walk->endings.may_fail_otherwise = true;
+    else
+        walk->endings.may_succeed = true;
 }
 
 // What follows a call that never returns may be another exception's landing pad.

@@ -11,7 +11,7 @@ struct walk_start {
 
 // Ways that end in an abort or another exception do not count. One that cannot be followed may succeed.
 struct endings {
-    bool may_fail, may_succeed, may_give_status;
+    bool may_succeed, may_give_status, may_fail_otherwise;
 };
 
 struct endings endings_find(struct examination *examination, struct walk_start start, int status);

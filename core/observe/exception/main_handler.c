@@ -2,9 +2,9 @@
 
 #include "core/flow/graph/endings.h"
 
-static bool always_fails(struct endings endings)
+static bool has_only_status(struct endings endings)
 {
-    return endings.may_fail && !endings.may_succeed;
+    return endings.may_give_status && !endings.may_succeed && !endings.may_fail_otherwise;
 }
 
 // Where main's call would have returned to, or 0. Above it lie only libc and the entry point.
@@ -30,12 +30,12 @@ bool main_handler_leads_to_exit(struct examination *examination, const struct wi
 {
     struct walk_start start = {caught->handler, caught->stack_pointer, caught->frame_pointer, .is_in_handler = true};
     struct endings handled = endings_find(examination, start, status);
-    if (!always_fails(handled) || !handled.may_give_status)
+    if (handled.may_succeed || !handled.may_give_status)
         return false;
     start.is_in_handler = false;
     start.address = continuation_find(examination->space, &caught->thrown.stack);
-    if (start.address && always_fails(endings_find(examination, start, status)))
+    if (start.address && has_only_status(endings_find(examination, start, status)))
         return false;
     start = (struct walk_start){.address = main_find(examination->space, caught->handler)};
-    return !start.address || !always_fails(endings_find(examination, start, status));
+    return !start.address || !has_only_status(endings_find(examination, start, status));
 }

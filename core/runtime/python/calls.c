@@ -151,9 +151,11 @@ struct python_calls python_calls_recorded(struct python *python, struct arena *a
 // Libraries make entries for code that is not Python's, or is gone. Those have only a line.
 static const struct python_call_site *entry_site(struct python *python, uint64_t frame, uint64_t place)
 {
+    enum { EMPTY_CODE_SIZE = 4 };
     int32_t offset = (int32_t)place, line = (int32_t)(place >> 32);
     const struct python_call_site *site = site_at(python, python_frame_code(python, frame), offset);
-    bool is_made_up = site && offset <= 0 && site->first_line == line && !text_equal(site->function, "<module>");
+    bool is_at_start = python->minor < 11 ? offset < 0 : offset <= EMPTY_CODE_SIZE && site && !site->place.column;
+    bool is_made_up = site && is_at_start && site->first_line == line;
     if (!site || line <= 0 || (line == site->place.line && !is_made_up))
         return site;
     struct python_call_site stated = {site->file, site->function, .place = {.line = line}, .is_made_up = is_made_up};

@@ -5,6 +5,7 @@
 #include "core/runtime/python/python.h"
 
 #include <string.h>
+#include <unistd.h>
 
 bool path_is_python(const char *path)
 {
@@ -125,7 +126,7 @@ static bool selects_tests(struct arena *arena, const struct report *report, cons
         text_among(previous, "-c -k -m -o -p -W --rootdir --confcutdir --basetemp --ignore --deselect --cov "
                              "--junitxml --junit-xml --log-file"))
         return false;
-    return text_contains(word, "::") || file_exists(path_join(arena, report->process.start_directory, word));
+    return text_contains(word, "::") || access(path_join(arena, report->process.start_directory, word), F_OK) == 0;
 }
 
 // `python -m pytest` also puts the folder on the search path. A worker's arguments say nothing of how it was started.

@@ -160,24 +160,33 @@ static struct dict_entries dict_entries_find(const struct python *python, uint64
     return (struct dict_entries){keys + sizeof head + head.slots * slot_size + WORD_SIZE, head.count, 3 * WORD_SIZE};
 }
 
-// From 3.13 the values follow a word that starts with their capacity.
-static uint64_t shared_value(const struct python *python, uint64_t values, uint64_t index)
+// Shared keys are in the order of the class. An instance lists its own, below its values or from 3.13 after them.
+static uint64_t shared_count(const struct python *python, uint64_t values)
 {
-    if (python->minor < 13)
-        return target_word(python->target, values + index * WORD_SIZE);
-    bool is_there = index < (uint8_t)target_word(python->target, values);
-    return is_there ? target_word(python->target, values + (1 + index) * WORD_SIZE) : 0;
+    return (uint8_t)(target_word(python->target, python->minor < 13 ? values - 2 : values + 1));
+}
+
+static uint64_t shared_index(const struct python *python, uint64_t values, uint64_t position)
+{
+    uint64_t capacity = (uint8_t)target_word(python->target, values);
+    uint64_t address = python->minor < 13 ? values - 3 - position : values + (1 + capacity) * WORD_SIZE + position;
+    uint8_t index;
+    return target_read(python->target, address, &index, sizeof index) ? index : UINT64_MAX;
 }
 
 bool python_entries(const struct python *python, uint64_t keys, uint64_t values, size_t limit,
                     struct python_objects *items)
 {
     struct dict_entries entries = dict_entries_find(python, keys);
-    for (uint64_t i = 0; i < entries.count && i < DICT_ENTRIES_MAX && items->count / 2 < limit; i++) {
-        uint64_t pair[2];
-        if (!target_read(python->target, entries.first_key + i * entries.size, pair, sizeof pair))
+    bool has_own_order = values && python->minor >= 11;
+    uint64_t count = has_own_order ? shared_count(python, values) : entries.count;
+    for (uint64_t i = 0; i < count && i < DICT_ENTRIES_MAX && items->count / 2 < limit; i++) {
+        uint64_t index = has_own_order ? shared_index(python, values, i) : i, pair[2];
+        if (index >= entries.count ||
+            !target_read(python->target, entries.first_key + index * entries.size, pair, sizeof pair))
             return false;
-        pair[1] = values ? shared_value(python, values, i) : pair[1];
+        if (values) // from 3.13 they follow a word that starts with their capacity and their count
+            pair[1] = target_word(python->target, values + (index + (python->minor >= 13)) * WORD_SIZE);
         if (pair[0] && pair[1]) {
             VECTOR_PUSH(python->arena, items, pair[0]);
             VECTOR_PUSH(python->arena, items, pair[1]);

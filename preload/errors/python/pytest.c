@@ -3,12 +3,7 @@
 #include "preload/errors/python/python.h"
 #include "preload/wire/embed.h"
 
-#include <string.h>
-
 EMBED_TEXT(pytest_plugin, "preload/errors/python/pytest_plugin.py");
-
-// Nothing but pytest's plugin manager imports it.
-static const char LOADED_BY_MANAGER[] = "/_pytest/setupplan.py";
 
 static PyObject *exception_report(PyObject *self, PyObject *arguments)
 {
@@ -25,7 +20,7 @@ static PyObject *assertion_count(PyObject *self, PyObject *arguments)
     return Py_BuildValue("");
 }
 
-static void plugin_load(void)
+void python_pytest_join(void)
 {
     static struct python_method report = {"report", (void *)exception_report, PYTHON_TAKES_TUPLE, NULL};
     static struct python_method count = {"count", (void *)assertion_count, PYTHON_TAKES_TUPLE, NULL};
@@ -36,17 +31,4 @@ static void plugin_load(void)
     Py_DecRef(code ? PyEval_EvalCode(code, globals, globals) : NULL);
     Py_DecRef(code);
     Py_DecRef(globals);
-}
-
-void python_exec_precede(PyObject *code)
-{
-    static bool is_loaded;
-    PyObject *file = code && !is_loaded ? PyObject_GetAttrString(code, "co_filename") : NULL;
-    const char *path = file ? PyUnicode_AsUTF8(file) : NULL;
-    size_t length = path ? strlen(path) : 0, ending = strlen(LOADED_BY_MANAGER);
-    if (length >= ending && strcmp(path + length - ending, LOADED_BY_MANAGER) == 0) {
-        is_loaded = true;
-        plugin_load();
-    }
-    Py_DecRef(file);
 }

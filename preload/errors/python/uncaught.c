@@ -55,7 +55,7 @@ static PyObject *thread_hook_follow(PyObject *self, PyObject *details)
     return result;
 }
 
-void python_thread_precede(void)
+void python_threads_follow(void)
 {
     static bool has_tried;
     if (__atomic_exchange_n(&has_tried, true, __ATOMIC_RELAXED))
