@@ -33,24 +33,31 @@ static bool environment_has(const struct buffer *environment, const char *entry)
     return false;
 }
 
-// What our parent was not started with may also have been exported, and may then be a secret. bash puts the command
-// line's own first. Of the rest only search paths are taken, and those only from a shell that has exported little.
+// bash ends the environment with the program's path, and starts it with the variables of the command line.
+static bool is_started_by_bash(void)
+{
+    char **last = environ;
+    while (*last && last[1])
+        last++;
+    return text_starts(*last, "_=") && text_ends(*last, "/faultline");
+}
+
+// What our parent was not started with may also have been exported, and may then be a secret. Where the two cannot be
+// told apart, only search paths are taken, and only from a shell that has exported little.
 static void prefix_names_add(struct arena *arena, struct strings *names)
 {
     struct buffer parents = proc_read(arena, "/proc/%d/environ", getppid());
-    struct strings others = {0};
-    bool is_leading = true;
+    struct strings fresh = {0};
+    bool is_ordered = is_started_by_bash();
     for (char **entry = environ; parents.length && *entry; entry++) {
         const char *name = assigned_name(arena, *entry);
-        bool is_new = name && !environment_has(&parents, *entry) && !text_among(name, "_ PWD OLDPWD SHLVL SHELL");
-        is_leading &= is_new;
-        if (is_leading)
-            name_add(arena, names, name);
-        else if (is_new)
-            VECTOR_PUSH(arena, &others, name);
+        if (name && !environment_has(&parents, *entry) && !text_among(name, "_ PWD OLDPWD SHLVL SHELL"))
+            VECTOR_PUSH(arena, &fresh, name);
+        else if (is_ordered)
+            break;
     }
-    FOR_EACH (name, &others)
-        if (others.count <= FEW_DIFFERENCES && text_ends(*name, "PATH") && !text_equal(*name, "PATH"))
+    FOR_EACH (name, &fresh)
+        if (is_ordered || (fresh.count <= FEW_DIFFERENCES && text_ends(*name, "PATH") && !text_equal(*name, "PATH")))
             name_add(arena, names, *name);
 }
 

@@ -287,10 +287,10 @@ Test(python, a_pytest_crash_is_run_again_by_its_id)
                "import ctypes, pytest\n@pytest.mark.parametrize('kind', ['a b'])\ndef test_read(kind):\n"
                "    ctypes.string_at(0)\ndef test_write():\n    ctypes.memset(0, 0, 1)\n");
     const char *alone = sh("cd unit; faultline run -- " SYSTEM_PYTHON " -m pytest -k read").err;
-    assert_says(alone, "Rerun: faultline run -- pytest 'test_io.py::test_read[a b]'\n");
+    assert_says(alone, "Rerun: faultline run -- " SYSTEM_PYTHON " -m pytest -k read 'test_io.py::test_read[a b]'\n");
     const char *spread = sh("faultline run -- " SYSTEM_PYTHON " -m pytest -n 2").err;
     assert_says(spread, "2 crashes, 2 causes");
-    assert_says(spread, "Rerun: faultline run -- pytest 'unit/test_io.py::test_write'\n");
+    assert_says(spread, "Rerun: faultline run -- " SYSTEM_PYTHON " -m pytest 'unit/test_io.py::test_write'\n");
     assert_never_says(strstr(spread, "faultline: "), "<string>:");
 }
 
