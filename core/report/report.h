@@ -89,6 +89,7 @@ struct frame {
     unsigned conduct;
     int end_column;                // past the instruction's expression, where that is known and on the same line
     bool is_calling;               // a script's instruction is a call
+    bool has_run_on;               // a script's frame has, since the exception passed this line
     uint64_t script_frame;         // the address of the interpreter's record
     struct excerpt *logged;        // the line as a traceback printed it, without its indentation
     struct strings null_arguments; // as a debugger printed them

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { NAMES_MAX = 16, FEW_DIFFERENCES = 8 };
+enum { NAMES_MAX = 16, FEW = 8, SORTED_MIN = 4 };
 
 // NULL unless the word starts with "NAME=".
 static const char *assigned_name(struct arena *arena, const char *word)
@@ -25,39 +25,51 @@ static void name_add(struct arena *arena, struct strings *names, const char *nam
         strings_add_once(arena, names, name);
 }
 
-static bool environment_has(const struct buffer *environment, const char *entry)
+static struct strings first_environment(struct arena *arena, int pid)
 {
-    for (size_t at = 0; at < environment->length; at += strlen(environment->text + at) + 1)
-        if (strcmp(environment->text + at, entry) == 0)
-            return true;
-    return false;
+    struct buffer text = proc_read(arena, "/proc/%d/environ", pid);
+    struct strings entries = {0};
+    for (size_t at = 0; at < text.length; at += strlen(text.text + at) + 1)
+        VECTOR_PUSH(arena, &entries, text.text + at);
+    return entries;
 }
 
-// bash ends the environment with the program's path, and starts it with the variables of the command line.
-static bool is_started_by_bash(void)
+static uint32_t bash_bucket(const char *entry)
 {
-    char **last = environ;
-    while (*last && last[1])
-        last++;
-    return text_starts(*last, "_=") && text_ends(*last, "/faultline");
+    enum { BUCKETS = 1024 };
+    uint32_t hash = 2166136261;
+    for (; *entry && *entry != '='; entry++)
+        hash = hash * 16777619 ^ (uint8_t)*entry;
+    return hash % BUCKETS;
 }
 
-// What our parent was not started with may also have been exported, and may then be a secret. Where the two cannot be
-// told apart, only search paths are taken, and only from a shell that has exported little.
-static void prefix_names_add(struct arena *arena, struct strings *names)
+// bash lists the command line's variables, then the exported ones in the order of its hash table, and then `_`.
+// Returns false unless the environment is plainly in that order.
+static bool bash_names_add(struct arena *arena, const struct strings *entries, struct strings *names)
 {
-    struct buffer parents = proc_read(arena, "/proc/%d/environ", getppid());
-    struct strings fresh = {0};
-    bool is_ordered = is_started_by_bash();
-    for (char **entry = environ; parents.length && *entry; entry++) {
-        const char *name = assigned_name(arena, *entry);
-        if (name && !environment_has(&parents, *entry) && !text_among(name, "_ PWD OLDPWD SHLVL SHELL"))
-            VECTOR_PUSH(arena, &fresh, name);
-        else if (is_ordered)
-            break;
-    }
+    size_t end = 0;
+    while (end < entries->count && !text_starts(entries->items[end], "_="))
+        end++;
+    size_t start = end - (end > 0);
+    while (start && bash_bucket(entries->items[start - 1]) <= bash_bucket(entries->items[start]))
+        start--;
+    if (end == entries->count || end - start < SORTED_MIN || start > FEW)
+        return false;
+    for (size_t i = start; i-- > 0;)
+        name_add(arena, names, assigned_name(arena, entries->items[i]));
+    return true;
+}
+
+// What our parent was not started with may also have been exported, and may then be a secret. So only search paths are
+// taken, and only from a shell that has exported little.
+static void search_paths_add(struct arena *arena, const struct strings *entries, struct strings *names)
+{
+    struct strings parents = first_environment(arena, getppid()), fresh = {0};
+    FOR_EACH (entry, entries)
+        if (parents.count && !strings_contain(&parents, *entry))
+            VECTOR_PUSH(arena, &fresh, assigned_name(arena, *entry));
     FOR_EACH (name, &fresh)
-        if (is_ordered || (fresh.count <= FEW_DIFFERENCES && text_ends(*name, "PATH") && !text_equal(*name, "PATH")))
+        if (fresh.count <= FEW && text_ends(*name, "PATH") && !text_equal(*name, "PATH"))
             name_add(arena, names, *name);
 }
 
@@ -65,7 +77,9 @@ static void prefix_names_add(struct arena *arena, struct strings *names)
 const char *assigned_names(struct arena *arena, char **command)
 {
     struct strings names = {0};
-    prefix_names_add(arena, &names);
+    struct strings entries = first_environment(arena, getpid());
+    if (!bash_names_add(arena, &entries, &names))
+        search_paths_add(arena, &entries, &names);
     for (char **argument = command; *argument; argument++) {
         struct strings words = strings_split(arena, *argument, ' ');
         FOR_EACH (word, &words)

@@ -207,6 +207,7 @@ static void crash_see(struct history *history, int tid)
     if (history->word->load_start)
         run_folder_word_write(run->run_folder, watched.pid, history->located);
     watched.store = arena_copy(run->arena, store, sizeof *store);
+    watched.is_last_store_seen = history->last.has_happened && history->last.left == watched.value;
     // Memory that was mapped later started as zeros.
     watched.is_as_at_start = watched.value == (history->has_value ? history->value : 0);
     if (history->word->is_source) {

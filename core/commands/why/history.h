@@ -19,8 +19,9 @@ struct store {
 
 // What is known once the process has crashed at the same instruction.
 struct watched_crash {
-    int pid;        // as the process knows it
-    uint64_t value; // in the word then
+    int pid;                 // as the process knows it
+    uint64_t value;          // in the word then
+    bool is_last_store_seen; // the watchpoint has seen that value stored
     bool is_as_at_start, is_by_crashed_thread, was_loaded;
     struct wire_block block;
     struct store *store;

@@ -142,7 +142,8 @@ bool verdict_give(struct report *crash, const struct report *again, const struct
         verdict_refuse(crash, "%s", MAY_BE_KEPT);
     else if (is_untouched && !word->is_allocators)
         never_stored_describe(crash);
-    else if (!store->has_happened || (store->left != word->value && store->left != watched->value))
+    else if (!store->has_happened ||
+             (store->left != word->value && store->left != watched->value && !watched->is_last_store_seen))
         verdict_refuse(crash, "the word was last changed by the kernel or another process");
     else if (store->left != word->value)
         verdict_refuse(crash, "the word was changed again after the bad value had been read");

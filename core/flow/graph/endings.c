@@ -8,7 +8,7 @@
 enum { SLOTS_MAX = 48, STEPS_MAX = 100000, FRAME_BYTES_MAX = 64 << 10 };
 #define IMAGINED_STACK (UINT64_C(1) << 62)
 
-enum knowledge { UNKNOWN, CONSTANT, FROM_HANDLER };
+enum knowledge { UNKNOWN, CONSTANT, FROM_EXCEPTION };
 
 struct content {
     enum knowledge knowledge;
@@ -23,7 +23,6 @@ struct slot {
 
 struct way {
     uint64_t address;
-    bool is_in_handler;
     struct content registers[REGISTER_COUNT];
     struct content left, right; // of the last comparison
     unsigned compared_size;
@@ -46,9 +45,9 @@ static struct content constant(uint64_t number)
     return (struct content){CONSTANT, number};
 }
 
-static struct content worked_out(const struct way *way)
+static bool register_is_from_exception(const struct way *way, int number)
 {
-    return (struct content){.knowledge = way->is_in_handler ? FROM_HANDLER : UNKNOWN};
+    return number != REGISTER_NONE && way->registers[number].knowledge == FROM_EXCEPTION;
 }
 
 // 0 if it is not known.
@@ -68,7 +67,7 @@ static struct content memory_read(const struct walk *walk, const struct way *way
     bool is_in_frame = walk->start.stack_pointer && address - walk->start.stack_pointer < FRAME_BYTES_MAX;
     if (is_in_frame && size <= WORD_SIZE && target_read(walk->examination->target, address, &number, size))
         return constant(number);
-    return worked_out(way);
+    return (struct content){0};
 }
 
 static void memory_write(struct walk *walk, struct way *way, struct slot written)
@@ -96,6 +95,8 @@ static struct content operand_read(const struct walk *walk, const struct way *wa
         return constant(operand->number);
     if (operand->type == OPERAND_REGISTER)
         content = way->registers[operand->base];
+    else if (operand->type == OPERAND_MEMORY && register_is_from_exception(way, operand->base))
+        content = way->registers[operand->base];
     else if (operand->type == OPERAND_MEMORY)
         content = memory_read(walk, way, address_of(way, operand), operand->size);
     content.number = number_truncate(content.number, operand->size);
@@ -122,7 +123,7 @@ static struct content result_of(struct walk *walk, struct way *way, const struct
                                 top.number + (at->operation == OPERATION_ADD ? source.number : -source.number)};
     bool is_of_frame = from->base == REGISTER_SP || from->base == REGISTER_FP;
     if (!address || !is_of_frame || !is_in_stack(way, address))
-        return worked_out(way);
+        return source.knowledge == FROM_EXCEPTION ? source : (struct content){0};
     if (to->base != REGISTER_SP && to->base != REGISTER_FP)
         memory_write(walk, way, (struct slot){address, sizeof(int), {0}});
     return constant(address);
@@ -145,7 +146,7 @@ static void instruction_apply(struct walk *walk, struct way *way, const struct i
     }
     for (int number = 0; number < REGISTER_COUNT; number++)
         if (at->changed_registers >> number & 1)
-            way->registers[number] = worked_out(way);
+            way->registers[number] = (struct content){0};
     if (at->operation == OPERATION_PUSH || at->operation == OPERATION_POP)
         way->registers[REGISTER_SP] = (struct content){
             top.knowledge, at->operation == OPERATION_POP ? top.number + WORD_SIZE : top.number - WORD_SIZE};
@@ -160,7 +161,7 @@ static void instruction_apply(struct walk *walk, struct way *way, const struct i
 static void ending_add(struct walk *walk, struct content status)
 {
     bool is_constant = status.knowledge == CONSTANT;
-    if (status.knowledge == FROM_HANDLER || (is_constant && (uint8_t)status.number == walk->status))
+    if (status.knowledge == FROM_EXCEPTION || (is_constant && (uint8_t)status.number == walk->status))
         walk->endings.may_give_status = true;
     else if (is_constant && (uint8_t)status.number)
         walk->endings.may_fail_otherwise = true;
@@ -185,8 +186,10 @@ static bool call_follow(struct walk *walk, struct way *way, const struct instruc
         ending_add(walk, way->registers[architecture.argument_registers[0]]);
         return false;
     }
-    way->is_in_handler &= !text_equal(symbol, "__cxa_end_catch");
+    bool is_given_exception = register_is_from_exception(way, architecture.argument_registers[0]);
     instruction_apply(walk, way, at);
+    if (is_given_exception && !text_equal(symbol, "__cxa_end_catch"))
+        way->registers[REGISTER_RESULT].knowledge = FROM_EXCEPTION;
     return !call_leaves_walk(symbol);
 }
 
@@ -212,7 +215,7 @@ static uint64_t content_mix(uint64_t hash, struct content content)
 
 static bool way_is_new(struct walk *walk, const struct way *way)
 {
-    uint64_t hash = content_mix(content_mix(way->address * 2 + way->is_in_handler, way->left), way->right), slots = 0;
+    uint64_t hash = content_mix(content_mix(way->address, way->left), way->right), slots = 0;
     for (int number = 0; number < REGISTER_COUNT; number++)
         hash = content_mix(hash, way->registers[number]);
     for (const struct slot *slot = way->slots; slot < way->slots + way->slot_count; slot++)
@@ -258,7 +261,8 @@ struct endings endings_find(struct examination *examination, struct walk_start s
 {
     SCOPED_ARENA(arena);
     struct walk walk = {examination, arena, start, .status = status};
-    struct way *first = VECTOR_PUSH(arena, &walk.pending, {start.address, .is_in_handler = start.is_in_handler});
+    struct way *first = VECTOR_PUSH(arena, &walk.pending, {.address = start.address});
+    first->registers[REGISTER_RESULT].knowledge = start.is_in_handler ? FROM_EXCEPTION : UNKNOWN;
     first->registers[REGISTER_SP] = constant(start.stack_pointer ? start.stack_pointer : IMAGINED_STACK);
     if (start.stack_pointer && is_in_stack(first, start.frame_pointer))
         first->registers[REGISTER_FP] = constant(start.frame_pointer);

@@ -6,7 +6,7 @@
 struct walk_start {
     uint64_t address;
     uint64_t stack_pointer, frame_pointer; // 0 at the function's entry; else the target has its frame's variables
-    bool is_in_handler;                    // of a C++ exception; whatever status that works out counts as a failure
+    bool is_in_handler; // so the result is a C++ exception; a status that is taken from that counts as the one
 };
 
 // Ways that end in an abort or another exception do not count. One that cannot be followed may succeed.

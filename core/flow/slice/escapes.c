@@ -115,13 +115,27 @@ static struct extent extent_holding(const struct escapes *escapes, uint64_t addr
     return gap;
 }
 
+static bool taking_may_hit(const struct taking *taking, const struct extent *extent)
+{
+    return taking->address ? taking->address >= extent->start && taking->address < extent->end : !extent->is_scalar;
+}
+
+bool slot_ever_escapes(struct activation *activation, uint64_t address)
+{
+    struct extent extent = extent_holding(escapes_of(activation), address);
+    FOR_EACH (taking, &activation->escapes->takings)
+        if (taking_may_hit(taking, &extent))
+            return true;
+    return false;
+}
+
 static const bool *reach_find(struct activation *activation, const struct extent *extent)
 {
     const struct graph *graph = activation->graph;
     SCOPED_ARENA(arena);
     struct node_list pending = {0};
     FOR_EACH (taking, &activation->escapes->takings)
-        if (taking->address ? taking->address >= extent->start && taking->address < extent->end : !extent->is_scalar)
+        if (taking_may_hit(taking, extent))
             VECTOR_PUSH(arena, &pending, taking->node);
     bool *is_reached = arena_alloc(activation->arena, graph->root + 1);
     while (pending.count) {

@@ -47,7 +47,7 @@ static bool is_reused_by_stranger(struct examination *examination, uint64_t addr
         struct activation *call = activation_at(examination, depth);
         if (!activation_is_traceable(call) || !call->graph->function || slot_may_be_overrun(call, address, 1))
             return false;
-        bool may_point = slot_has_escaped(call, address, call->node) || slot_has_escaped(call, pointer, call->node);
+        bool may_point = slot_ever_escapes(call, address) || slot_ever_escapes(call, pointer);
         if (address < call->frame_address)
             return !may_point && !callee_may_point;
         if (pointer < call->frame_address && may_point)

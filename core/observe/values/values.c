@@ -224,4 +224,7 @@ void examine_values(struct examination *examination)
         if (is_culprit)
             report->values = frames->items[i].values;
     }
+    if (report->values.count && report->culprit->has_run_on)
+        report_note(report, "%s has run on since the exception, so its values may have changed.",
+                    report->culprit->function);
 }

@@ -85,7 +85,7 @@ static void thread_walk(struct python *python, struct arena *arena, uint64_t thr
         }
         *mark = python;
         if (site && !is_stub(site))
-            VECTOR_PUSH(arena, &calls->list, {frame, 0, site});
+            VECTOR_PUSH(arena, &calls->list, {frame, .site = site});
         bool ends_entry = python->minor == 10 || (python->minor == 11 && python_byte(python, frame, FRAME_IS_ENTRY));
         for (; (is_mark || ends_entry) && first_unplaced < calls->list.count; first_unplaced++)
             calls->list.items[first_unplaced].stack_address = is_mark ? frame : entry;
@@ -143,7 +143,7 @@ struct python_calls python_calls_recorded(struct python *python, struct arena *a
         if (!site)
             break;
         if (!is_stub(site))
-            VECTOR_PUSH(arena, &calls.list, {0, 0, site});
+            VECTOR_PUSH(arena, &calls.list, {.site = site});
     }
     return calls;
 }
@@ -172,7 +172,8 @@ struct python_calls python_calls_raised(struct python *python, struct arena *are
         const struct python_call_site *site = entry_site(python, frame, python_body_word(python, traceback, PLACE));
         if (!site)
             return (struct python_calls){0}; // the innermost would be missing
-        VECTOR_PUSH(arena, &calls.list, {frame, 0, site});
+        const struct python_call_site *present = site_find(python, frame);
+        VECTOR_PUSH(arena, &calls.list, {frame, 0, site, !site->is_made_up && present && present != site});
     }
     for (size_t low = 0, high = calls.list.count; low + 1 < high; low++, high--) {
         struct python_call outer = calls.list.items[low];

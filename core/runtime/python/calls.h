@@ -16,6 +16,7 @@ struct python_call {
     uint64_t frame;
     uint64_t stack_address; // inside the native frame that runs it; 0 in 3.9
     const struct python_call_site *site;
+    bool has_run_on; // since an exception passed that site
 };
 
 struct python_calls {

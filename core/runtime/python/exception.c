@@ -32,6 +32,23 @@ static struct python_calls real_calls(struct python_calls calls)
     return calls;
 }
 
+// A KeyError puts its text in quotes. The shim keeps only a text's start.
+static bool has_text(const struct raised *raised, const char *text)
+{
+    bool is_quoted = text_equal(raised->type, "KeyError") && raised->text && *raised->text;
+    const char *rest = text_after(raised->text + is_quoted, text);
+    return rest && (strlen(text) == WIRE_THROW_TEXT_BYTES - 1 || strlen(rest) == is_quoted);
+}
+
+// What a binding makes of a type that it knows nothing of, or that was registered under its own name.
+static bool has_class_for(const struct raised *raised, const char *type)
+{
+    const char *colon = type ? strrchr(type, ':') : NULL;
+    if (text_equal(type, "std::bad_alloc"))
+        return text_equal(raised->type, "MemoryError");
+    return text_equal(raised->type, "RuntimeError") || (type && text_equal(raised->type, colon ? colon + 1 : type));
+}
+
 // The last throw under the call that raised it, if that has the same text. One whose text is not known must be the last
 // of all, since the same call may have thrown before.
 static const struct recorded_throw *throw_find(struct examination *examination, const struct recorded_throws *throws,
@@ -45,8 +62,9 @@ static const struct recorded_throw *throw_find(struct examination *examination, 
         if (!calls.list.count || !then.list.count || !is_same_call(then.list.items->site, calls.list.items->site))
             continue;
         const char *text = arena_strndup(scratch, entry->thrown.text, sizeof entry->thrown.text);
-        bool is_about_arguments = text_equal(raised->type, "TypeError"); // a binding raises it with no throw
-        bool is_same = *text ? text_contains(raised->text, text) : entry == throws->items && !is_about_arguments;
+        bool is_same =
+            *text ? has_text(raised, text)
+                  : entry == throws->items && has_class_for(raised, cxx_type_name(examination, entry->thrown.type));
         return is_same ? entry : NULL;
     }
     return NULL;

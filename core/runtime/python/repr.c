@@ -273,6 +273,25 @@ static bool container_print(struct printing *printing, uint64_t object, enum pyt
     return true;
 }
 
+// The name may also be that of the class, as of SecretStr, or be another attribute, as of a header.
+static enum secrecy attribute_secrecy(const struct printing *printing, uint64_t object,
+                                      const struct python_attributes *attributes,
+                                      const struct python_attribute *attribute)
+{
+    const struct python *python = printing->python;
+    const struct strings *words = printing->secrets->words;
+    enum secrecy secrecy = name_secrecy(attribute->name, words);
+    enum secrecy of_class = name_secrecy(python_type_name(python, python_type_of(python, object)), words);
+    if (of_class >= SECRET_IF_TEXT && secrecy < SECRET_IF_TEXT)
+        secrecy = SECRET_IF_TEXT;
+    FOR_EACH (other, attributes) {
+        bool names_it = text_equal(attribute->name, "value") && text_among(other->name, "name key");
+        if (names_it && key_secrecy(printing, other->object) > secrecy)
+            secrecy = key_secrecy(printing, other->object);
+    }
+    return secrecy;
+}
+
 static bool instance_print(struct printing *printing, uint64_t object, int depth)
 {
     const struct python *python = printing->python;
@@ -284,7 +303,7 @@ static bool instance_print(struct printing *printing, uint64_t object, int depth
     size_t shown = 0;
     buffer_printf(out, "%s(", python_type_name(python, python_type_of(python, object)));
     FOR_EACH (attribute, &attributes) {
-        enum secrecy own = name_secrecy(attribute->name, printing->secrets->words);
+        enum secrecy own = attribute_secrecy(printing, object, &attributes, attribute);
         if (shown < ITEMS_SHOWN && out->length < TEXT_MAX && depth < INSTANCE_DEPTH_MAX) {
             buffer_printf(out, "%s%s=", shown++ ? ", " : "", attribute->name);
             if (!named_print(printing, own, attribute->object, depth + 1))

@@ -67,6 +67,7 @@ static struct frame frame_of(const struct python_call *call, size_t depth, int64
                           .function_line = site->first_line,
                           .repeats = count >= FOLD_FROM ? count : 0,
                           .depth = depth,
+                          .has_run_on = call->has_run_on,
                           .script_frame = call->frame};
 }
 

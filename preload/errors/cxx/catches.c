@@ -16,18 +16,15 @@ static THREAD_LOCAL struct {
     const void *object;
     uint64_t stack_pointer;
 } caught;
-// The serial of the throw. A framework throws the exception again to describe it.
-static THREAD_LOCAL uint64_t last_reported;
+// Until it is no longer in hand. A framework throws the exception again to describe it.
+static THREAD_LOCAL const void *reported;
 
 static void failure_report(enum wire_fate fate, const void *object, struct call_site site)
 {
-    struct wire_throw thrown;
-    if (type_is_frameworks(thrown_type_name(object)) || !is_reporting())
+    if (object == reported || type_is_frameworks(thrown_type_name(object)) || !is_reporting())
         return;
-    if (thrown_record_find(object, &thrown) && thrown.serial == last_reported)
-        return;
-    if (faultline_private_services.error_report((struct wire_error){.fate = fate, .exception = (uint64_t)object}, site))
-        last_reported = thrown.serial;
+    reported = object;
+    faultline_private_services.error_report((struct wire_error){.fate = fate, .exception = (uint64_t)object}, site);
 }
 
 // Only the unwinder that has made a context can read it.
@@ -61,6 +58,8 @@ static void handler_see(const void *unwinding, const void *object, struct _Unwin
     uint64_t *slot = &known[pad % KNOWN_HANDLERS], entry = __atomic_load_n(slot, __ATOMIC_RELAXED);
     if (!pad) // the program is about to be terminated
         return;
+    if (reported && !thrown_object_in_hand())
+        reported = NULL;
     if ((entry & ~(uint64_t)SORT_MASK) != key)
         __atomic_store_n(slot, entry = key | handler_judge(context, site), __ATOMIC_RELAXED);
     bool is_described = (entry & SORT_MASK) == HANDLER_MAY_DESCRIBE && caught.object == object;
@@ -126,10 +125,7 @@ char *__cxa_demangle(const char *name, char *buffer, size_t *size, int *status)
 {
     static uint64_t caller_outside_tests;
     struct call_site site = CALL_SITE;
-    void *const *(*handling)(void) = NEXT_ADDRESS("__cxa_get_globals");
-    bool is_worth_a_look = caught.object && handling && site.return_address != caller_outside_tests;
-    const char *header = is_worth_a_look ? *handling() : NULL;
-    const void *object = header ? thrown_object(header + CXX_GNU_HEADER_SIZE) : NULL;
+    const void *object = caught.object && site.return_address != caller_outside_tests ? thrown_object_in_hand() : NULL;
     if (object && name == thrown_type_name(object)) {
         if (is_inside_googletest())
             failure_report(WIRE_DEMANGLED_IN_TEST, object, site);

@@ -55,7 +55,7 @@ static void exit_follow(int status, void *unused)
 
 static __attribute__((noinline)) void catch_keep(const uint64_t *object, struct call_site handler)
 {
-    if (!is_mains(handler) || !is_reporting())
+    if (!is_mains(handler) || thrown_object_in_hand() || !is_reporting()) // inside another handler, that one counts
         return;
     if (!kept && (kept = sys_map(sizeof *kept))) {
         int error_number = errno;

@@ -1,5 +1,6 @@
 #include "preload/errors/cxx/thrown.h"
 
+#include "preload/crash/symbol.h"
 #include "preload/errors/errors.h"
 
 const void *thrown_object(const void *unwinding)
@@ -11,6 +12,14 @@ const void *thrown_object(const void *unwinding)
     if (class == runtime)
         return record + CXX_OBJECT_ABOVE;
     return *(const void *const *)(record - (runtime == CXX_CLASS_GNU ? CXX_GNU_PRIMARY_BELOW : CXX_LLVM_PRIMARY_BELOW));
+}
+
+const void *thrown_object_in_hand(void)
+{
+    const char *const *(*handling)(void) = NEXT_ADDRESS("__cxa_get_globals");
+    const char *header = handling ? *handling() : NULL;
+    const void *object = header ? thrown_object(header + CXX_GNU_HEADER_SIZE) : NULL;
+    return object || !header ? object : thrown_object(header + CXX_LLVM_HEADER_SIZE);
 }
 
 const char *thrown_type_name(const void *object)

@@ -7,6 +7,8 @@
 
 // From the unwinder's record. NULL for another language's exception.
 const void *thrown_object(const void *unwinding);
+// The one that this thread's innermost handler has, or NULL.
+const void *thrown_object_in_hand(void);
 // Mangled.
 const char *thrown_type_name(const void *object);
 // The shim's record of its throw. False if that has been overwritten.

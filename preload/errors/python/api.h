@@ -23,7 +23,6 @@ OF_PYTHON PyObject *PyExc_BaseExceptionGroup, *PyExc_Exception;
 OF_PYTHON const char *Py_GetVersion(void);
 OF_PYTHON int Py_IsInitialized(void);
 OF_PYTHON void *PyGILState_GetThisThreadState(void);
-OF_PYTHON int PyGILState_Check(void);
 OF_PYTHON int PySys_AddAuditHook(int (*hook)(const char *event, PyObject *arguments, void *data), void *data);
 
 // These return a reference that the caller does not own.

@@ -4,38 +4,47 @@
 #include "preload/errors/python/python.h"
 #include "preload/wire/python_versions.h"
 
-enum { WORD = sizeof(uint64_t), FRAMES_VISITED_MAX = 4 * WIRE_SCRIPT_DEPTH };
+enum { WORD = sizeof(uint64_t), KNOWN_PAGES = 16, FRAMES_VISITED_MAX = 4 * WIRE_SCRIPT_DEPTH };
 
 static int minor;
 static uint64_t offsets[PYTHON_FIELD_COUNT];
 uint64_t python_head_size;
 
-// Unless this thread holds the GIL, another may be ending the interpreter and freeing its state.
-static uint64_t field_read(uint64_t base, enum python_field field, bool is_safe)
+// Greenlet allocates while its frames lead anywhere, and another thread may be ending the interpreter. So each page is
+// tried first.
+struct reading {
+    uint64_t readable_pages[KNOWN_PAGES];
+};
+
+static uint64_t field_read(uint64_t base, enum python_field field, struct reading *reading)
 {
-    uint64_t address = base + offsets[field], aligned = address & -(uint64_t)WORD;
-    return base && (is_safe || sys_readable(aligned)) ? *(const uint64_t *)aligned >> (address - aligned) * 8 : 0;
+    uint64_t address = base + offsets[field], aligned = address & -(uint64_t)WORD, page = address / PAGE_BYTES;
+    uint64_t *known = &reading->readable_pages[page % KNOWN_PAGES];
+    if (base < PAGE_BYTES || !page || (*known != page && !sys_readable(aligned)))
+        return 0;
+    *known = page;
+    return *(const uint64_t *)aligned >> (address - aligned) * 8;
 }
 
 static uint64_t stack_read(void)
 {
     uint64_t thread = Py_IsInitialized() ? (uint64_t)PyGILState_GetThisThreadState() : 0;
-    bool is_safe = thread && PyGILState_Check();
+    struct reading *reading = &(struct reading){0};
     uint64_t frame = minor == 11 || minor == 12
-                         ? field_read(field_read(thread, THREAD_ENTRY, is_safe), ENTRY_FRAME, is_safe)
-                         : field_read(thread, THREAD_FRAME, is_safe);
+                         ? field_read(field_read(thread, THREAD_ENTRY, reading), ENTRY_FRAME, reading)
+                         : field_read(thread, THREAD_FRAME, reading);
     struct wire_script_stack stack;
     stack.count = 0;
     for (int i = 0; frame && i < FRAMES_VISITED_MAX && stack.count < WIRE_SCRIPT_DEPTH; i++) {
-        bool is_mark = minor >= 12 && (uint8_t)field_read(frame, FRAME_OWNER, is_safe) >= PYTHON_OWNER_OF_MARKS;
-        uint64_t code = is_mark ? 0 : field_read(frame, FRAME_CODE, is_safe) & -(uint64_t)WORD;
-        uint64_t instruction = field_read(frame, FRAME_INSTRUCTION, is_safe);
+        bool is_mark = minor >= 12 && (uint8_t)field_read(frame, FRAME_OWNER, reading) >= PYTHON_OWNER_OF_MARKS;
+        uint64_t code = is_mark ? 0 : field_read(frame, FRAME_CODE, reading) & -(uint64_t)WORD;
+        uint64_t instruction = field_read(frame, FRAME_INSTRUCTION, reading);
         if (code)
             stack.frames[stack.count++] =
                 (struct wire_script_frame){code, minor < 11 ? (uint32_t)instruction : instruction,
-                                           field_read(code, CODE_NAME, is_safe) + field_read(code, CODE_FILE, is_safe) +
-                                               field_read(code, CODE_LINES, is_safe)};
-        frame = field_read(frame, FRAME_PREVIOUS, is_safe);
+                                           field_read(code, CODE_NAME, reading) + field_read(code, CODE_FILE, reading) +
+                                               field_read(code, CODE_LINES, reading)};
+        frame = field_read(frame, FRAME_PREVIOUS, reading);
     }
     size_t size = offsetof(struct wire_script_stack, frames) + stack.count * sizeof *stack.frames;
     return stack.count ? faultline_private_services.intern_words((const uint64_t *)&stack, size / WORD) : 0;

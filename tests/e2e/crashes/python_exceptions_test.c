@@ -124,7 +124,29 @@ PYTHON_TEST(python_exceptions, an_instance_shows_its_attributes)
     cr_assert_str_eq(must("jq -r '.message, (.values | sort_by(.name)[] | .text)' reports/*.json"),
                      "refused <masked>\n<Bare object>\nBoth(first=1, second=[Config(...)], third=3)\n"
                      "Bare(itself=Bare(itself=Bare(...)))\nConfig(name='fc2', size=4)\n"
-                     "Login(user='ann', password=<masked>)\nConfig(name='fc1', size=3)\n<Table object>\n");
+                     "Login(user='ann', password=<masked>)\nConfig(name='fc1', size=3)\n<Table object>\n"
+                     "[SecretStr(held=<masked>), Header(name='Authorization', value=<masked>)]\n");
+}
+
+Test(python_exceptions, greenlets_run_unharmed_while_blocks_get_their_frames)
+{
+    tool_require("greenlet", SYSTEM_PYTHON " -c 'import greenlet'");
+    write_file("main.py", "import greenlet\nmain = greenlet.getcurrent()\n"
+                          "def work(depth):\n    return list(map(work, [depth - 1])) if depth else main.switch()\n"
+                          "for _ in range(50):\n    tasks = [greenlet.greenlet(work) for _ in range(8)]\n"
+                          "    [task.switch(depth) for depth, task in enumerate(tasks)]\n    [task.switch() for task "
+                          "in tasks]\nprint('done')\n");
+    cr_assert_str_eq(must("faultline-exec --errors --guard " SYSTEM_PYTHON " main.py 2>&1"), "done\n");
+}
+
+PYTHON_TEST(python_exceptions, a_frame_that_has_run_on_says_so)
+{
+    const char *note = "has run on since the exception";
+    assert_says(errors_run("def check(items):\n    try:\n        return items[5]\n    finally:\n        "
+                           "items.extend(range(9))\ncheck([])\n")
+                    .outcome.err,
+                note);
+    assert_never_says(errors_run("def check(items):\n    return items[5]\ncheck([])\n").outcome.err, note);
 }
 
 Test(python_exceptions, one_from_pybind11_leads_with_its_cxx_line)
@@ -144,6 +166,10 @@ Test(python_exceptions, one_from_pybind11_leads_with_its_cxx_line)
                                   "    except IndexError:\n        pass\n"),
                       ROLE_THROWN));
     cr_assert_null(report_origin(only_report("import shop\nshop.refuse('many')\n"), ROLE_THROWN));
+    cr_assert_null(report_origin(
+        only_report("import shop\nfor call in shop.count_or_default, int:\n    call('stoic')\n"), ROLE_THROWN));
+    cr_assert_null(
+        report_origin(only_report("import math, shop\nlist(map(math.log, map(shop.forgive, [0])))\n"), ROLE_THROWN));
 }
 
 Test(python_exceptions, one_from_cython_leads_with_its_cxx_line)

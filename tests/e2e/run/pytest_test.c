@@ -91,6 +91,19 @@ Test(pytest, the_rerun_line_works_when_pasted)
     must("faultline export --format otlp --output exported reports && ! grep -r 'LEVEL=' exported");
 }
 
+Test(pytest, the_rerun_line_has_no_exported_variable)
+{
+    write_file("main.py", "1 / 0\n");
+    const char *printed = sh("env -i PATH=$PATH bash -c 'export GH_PAT=quartz SLACK_WEBHOOK=quartz A=quartz; "
+                             "LEVEL=2 timeout 60 faultline run --errors /usr/bin/python3 main.py; true'")
+                              .err;
+    assert_says(printed, "Rerun: ");
+    assert_never_says(printed, "quartz");
+    printed =
+        sh("export SHELL GH_PAT=quartz; LEVEL=2 timeout 60 faultline run --errors /usr/bin/python3 main.py; true").err;
+    assert_says(printed, "Rerun: LEVEL=2 faultline run");
+}
+
 Test(pytest, annotate_reads_long_and_short_tracebacks)
 {
     suite_copy();

@@ -43,6 +43,18 @@ Test(cxx_exceptions, googletest)
     assert_says(alone.err, "happened 2 times\nfaultline: counted 1 more exception");
 }
 
+Test(cxx_exceptions, one_that_is_kept_counts_for_each_test_that_it_fails)
+{
+    write_file(
+        "suite.cpp",
+        "#include <gtest/gtest.h>\n"
+        "std::exception_ptr kept = [] { try { std::stoi(\"x\"); } catch (...) { return std::current_exception(); } "
+        "throw; }();\n"
+        "TEST(Kept, One) { std::rethrow_exception(kept); }\nTEST(Kept, Two) { std::rethrow_exception(kept); }\n");
+    assert_says(sh("g++ -g suite.cpp -lgtest -lgtest_main -pthread && faultline run --errors ./a.out").err,
+                "2x suite.cpp:2 std::invalid_argument");
+}
+
 Test(cxx_exceptions, catch2)
 {
     bool is_version_2 = access("/usr/include/catch2/catch.hpp", F_OK) == 0;
@@ -61,8 +73,9 @@ Test(cxx_exceptions, boost_test)
 
 static void mains_check(const char *compiler)
 {
-    static const char *const mains[] = {"CAUSE_RETURNS",      "CAUSE_STATUS_STAYS", "CAUSE_IN_LOOP", "CAUSE_EXITS",
-                                        "DEFAULT_THEN_FAILS", "ALWAYS_FAILS",       "FAILED_BEFORE", "TRIES_AGAIN"};
+    static const char *const mains[] = {
+        "CAUSE_RETURNS",  "CAUSE_STATUS_STAYS", "CAUSE_IN_LOOP", "CAUSE_EXITS",   "CAUSE_WITH_INNER_HANDLER",
+        "FALLBACK_FAILS", "DEFAULT_THEN_FAILS", "ALWAYS_FAILS",  "FAILED_BEFORE", "TRIES_AGAIN"};
     for (size_t i = 0; i < COUNT_OF(mains); i++) {
         struct outcome outcome =
             sh("%s -g -D%s $PROGRAMS/caught/mains.cpp -o app && faultline-exec --errors ./app", compiler, mains[i]);

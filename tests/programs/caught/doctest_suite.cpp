@@ -16,6 +16,11 @@ TEST_CASE("Allowed.Failure" * doctest::should_fail())
     count_of("few");
 }
 
+TEST_CASE("Allowed.Once" * doctest::expected_failures(1))
+{
+    CHECK(count_of("few") == 1);
+}
+
 TEST_CASE("Red.Escapes")
 {
     price_of("coffee");

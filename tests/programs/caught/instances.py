@@ -28,7 +28,19 @@ class Bare:
     pass
 
 
+class SecretStr:
+    def __init__(self, held):
+        self.held = held
+
+
+@dataclasses.dataclass
+class Header:
+    name: str
+    value: str
+
+
 def build():
+    wrapped = [SecretStr("zzTop1zz"), Header("Authorization", "Ym9iOnB3")]
     plain, listed, login, both, table, bare, late = Config("fc1", 3), Config("fc2", 4), Login(), Both(), Table(), Bare(), Bare()
     vars(listed)
     both.first, both.second, both.third = 1, [plain], 3

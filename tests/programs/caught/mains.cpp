@@ -58,6 +58,23 @@ int main(int count, char **)
     } catch (const shop_error &error) {
         std::exit(error.code);
     }
+#elif defined CAUSE_WITH_INNER_HANDLER
+    try {
+        return count_of("many");
+    } catch (const std::exception &) {
+        try {
+            stock_of(count + 9);
+        } catch (const std::exception &) {
+            std::cerr << "no log either\n";
+        }
+        return 3;
+    }
+#elif defined FALLBACK_FAILS
+    try {
+        return count_of("many");
+    } catch (const std::exception &) {
+        return stock_of(count + 2);
+    }
 #elif defined DEFAULT_THEN_FAILS
     int port;
     try {
