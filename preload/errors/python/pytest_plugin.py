@@ -25,6 +25,14 @@ def is_of_test_or_helper(frame: FrameType, test_file: str) -> bool:
     )
 
 
+def unwrapped(exception: BaseException) -> BaseException:
+    """doctest wraps what an example has raised."""
+    if type(exception).__module__ == "doctest" and hasattr(exception, "exc_info"):
+        raised: BaseException = exception.exc_info[1]
+        return raised
+    return exception
+
+
 def is_pytests_business(exception: BaseException, test: str) -> bool:
     """An assert in the code under test is an error like any other."""
     if str(type(exception).__module__).split(".")[0] in ("_pytest", "pytest", "doctest"):
@@ -52,6 +60,7 @@ class Plugin:
         exception = self.raised.pop((report.nodeid, report.when), None)
         if exception is None or not report.failed:
             return
+        exception = unwrapped(exception)
         if is_pytests_business(exception, report.nodeid):
             count_assertion()
         else:

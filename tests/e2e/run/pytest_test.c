@@ -64,6 +64,12 @@ Test(pytest, a_module_that_cannot_be_imported_is_a_cause)
     assert_says(sh("faultline run --errors " PYTEST).err, "1x helper.py:2 ModuleNotFoundError");
 }
 
+Test(pytest, an_exception_in_a_docstring_s_example_is_a_cause)
+{
+    write_file("halves.py", "def half(number):\n    '''\n    >>> half('a')\n    >>> half(2)\n    '''\n    return number / 2\n");
+    assert_says(sh("faultline run --errors " PYTEST "--doctest-modules").err, "1x halves.py:6 TypeError");
+}
+
 static const char *rerun_line(const char *printed)
 {
     const char *start = strstr(printed, "Rerun: ");
