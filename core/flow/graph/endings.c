@@ -93,9 +93,8 @@ static struct content operand_read(const struct walk *walk, const struct way *wa
     struct content content = {0};
     if (operand->type == OPERAND_CONSTANT)
         return constant(operand->number);
-    if (operand->type == OPERAND_REGISTER)
-        content = way->registers[operand->base];
-    else if (operand->type == OPERAND_MEMORY && register_is_from_exception(way, operand->base))
+    bool is_of_exception = operand->type == OPERAND_MEMORY && register_is_from_exception(way, operand->base);
+    if (operand->type == OPERAND_REGISTER || is_of_exception)
         content = way->registers[operand->base];
     else if (operand->type == OPERAND_MEMORY)
         content = memory_read(walk, way, address_of(way, operand), operand->size);

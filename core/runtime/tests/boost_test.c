@@ -9,7 +9,7 @@ static void boost_test_read(struct examination *examination)
     static const char body[] = "::test_method";
     struct arena *arena = examination->arena;
     FOR_EACH (frame, report_frames(examination->report)) {
-        const char *function = frame->function ? name_without_arguments(arena, frame->function) : NULL;
+        const char *function = frame->function ? name_without_arguments(arena, frame->function) : "";
         if (text_ends(function, body))
             examination->report->test =
                 text_replace(arena, arena_strndup(arena, function, strlen(function) - strlen(body)), "::", "/");

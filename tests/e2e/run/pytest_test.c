@@ -66,7 +66,8 @@ Test(pytest, a_module_that_cannot_be_imported_is_a_cause)
 
 Test(pytest, an_exception_in_a_docstring_s_example_is_a_cause)
 {
-    write_file("halves.py", "def half(number):\n    '''\n    >>> half('a')\n    >>> half(2)\n    '''\n    return number / 2\n");
+    write_file("halves.py",
+               "def half(number):\n    '''\n    >>> half('a')\n    >>> half(2)\n    '''\n    return number / 2\n");
     assert_says(sh("faultline run --errors " PYTEST "--doctest-modules").err, "1x halves.py:6 TypeError");
 }
 
