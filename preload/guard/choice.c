@@ -2,6 +2,7 @@
 
 #include "preload/crash/line.h"
 #include "preload/guard/pages.h"
+#include "preload/heap/counter.h"
 
 // The first blocks of a process are all guarded, and then one in so many; of each site, the first few in any case.
 enum { FIRST_OF_PROCESS = 20000, ONE_IN = 64, FIRST_OF_SITE = 4 };
@@ -53,8 +54,8 @@ static bool is_suspect(const struct wire_stack *stack, uint64_t ordinal)
 
 uint64_t block_count(struct wire_guard *guard, uint64_t stack)
 {
-    __atomic_add_fetch(&guard->head.allocated, 1, __ATOMIC_RELAXED);
-    return __atomic_fetch_add(&guard->sites[site_of(guard, stack)].count, 1, __ATOMIC_RELAXED);
+    counter_add(&guard->head.allocated, 1);
+    return counter_add(&guard->sites[site_of(guard, stack)].count, 1);
 }
 
 bool choice_make(const struct wire_guard *guard, uint64_t stack, uint64_t ordinal, uint64_t pages, uint64_t live)

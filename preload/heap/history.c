@@ -1,6 +1,7 @@
 #include "preload/heap/history.h"
 
 #include "preload/crash/sys.h"
+#include "preload/heap/counter.h"
 #include "preload/heap/guard.h"
 #include "preload/record/private.h"
 
@@ -15,23 +16,23 @@ static uint32_t serial;
 
 // How many threads are at the table, which can be unmapped only when none is. Threads mostly have a counter each.
 static struct {
-    _Alignas(64) int count;
+    _Alignas(64) uint64_t count;
 } visitors[1 << VISIT_COUNTER_BITS];
 
-static int *own_visit_count(void)
+static uint64_t *own_visit_count(void)
 {
     return &visitors[sys_thread_pointer() * 0x9e3779b97f4a7c15 >> (64 - VISIT_COUNTER_BITS)].count;
 }
 
 static void table_leave(void)
 {
-    __atomic_sub_fetch(own_visit_count(), 1, __ATOMIC_RELEASE);
+    counter_add(own_visit_count(), -1);
 }
 
 // Unless it returns NULL, table_leave must follow.
 static struct wire_heap *table_enter(void)
 {
-    __atomic_add_fetch(own_visit_count(), 1, __ATOMIC_SEQ_CST);
+    counter_add(own_visit_count(), 1);
     struct wire_heap *table = __atomic_load_n(&heap, __ATOMIC_SEQ_CST);
     if (!table)
         table_leave();
