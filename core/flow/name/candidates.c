@@ -1,9 +1,11 @@
 #include "core/flow/name/candidates.h"
 
 #include "core/base/text.h"
+#include "core/flow/name/holders.h"
 #include "core/flow/name/naming.h"
 #include "core/flow/slice/joins.h"
 #include "core/flow/slice/lift.h"
+#include "core/value/layout.h"
 
 enum { ALIASES_MAX = 64, SHARED_WAYS_MAX = 4 };
 
@@ -33,6 +35,46 @@ static bool memory_disagrees(const struct statement *statement, const struct pat
         return false;
     return !target_read(activation->examination->target, address, &held, size) ||
            held != number_truncate(link->value, size);
+}
+
+static bool memory_holds(const struct statement *statement, const struct path *path, uint64_t value)
+{
+    uint64_t address, held;
+    return path->address && !path_root(path)->has_changed && linear_value(statement->scope, path->address, &address) &&
+           target_read(statement->scope->activation->examination->target, address, &held, sizeof held) && held == value;
+}
+
+// The same variable, if it lies in memory and has been stepped on by one element, as in *p++. Else NULL.
+static const struct path *stepped_in_memory(const struct statement *statement, const struct path *path, uint64_t value)
+{
+    uint64_t size = type_sort(path->type) == TYPE_POINTER ? layout_size(type_target(path->type)) : 0;
+    if (path->step != STEP_VARIABLE || !size ||
+        (!memory_holds(statement, path, value + size) && !memory_holds(statement, path, value - size)))
+        return NULL;
+    struct path stepped = *path;
+    stepped.has_changed = true;
+    return path_extend(arena_of(statement), NULL, stepped);
+}
+
+// Those that only the statement's spelling can make a name.
+static struct paths further_holders(const struct statement *statement, const struct link *link,
+                                    const struct paths *known)
+{
+    struct scope *scope = statement->scope;
+    struct paths holders = {0}, copies = {0};
+    if (link->size != WORD_SIZE || term_source(link->activation, link->term).term->sort == TERM_CONSTANT ||
+        link->valid_at != scope->node)
+        return holders;
+    late_variables_add(scope, link->term, &holders);
+    stepped_variables_add(scope, link->term, &holders);
+    FOR_EACH (path, known)
+        if (stepped_in_memory(statement, *path, link->value))
+            VECTOR_PUSH(arena_of(statement), &holders, stepped_in_memory(statement, *path, link->value));
+    stored_copies_add(scope, link->term, scope->node, &copies);
+    FOR_EACH (copy, &copies)
+        if (memory_holds(statement, *copy, link->value) && (!path_is_local(*copy) || (*copy)->step != STEP_VARIABLE))
+            VECTOR_PUSH(arena_of(statement), &holders, *copy);
+    return holders;
 }
 
 static bool type_fits(const struct path *path, const struct chain *chain)
@@ -80,6 +122,10 @@ static void link_candidates_add(const struct statement *statement, const struct 
     struct scope *scope = statement->scope;
     struct paths paths = paths_of_value(scope, link->term, link->size);
     aliases_add(statement, link, &paths);
+    size_t plain_count = paths.count;
+    struct paths further = chain->is_pointer ? further_holders(statement, link, &paths) : (struct paths){0};
+    FOR_EACH (path, &further)
+        VECTOR_PUSH(arena_of(statement), &paths, *path);
     struct linear start = scope_linear(scope, link->term);
     struct linear offset = linear_minus(scope_linear(scope, first->term), &start);
     bool is_accessed = first == chain->links.items && chain->is_pointer && !first->activation->is_in_call &&
@@ -87,7 +133,8 @@ static void link_candidates_add(const struct statement *statement, const struct 
     FOR_EACH (path, &paths) {
         if (!type_fits(*path, chain) || memory_disagrees(statement, *path, link))
             continue;
-        struct candidate candidate = {.path = *path, .term = link->term, .value = link->value};
+        struct candidate candidate = {*path, link->term, link->value,
+                                      .needs_spelling = path >= paths.items + plain_count};
         if (is_accessed)
             candidate.accesses = accesses_through(statement, *path, offset);
         candidate.needs_access = is_accessed && path_root(*path)->standing == STANDING_CONSTANT;
@@ -106,7 +153,18 @@ static bool paths_have_text(struct arena *arena, const struct paths *paths, cons
     return false;
 }
 
-// An optimiser repeats a load on each of the ways that meet.
+static struct paths way_paths(const struct statement *statement, const struct link *join, const struct alternative *way)
+{
+    struct paths paths = paths_of_value(statement->scope, way->term, join->size), copies = {0};
+    if (join->size == WORD_SIZE)
+        stored_copies_add(statement->scope, way->term, way->from, &copies);
+    FOR_EACH (copy, &copies)
+        if (memory_holds(statement, *copy, join->value))
+            VECTOR_PUSH(arena_of(statement), &paths, *copy);
+    return paths;
+}
+
+// An optimiser repeats a load on each of the ways that meet, or drops it on one that has just stored the value.
 static void shared_candidates_add(const struct statement *statement, const struct chain *chain, const struct link *join,
                                   struct candidates *candidates)
 {
@@ -115,7 +173,7 @@ static void shared_candidates_add(const struct statement *statement, const struc
         return;
     struct paths paths[SHARED_WAYS_MAX];
     for (size_t i = 0; i < ways.count; i++)
-        paths[i] = paths_of_value(statement->scope, ways.items[i].term, join->size);
+        paths[i] = way_paths(statement, join, &ways.items[i]);
     FOR_EACH (path, &paths[0]) {
         bool is_shared = (*path)->step == STEP_MEMBER && type_fits(*path, chain);
         for (size_t i = 0; i < ways.count; i++)
@@ -123,6 +181,14 @@ static void shared_candidates_add(const struct statement *statement, const struc
         if (is_shared)
             VECTOR_PUSH(arena_of(statement), candidates, {.path = *path, .term = join->term, .value = join->value});
     }
+}
+
+static bool has_plain_candidate(const struct candidates *candidates)
+{
+    FOR_EACH (candidate, candidates)
+        if (!candidate->needs_spelling)
+            return true;
+    return false;
 }
 
 struct candidates chain_candidates(const struct statement *statement, const struct chain *chain)
@@ -138,7 +204,7 @@ struct candidates chain_candidates(const struct statement *statement, const stru
             link_candidates_add(statement, chain, first, link, &candidates);
         if (scope_loads_variable(statement->scope, link->term))
             break;
-        if (link == chain_end(chain) && link->term->sort == TERM_JOIN && !candidates.count)
+        if (link == chain_end(chain) && link->term->sort == TERM_JOIN && !has_plain_candidate(&candidates))
             shared_candidates_add(statement, chain, link, &candidates);
     }
     return candidates;

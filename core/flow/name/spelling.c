@@ -88,6 +88,10 @@ static bool is_tested_constant(const struct statement *statement, const struct c
     struct occurrences found = occurrences_of(statement, candidate->path, candidate->path);
     FOR_EACH (occurrence, &found) {
         size_t start = occurrence->whole.start, end = occurrence->whole.end;
+        const struct token *token = &tokens->items[start];
+        if (statement->column &&
+            (token->line > statement->line || (token->line == statement->line && token->column > statement->column)))
+            continue; // it guards only what follows it
         bool is_condition = token_is(tokens, start - 2, "if while") || token_is(tokens, start - 1, "! && ||");
         if (token_is(tokens, end, "? && || == !=") || (is_condition && token_is(tokens, end, ")")))
             return true;
@@ -141,7 +145,8 @@ static bool is_made_elsewhere(const struct statement *statement, const struct ca
 static bool may_go_unspelled(const struct statement *statement, const struct candidate *candidate)
 {
     const struct path *root = path_root(candidate->path);
-    if (candidate->needs_access || root->has_changed || root->standing <= STANDING_DOUBTFUL)
+    if (candidate->needs_access || candidate->needs_spelling || root->has_changed ||
+        root->standing <= STANDING_DOUBTFUL)
         return false;
     if (!statement->tokens.count)
         return true;
@@ -152,10 +157,13 @@ static bool may_go_unspelled(const struct statement *statement, const struct can
     return root->standing == STANDING_FIRM && !is_made_elsewhere(statement, candidate);
 }
 
-// A union's members, for one, cannot be told apart.
-static bool has_rival(const struct statement *statement, const struct candidates *candidates, const struct name *name)
+// A union's members, for one, can be told apart only if the access fits the type of just one.
+static bool has_rival(const struct statement *statement, const struct candidates *candidates, const struct name *name,
+                      bool is_accessed)
 {
     FOR_EACH (candidate, candidates) {
+        if (candidate->needs_spelling || (is_accessed && !candidate->accesses.count))
+            continue;
         const struct path *root = path_root(candidate->path);
         const char *text = path_text(arena_of(statement), candidate->path);
         if (root->variable && root->variable == path_root(name->path)->variable && candidate->value == name->value &&
@@ -173,7 +181,8 @@ static struct name unspelled_choice(const struct statement *statement, const str
                             .path = candidate->path,
                             .term = candidate->term,
                             .value = candidate->value};
-        if (name.text && may_go_unspelled(statement, candidate) && !has_rival(statement, candidates, &name))
+        if (name.text && may_go_unspelled(statement, candidate) &&
+            !has_rival(statement, candidates, &name, candidate->accesses.count))
             return name;
     }
     return (struct name){0};

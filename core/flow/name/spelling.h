@@ -9,6 +9,7 @@ struct candidate {
     uint64_t value;
     struct paths accesses; // what the instruction reaches through it
     bool needs_access;     // only its being spelled with one of them speaks for it
+    bool needs_spelling;   // the code has not read it there
 };
 
 struct candidates VECTOR_OF(struct candidate);

@@ -93,7 +93,8 @@ static struct alternatives ways_into(struct activation *activation, struct term 
     const struct node *node = &graph->nodes[join->node];
     struct alternatives ways = {0};
     for (int taken = 0; join->sort == TERM_SELECT && taken < 2; taken++) {
-        struct alternative *way = VECTOR_PUSH(activation->arena, &ways, {join->parts[taken], {0}, valid_at});
+        struct alternative *way =
+            VECTOR_PUSH(activation->arena, &ways, {join->parts[taken], {0}, valid_at, join->node});
         guard_add(activation, join->node, taken, &way->guards);
     }
     if (join->sort == TERM_SELECT)
@@ -101,7 +102,7 @@ static struct alternatives ways_into(struct activation *activation, struct term 
     FOR_EACH (predecessor, &node->predecessors) {
         struct alternative way = {term_after(activation, *predecessor, join->cell),
                                   guards_before(activation, *predecessor, node->dominator),
-                                  graph_common_dominator(graph, valid_at, node->dominator)};
+                                  graph_common_dominator(graph, valid_at, node->dominator), *predecessor};
         edge_guard_add(activation, *predecessor, join->node, &way.guards);
         VECTOR_PUSH(activation->arena, &ways, way);
     }
@@ -166,6 +167,6 @@ struct alternatives alternatives_for(struct activation *activation, struct term 
 bool term_may_be(struct activation *activation, struct term *term, size_t node, uint64_t value)
 {
     size_t root = activation->graph->root;
-    struct alternative way = {term, guards_before(activation, node, root), root};
+    struct alternative way = {term, guards_before(activation, node, root), root, node};
     return !way_is_ruled_out(activation, &way, value, WORD_SIZE);
 }

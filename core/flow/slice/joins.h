@@ -19,6 +19,7 @@ struct alternative {
     struct term *term;
     struct guards guards;
     size_t valid_at; // see struct valuation
+    size_t from;     // the last node on the way
 };
 
 struct alternatives VECTOR_OF(struct alternative);

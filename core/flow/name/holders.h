@@ -1,0 +1,12 @@
+// Further places that hold a value, which optimised code does not read it from. Each is a name only if the statement
+// spells it.
+#pragma once
+
+#include "core/flow/name/bindings.h"
+
+// Variables that DWARF does not place until just after the scope's instruction, and then with this value.
+void late_variables_add(struct scope *scope, struct term *term, struct paths *found);
+// Pointers that have been stepped on from it by one element, as in *p++.
+void stepped_variables_add(struct scope *scope, struct term *term, struct paths *found);
+// Where it was stored on every way to the node. It may have been overwritten there since.
+void stored_copies_add(struct scope *scope, struct term *term, size_t node, struct paths *found);
