@@ -41,6 +41,8 @@ const struct finding_rule finding_rules[] = {
 
     {ASKS_ALONE, ABOUT(dead_frame),     dead_frame},
     {ASKS_ALONE, ABOUT(value),          null_stream},
+    {ASKS_ALONE, ABOUT(value),          null_in_caller},
+    {ASKS_ALONE, ABOUT(value),          negative_length},
     {ASKS_ALONE, ABOUT(value),          null_nearby},
     {ASKS_ALONE, ABOUT(value),          null_source},
     {ASKS_ALONE, ABOUT(fault),          pointer_pattern},

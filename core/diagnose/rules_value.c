@@ -58,6 +58,19 @@ struct finding null_stream(const struct observations *seen)
     return (struct finding){&NULL_STREAM, .expression = value->flaw == FLAW_ZERO ? value->name : NULL};
 }
 
+struct finding null_in_caller(const struct observations *seen)
+{
+    const struct seen_value *value = &seen->value;
+    return value->outer_name
+               ? (struct finding){&NULL_IN_CALLER, .expression = value->outer_name, .function = value->outer_function}
+               : NOTHING;
+}
+
+struct finding negative_length(const struct observations *seen)
+{
+    return seen->value.length.is_known ? (struct finding){&LENGTH_IS_NEGATIVE, .offset = seen->value.length} : NOTHING;
+}
+
 struct finding null_nearby(const struct observations *seen)
 {
     const char *name = seen->value.null_argument_nearby;

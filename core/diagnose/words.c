@@ -181,6 +181,8 @@ const struct claim
     NULL_REFERENCE = {.headline = VALUE " is a reference to NULL"},
     NULL_IN_LOG = {.headline = "the log shows that {expression} is NULL[ in {function}]"},
     NULL_ARGUMENT_IN_LOG = {.detail = "The log shows that it was given NULL for {expression}."},
+    NULL_IN_CALLER = {.tail = "; in {function}, {expression} is NULL", .record = "In {function}, {expression} is NULL."},
+    LENGTH_IS_NEGATIVE = {.detail = "Its length is {offset} as a signed number, which no object has."},
     NULL_NEARBY = {.detail = "Its argument {expression} is NULL."},
     WILD_POINTER = {.tail = " (through {expression})", .detail = "It is the argument for {name}.",
         .record = "The address came from {expression}."},

@@ -134,6 +134,8 @@ struct seen_value {
     const char *owner;    // in a log, the library's function that has it
     uint64_t value;       // for a dead object, its vtable pointer
     const char *producer; // the function that returned it
+    const char *outer_name,
+        *outer_function; // what a caller calls the NULL, where the culprit knows it by no better name
     const char *index_name;
     struct amount index, count; // unknown if they are hidden
     bool is_index_negative;
@@ -142,6 +144,7 @@ struct seen_value {
     const char *conversion; // of the printf or scanf that it was given to
     bool is_scanned, is_null_argument, is_null_stream;
     const char *null_argument_nearby;
+    struct amount length; // that it was given, if no object can be so large
 };
 
 // A global that the culprit's line uses, and that is all zeros although its class never is.

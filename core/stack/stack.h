@@ -11,6 +11,7 @@ struct stack_frame {
     bool is_exact;          // about to run, rather than to be returned to
     uint64_t signal_frame;  // where the kernel saved this frame for a handler, or 0
     bool is_tail_call;      // inferred later: it shares its position with the frame that replaced it
+    bool is_one_of_several; // such jumps, which have one line but may have had other values
     int64_t repeats;        // see struct frame
 };
 

@@ -22,23 +22,42 @@ static bool is_in_function(struct examination *examination, uint64_t address, ui
 struct candidates {
     const struct instruction *latest;
     int count;
+    bool differ; // in their lines, or in where they lead
 };
 
-static void candidate_add(struct candidates *candidates, const struct instruction *jump)
+static bool jumps_are_alike(struct examination *examination, const struct instruction *left,
+                            const struct instruction *right)
 {
+    const struct image *image = space_image_at(examination->space, left->address);
+    if (!instruction_jump_target(left) || instruction_jump_target(left) != instruction_jump_target(right))
+        return false;
+    const struct places *lefts = module_places(image->module, left->address - image->bias);
+    const struct places *rights = module_places(image->module, right->address - image->bias);
+    bool are_alike = lefts->count && lefts->count == rights->count;
+    for (size_t i = 0; are_alike && i < lefts->count; i++)
+        are_alike = lefts->items[i].line == rights->items[i].line && !lefts->items[i].is_line_guessed &&
+                    !rights->items[i].is_line_guessed && text_equal(lefts->items[i].file, rights->items[i].file);
+    return are_alike;
+}
+
+static void candidate_add(struct examination *examination, struct candidates *candidates,
+                          const struct instruction *jump)
+{
+    candidates->differ =
+        candidates->differ || (candidates->count && !jumps_are_alike(examination, candidates->latest, jump));
     candidates->latest = jump;
     candidates->count++;
 }
 
-static const struct instruction *only_candidate(const struct candidates *candidates)
+// A compiler copies a statement into each way that leads to it, and any copy then has its line.
+static struct candidates only_candidate(const struct candidates *candidates)
 {
-    return candidates->count == 1 ? candidates->latest : NULL;
+    return candidates->differ ? (struct candidates){0} : *candidates;
 }
 
-// The one jump that can have left the function at `entry` for `inner`, or NULL. An `inner` without registers stands for
-// a hook.
-static const struct instruction *exit_jump(struct examination *examination, uint64_t entry,
-                                           const struct stack_frame *inner)
+// The one jump that can have left the function at `entry` for `inner`, or its copies. An `inner` without registers
+// stands for a hook.
+static struct candidates exit_jump(struct examination *examination, uint64_t entry, const struct stack_frame *inner)
 {
     struct space *space = examination->space;
     struct instructions code = code_function_at(examination->arena, examination->stepper, entry);
@@ -50,17 +69,17 @@ static const struct instruction *exit_jump(struct examination *examination, uint
             (target && is_in_function(examination, target, entry)))
             continue;
         struct destination destination = code_destination(space, jump);
-        candidate_add(&any, jump);
+        candidate_add(examination, &any, jump);
         if (destination.address &&
             (is_from_hook ? code_is_ours(space, destination.address)
                           : is_in_function(examination, stack_frame_address(inner), destination.address)))
-            candidate_add(&direct, jump);
+            candidate_add(examination, &direct, jump);
         if (!target && !destination.symbol)
-            candidate_add(&indirect, jump);
+            candidate_add(examination, &indirect, jump);
     }
     // A jump through a pointer may have led to the same function.
     if (direct.count && indirect.count && !is_from_hook)
-        return NULL;
+        return (struct candidates){0};
     if (direct.count || is_from_hook)
         return only_candidate(&direct);
     return only_candidate(space_image_at(space, stack_frame_address(inner)) ? &any : &indirect);
@@ -91,11 +110,13 @@ void tail_calls_from(struct examination *examination, struct stack_frames *frame
     size_t count = 0;
     uint64_t address = stack_frame_address(&inner);
     while (count < TAIL_CHAIN_MAX && is_shown_and_left(examination, entry, &inner)) {
-        const struct instruction *jump = exit_jump(examination, entry, &inner);
+        struct candidates jumps = exit_jump(examination, entry, &inner);
+        const struct instruction *jump = jumps.latest;
         if (!jump)
             break;
         // After a jump through a bad pointer, nothing has run that could change a register.
-        chain[count] = (struct stack_frame){.position = inner.position, .is_tail_call = true, .is_exact = true};
+        chain[count] = (struct stack_frame){
+            .position = inner.position, .is_tail_call = true, .is_exact = true, .is_one_of_several = jumps.count > 1};
         if (inner.is_exact && !target_mapping(examination->target, address))
             chain[count].registers = inner.registers;
         entry = code_destination(examination->space, jump).address;

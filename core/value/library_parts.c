@@ -32,6 +32,14 @@ static void node_iterator_add(struct arena *arena, const struct type *type, stru
                     {PART_POINTER, 0, type_pointer_to(element), layout_align(node_header(type), alignment)});
 }
 
+// In libstdc++, the last element is found through the table of blocks when the last block is empty.
+static void deque_end_add(struct arena *arena, const struct type *type, struct library_parts *parts)
+{
+    struct member end, block;
+    if (layout_inner_member(type, "_M_finish", &end) && layout_member(end.type, "_M_node", &block))
+        VECTOR_PUSH(arena, parts, {PART_END, end.offset + block.offset, block.type, 0});
+}
+
 struct library_parts library_parts(struct arena *arena, struct target *target, const struct type *type)
 {
     struct library_parts parts = {0};
@@ -53,6 +61,8 @@ struct library_parts library_parts(struct arena *arena, struct target *target, c
     } else if (type_is_standard(type, "std::vector") && type_sort(argument) != TYPE_BOOLEAN) {
         member_add(arena, type, VECTOR_FIRST, PART_FIRST, &parts);
         member_add(arena, type, VECTOR_END, PART_END, &parts);
+    } else if (type_is_standard(type, "std::deque std::stack std::queue")) {
+        deque_end_add(arena, type, &parts);
     } else if (type_is_standard(type, "std::span std::basic_string_view")) {
         member_add(arena, type, SPAN_FIRST " " STRING_VIEW_FIRST, PART_FIRST, &parts);
     } else if (type_is_standard(type, "std::basic_string")) {

@@ -41,7 +41,7 @@ struct activation *activation_at(struct examination *examination, size_t depth)
         return NULL;
     struct activation *activation = *table_slot(examination->arena, &examination->activations, depth + 1);
     const struct stack_frame *frame = &frames->items[depth];
-    if (activation)
+    if (activation || frame->is_one_of_several)
         return activation;
     activation = activation_create(examination, stack_frame_address(frame));
     if (!activation)

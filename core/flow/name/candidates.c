@@ -62,15 +62,16 @@ static struct paths further_holders(const struct statement *statement, const str
 {
     struct scope *scope = statement->scope;
     struct paths holders = {0}, copies = {0};
-    if (link->size != WORD_SIZE || term_source(link->activation, link->term).term->sort == TERM_CONSTANT ||
-        link->valid_at != scope->node)
+    if (link->size != WORD_SIZE || term_source(link->activation, link->term).term->sort == TERM_CONSTANT)
         return holders;
-    late_variables_add(scope, link->term, &holders);
-    stepped_variables_add(scope, link->term, &holders);
+    if (link->valid_at == scope->node) {
+        late_variables_add(scope, link->term, &holders);
+        stepped_variables_add(scope, link->term, &holders);
+    }
     FOR_EACH (path, known)
         if (stepped_in_memory(statement, *path, link->value))
             VECTOR_PUSH(arena_of(statement), &holders, stepped_in_memory(statement, *path, link->value));
-    stored_copies_add(scope, link->term, scope->node, &copies);
+    stored_copies_add(scope, link->term, link->valid_at, &copies);
     FOR_EACH (copy, &copies)
         if (memory_holds(statement, *copy, link->value) && (!path_is_local(*copy) || (*copy)->step != STEP_VARIABLE))
             VECTOR_PUSH(arena_of(statement), &holders, *copy);
@@ -169,6 +170,8 @@ static void shared_candidates_add(const struct statement *statement, const struc
                                   struct candidates *candidates)
 {
     struct alternatives ways = alternatives_for(join->activation, join->term, join->valid_at, join->value, join->size);
+    if (ways.count == 1) // it may have brought a mere constant
+        ways = ways_into(join->activation, join->term, join->valid_at);
     if (ways.count < 2 || ways.count > SHARED_WAYS_MAX)
         return;
     struct paths paths[SHARED_WAYS_MAX];
@@ -204,7 +207,7 @@ struct candidates chain_candidates(const struct statement *statement, const stru
             link_candidates_add(statement, chain, first, link, &candidates);
         if (scope_loads_variable(statement->scope, link->term))
             break;
-        if (link == chain_end(chain) && link->term->sort == TERM_JOIN && !has_plain_candidate(&candidates))
+        if (link->term->sort == TERM_JOIN && !has_plain_candidate(&candidates))
             shared_candidates_add(statement, chain, link, &candidates);
     }
     return candidates;

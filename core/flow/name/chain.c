@@ -113,10 +113,28 @@ static void narrow(struct link *link, unsigned size)
     link->value = number_truncate(link->value, link->size);
 }
 
-static bool join_pass(struct link *link)
+// A loop steps the pointer on, and its last round would have faulted already.
+static bool is_later_round(const struct chain *chain, const struct link *join, const struct alternative *way)
+{
+    struct activation *activation = join->activation;
+    const struct link *access = chain->links.items;
+    const struct term *step = term_whole_source(activation, way->term);
+    bool is_own_access = chain->is_pointer && access->activation == activation && !activation->depth &&
+                         access->value < PAGE_BYTES && join->valid_at == activation->node;
+    return is_own_access && step->sort == TERM_SUM && !step->parts[1] && step->scales[0] == 1 &&
+           terms_agree(activation, step->parts[0], join->term, WORD_SIZE) &&
+           graph_dominates(activation->graph, activation->node, way->from) && !access->term->parts[1] &&
+           !mapping_at(join, access->value - step->number);
+}
+
+static bool join_pass(const struct chain *chain, struct link *link)
 {
     narrow(link, link->term->size);
     struct alternatives ways = alternatives_for(link->activation, link->term, link->valid_at, link->value, link->size);
+    if (ways.count == 2 && is_later_round(chain, link, &ways.items[0]))
+        ways = (struct alternatives){ways.items + 1, 1, 0};
+    else if (ways.count == 2 && is_later_round(chain, link, &ways.items[1]))
+        ways.count = 1;
     if (ways.count != 1)
         return false;
     link->term = ways.items[0].term;
@@ -153,7 +171,7 @@ static bool link_advance(struct chain *chain, struct link *link)
         return sum_pass(chain, link);
     case TERM_JOIN:
     case TERM_SELECT:
-        return join_pass(link);
+        return join_pass(chain, link);
     case TERM_ENTRY:
         return entry_pass(link);
     default:

@@ -62,6 +62,13 @@ void stepped_variables_add(struct scope *scope, struct term *term, struct paths 
     }
 }
 
+static bool values_agree(struct activation *activation, struct term *left, struct term *right)
+{
+    const struct term *first = term_whole_source(activation, left), *second = term_whole_source(activation, right);
+    bool are_constants = first->sort == TERM_CONSTANT && second->sort == TERM_CONSTANT;
+    return are_constants ? first->number == second->number : terms_agree(activation, left, right, WORD_SIZE);
+}
+
 void stored_copies_add(struct scope *scope, struct term *term, size_t node, struct paths *found)
 {
     struct activation *activation = scope->activation;
@@ -70,7 +77,7 @@ void stored_copies_add(struct scope *scope, struct term *term, size_t node, stru
         const struct instruction *at = activation_instruction(activation, node);
         const struct operand *to = at->operands;
         if (node == scope->node || at->operation != OPERATION_MOVE || to->type != OPERAND_MEMORY ||
-            to->size != WORD_SIZE || !terms_agree(activation, operand_lift(activation, node, to + 1), term, WORD_SIZE))
+            to->size != WORD_SIZE || !values_agree(activation, operand_lift(activation, node, to + 1), term))
             continue;
         struct linear address = scope_linear(scope, operand_address_lift(activation, node, to));
         paths_at_address(&(struct descent){.scope = scope, .address = &address, .size = WORD_SIZE, .found = found},

@@ -87,7 +87,7 @@ struct guards guards_before(struct activation *activation, size_t node, size_t f
     return guards;
 }
 
-static struct alternatives ways_into(struct activation *activation, struct term *join, size_t valid_at)
+struct alternatives ways_into(struct activation *activation, struct term *join, size_t valid_at)
 {
     const struct graph *graph = activation->graph;
     const struct node *node = &graph->nodes[join->node];

@@ -24,7 +24,9 @@ struct alternative {
 
 struct alternatives VECTOR_OF(struct alternative);
 
-// For a join or a selection: the ways on which its low `size` bytes may have been `value`, by all that is known.
+// All those of a join or a selection.
+struct alternatives ways_into(struct activation *activation, struct term *join, size_t valid_at);
+// Of those, the ways on which its low `size` bytes may have been `value`, by all that is known.
 // Ways that bring the same value are one.
 struct alternatives alternatives_for(struct activation *activation, struct term *join, size_t valid_at, uint64_t value,
                                      unsigned size);

@@ -173,6 +173,7 @@ void examine_bad_value(struct examination *examination)
     const struct frame_statement *culprit = frame_statement_open(examination, report->culprit_index);
     if (!culprit)
         return;
+    length_record(culprit, callee);
     struct chain from_fault = fault_chain(examination), chain = culprit_chain(culprit, callee, from_fault);
     if (chain.links.count || from_fault.links.count)
         source_record(examination, chain.links.count ? &chain : &from_fault);

@@ -161,6 +161,25 @@ void passed_argument_record(const struct frame_statement *culprit, const char *c
             null_argument_record(&passed->activation->examination->report->seen.value, demands, position);
 }
 
+void length_record(const struct frame_statement *culprit, const char *callee)
+{
+    enum { LENGTH_POSITION = 2 };
+    struct activation *caller = culprit->site.activation;
+    struct examination *examination = caller->examination;
+    if (!caller->depth || examination->report->hides_values ||
+        !text_among(callee, "memcpy memmove mempcpy memset strncpy"))
+        return;
+    // After a tail call, only the callee may still have it.
+    struct activation *called = activation_at(examination, caller->depth - 1);
+    struct cell argument = cell_of_register(architecture.argument_registers[LENGTH_POSITION]);
+    uint64_t length;
+    bool is_known = term_present_value(caller, argument_term(caller, LENGTH_POSITION), WORD_SIZE, &length) ||
+                    (activation_is_traceable(called) && activation_caller(called) == caller &&
+                     term_present_value(called, term_after(called, called->graph->root, argument), WORD_SIZE, &length));
+    if (is_known && (int64_t)length < 0)
+        examination->report->seen.value.length = KNOWN(length);
+}
+
 // A register that was set for an earlier call, or for none, is no argument of this one.
 static bool is_set_for_call(struct activation *activation, int number)
 {

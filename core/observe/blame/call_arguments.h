@@ -9,3 +9,5 @@ struct chain bad_argument_chain(const struct frame_statement *culprit, const cha
 void passed_argument_record(const struct frame_statement *culprit, const char *callee, const struct chain *chain);
 // The name of the call's only pointer argument that is NULL, or NULL. Nothing says that it is to blame.
 const char *null_argument_name(const struct frame_statement *culprit);
+// Records a negative length that the culprit has given to memcpy or its like.
+void length_record(const struct frame_statement *culprit, const char *callee);

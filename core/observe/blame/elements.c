@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/flow/name/fault_chain.h"
 #include "core/flow/name/naming.h"
+#include "core/flow/slice/joins.h"
 #include "core/privacy/names.h"
 #include "core/value/layout.h"
 #include "core/value/printer.h"
@@ -109,6 +110,19 @@ static struct name path_search(const struct search *search, const struct path *p
     return (struct name){0};
 }
 
+// Those that the bad pointer was read through, as a deque reads the address of a block.
+static void container_ends_add(const struct statement *statement, struct term *term, struct paths *paths)
+{
+    struct linear value = scope_linear(statement->scope, term), address = {0};
+    if (value.count == 1 && value.addends[0].term->sort == TERM_LOAD)
+        address = scope_linear(statement->scope, value.addends[0].term->parts[0]);
+    struct paths pointers =
+        address.count == 1 ? paths_of_value(statement->scope, address.addends[0].term, WORD_SIZE) : (struct paths){0};
+    FOR_EACH (pointer, &pointers)
+        if ((*pointer)->step == STEP_END)
+            VECTOR_PUSH(statement->scope->activation->arena, paths, *pointer);
+}
+
 struct name missing_element_find(const struct frame_statement *culprit, const struct chain *chain)
 {
     struct examination *examination = culprit->site.examination;
@@ -121,6 +135,15 @@ struct name missing_element_find(const struct frame_statement *culprit, const st
     struct candidates candidates = chain_candidates(statement, chain);
     FOR_EACH (candidate, &candidates)
         VECTOR_PUSH(examination->arena, &paths, candidate->path);
+    const struct link *end = chain_end(chain);
+    if (chain->is_pointer && end->activation == culprit->site.activation) {
+        container_ends_add(statement, end->term, &paths);
+        struct alternatives ways = end->term->sort == TERM_JOIN ? alternatives_for(end->activation, end->term,
+                                                                                   end->valid_at, end->value, end->size)
+                                                                : (struct alternatives){0};
+        FOR_EACH (way, &ways)
+            container_ends_add(statement, way->term, &paths);
+    }
     FOR_EACH (path, &paths) {
         struct name name = path_search(&search, *path);
         if (name.text) {

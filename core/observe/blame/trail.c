@@ -1,6 +1,7 @@
 #include "core/observe/blame/trail.h"
 
 #include "core/base/text.h"
+#include "core/flow/name/call_paths.h"
 #include "core/flow/name/fault_chain.h"
 #include "core/flow/slice/merged_tails.h"
 #include "core/observe/blame/producer.h"
@@ -101,6 +102,63 @@ static bool has_rewritten_arguments(const struct site *site)
     return symbol && text_contains(symbol->name, ".isra");
 }
 
+// `this` says little, and a small inlined function is seldom where the reader will look.
+static void outer_name_note(const struct builder *builder, const struct frame *frame, const struct name *name)
+{
+    struct report *report = builder->examination->report;
+    struct seen_value *value = &report->seen.value;
+    bool is_wanted = !value->name || text_equal(value->name, "this") || report->culprit->inlined;
+    if (!is_wanted || value->outer_name || !name->is_spelled || name->value || !builder->chain->is_pointer ||
+        text_equal(name->text, "this") || text_equal(name->text, value->name) || !frame->function ||
+        type_sort(name->path->type) != TYPE_POINTER)
+        return;
+    value->outer_name = name->text;
+    value->outer_function = name_without_arguments(report->arena, frame->function);
+    report->expression = report->expression ? report->expression : name->text;
+}
+
+// How many of the call's arguments are written as NULL. `callee` is the name that it is called by.
+static int null_literal_count(const struct tokens *tokens, const char *callee)
+{
+    int count = 0;
+    for (size_t name = 0; name < tokens->count; name++) {
+        size_t closing = token_is(tokens, name, callee) && token_is(tokens, name + 1, "(")
+                             ? token_partner(tokens, name + 1)
+                             : SIZE_MAX;
+        for (size_t i = name + 2; closing != SIZE_MAX && i < closing; i++) {
+            count +=
+                token_is(tokens, i, "NULL nullptr") && token_is(tokens, i - 1, "( ,") && token_is(tokens, i + 1, ", )");
+            if (token_is(tokens, i, "(") && token_partner(tokens, i) != SIZE_MAX)
+                i = token_partner(tokens, i);
+        }
+    }
+    return count;
+}
+
+// An inlined call's constant argument is made where it is used. It is the caller's literal if each pointer argument
+// that is a constant NULL has one.
+static bool literal_argument_add(const struct builder *builder, const struct frame_statement *opened,
+                                 const struct name *name)
+{
+    const struct frame *frame = opened->site.frame, *caller = frame + 1;
+    const struct link *end = chain_end(builder->chain);
+    if (!frame->inlined || !caller->user || !frame->function || end->term->sort != TERM_CONSTANT || end->value ||
+        builder->chain->is_cut || !name->is_spelled || name->path->step != STEP_VARIABLE ||
+        !name->path->variable->is_argument || name->path->standing != STANDING_CONSTANT)
+        return false;
+    int nulls = 0;
+    FOR_EACH (binding, scope_bindings(opened->statement.scope, opened->site.activation->node))
+        nulls += binding->variable->is_argument && binding->standing == STANDING_CONSTANT &&
+                 binding->value->sort == TERM_CONSTANT && !binding->value->number &&
+                 type_sort(variable_declared_type(binding->variable)) == TYPE_POINTER;
+    struct tokens tokens = frame_tokens(builder->examination, caller, caller->line);
+    if (null_literal_count(&tokens, function_own_name(builder->examination->arena, frame->function)) != nulls)
+        return false;
+    producer_add(builder, caller,
+                 &(struct producer){HOW_CONSTANT, caller->line, caller->column, caller->address, .expression = "NULL"});
+    return true;
+}
+
 enum way {
     WAY_ENDS,
     WAY_GOES_ON,
@@ -120,12 +178,14 @@ static enum way frame_follow(const struct builder *builder, const struct frame_s
         return frame->inlined && !candidates.count ? WAY_IS_UNSEEN : WAY_ENDS;
     step_add(builder, frame, frame->line, known ? HOW_USED : HOW_PASSED, name.text);
     assignments_add(builder, opened);
+    if (!known)
+        outer_name_note(builder, frame, &name);
     struct producer producer;
     if (producer_find(opened, builder->chain, &name, &producer)) {
         producer_add(builder, frame, &producer);
         return WAY_ENDS;
     }
-    if (chain_ends_in(builder->chain, site))
+    if (literal_argument_add(builder, opened, &name) || chain_ends_in(builder->chain, site))
         return WAY_ENDS;
     if ((!frame->inlined && !has_rewritten_arguments(site)) || is_held_by_argument(&candidates))
         return WAY_GOES_ON;
