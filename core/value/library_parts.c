@@ -32,12 +32,14 @@ static void node_iterator_add(struct arena *arena, const struct type *type, stru
                     {PART_POINTER, 0, type_pointer_to(element), layout_align(node_header(type), alignment)});
 }
 
-// In libstdc++, the last element is found through the table of blocks when the last block is empty.
+// In libstdc++, the last element is found through the table of blocks when the last block is empty. The table's
+// entries are no elements, so it is typed as a mere word.
 static void deque_end_add(struct arena *arena, const struct type *type, struct library_parts *parts)
 {
     struct member end, block;
     if (layout_inner_member(type, "_M_finish", &end) && layout_member(end.type, "_M_node", &block))
-        VECTOR_PUSH(arena, parts, {PART_END, end.offset + block.offset, block.type, 0});
+        VECTOR_PUSH(arena, parts,
+                    {PART_END, end.offset + block.offset, type_character_beside(block.type, WORD_SIZE), 0});
 }
 
 struct library_parts library_parts(struct arena *arena, struct target *target, const struct type *type)

@@ -157,7 +157,10 @@ static bool paths_have_text(struct arena *arena, const struct paths *paths, cons
 static struct paths way_paths(const struct statement *statement, const struct link *join, const struct alternative *way)
 {
     struct paths paths = paths_of_value(statement->scope, way->term, join->size), copies = {0};
-    if (join->size == WORD_SIZE)
+    bool is_in_variable = false; // then the statement may have used that on this way
+    FOR_EACH (path, &paths)
+        is_in_variable |= (*path)->step == STEP_VARIABLE && (*path)->standing != STANDING_CONSTANT;
+    if (join->size == WORD_SIZE && !is_in_variable)
         stored_copies_add(statement->scope, way->term, way->from, &copies);
     FOR_EACH (copy, &copies)
         if (memory_holds(statement, *copy, join->value))

@@ -1,10 +1,9 @@
 #include "core/observe/blame/trail.h"
 
 #include "core/base/text.h"
-#include "core/flow/name/call_paths.h"
 #include "core/flow/name/fault_chain.h"
 #include "core/flow/slice/merged_tails.h"
-#include "core/observe/blame/producer.h"
+#include "core/observe/blame/literal_argument.h"
 
 enum { STEPS_MAX = 32, LINE_BYTES_MAX = 400 };
 
@@ -117,48 +116,6 @@ static void outer_name_note(const struct builder *builder, const struct frame *f
     report->expression = report->expression ? report->expression : name->text;
 }
 
-// How many of the call's arguments are written as NULL. `callee` is the name that it is called by.
-static int null_literal_count(const struct tokens *tokens, const char *callee)
-{
-    int count = 0;
-    for (size_t name = 0; name < tokens->count; name++) {
-        size_t closing = token_is(tokens, name, callee) && token_is(tokens, name + 1, "(")
-                             ? token_partner(tokens, name + 1)
-                             : SIZE_MAX;
-        for (size_t i = name + 2; closing != SIZE_MAX && i < closing; i++) {
-            count +=
-                token_is(tokens, i, "NULL nullptr") && token_is(tokens, i - 1, "( ,") && token_is(tokens, i + 1, ", )");
-            if (token_is(tokens, i, "(") && token_partner(tokens, i) != SIZE_MAX)
-                i = token_partner(tokens, i);
-        }
-    }
-    return count;
-}
-
-// An inlined call's constant argument is made where it is used. It is the caller's literal if each pointer argument
-// that is a constant NULL has one.
-static bool literal_argument_add(const struct builder *builder, const struct frame_statement *opened,
-                                 const struct name *name)
-{
-    const struct frame *frame = opened->site.frame, *caller = frame + 1;
-    const struct link *end = chain_end(builder->chain);
-    if (!frame->inlined || !caller->user || !frame->function || end->term->sort != TERM_CONSTANT || end->value ||
-        builder->chain->is_cut || !name->is_spelled || name->path->step != STEP_VARIABLE ||
-        !name->path->variable->is_argument || name->path->standing != STANDING_CONSTANT)
-        return false;
-    int nulls = 0;
-    FOR_EACH (binding, scope_bindings(opened->statement.scope, opened->site.activation->node))
-        nulls += binding->variable->is_argument && binding->standing == STANDING_CONSTANT &&
-                 binding->value->sort == TERM_CONSTANT && !binding->value->number &&
-                 type_sort(variable_declared_type(binding->variable)) == TYPE_POINTER;
-    struct tokens tokens = frame_tokens(builder->examination, caller, caller->line);
-    if (null_literal_count(&tokens, function_own_name(builder->examination->arena, frame->function)) != nulls)
-        return false;
-    producer_add(builder, caller,
-                 &(struct producer){HOW_CONSTANT, caller->line, caller->column, caller->address, .expression = "NULL"});
-    return true;
-}
-
 enum way {
     WAY_ENDS,
     WAY_GOES_ON,
@@ -185,7 +142,14 @@ static enum way frame_follow(const struct builder *builder, const struct frame_s
         producer_add(builder, frame, &producer);
         return WAY_ENDS;
     }
-    if (literal_argument_add(builder, opened, &name) || chain_ends_in(builder->chain, site))
+    if (is_literal_argument(opened, builder->chain, &name)) {
+        const struct frame *caller = frame + 1;
+        producer_add(
+            builder, caller,
+            &(struct producer){HOW_CONSTANT, caller->line, caller->column, caller->address, .expression = "NULL"});
+        return WAY_ENDS;
+    }
+    if (chain_ends_in(builder->chain, site))
         return WAY_ENDS;
     if ((!frame->inlined && !has_rewritten_arguments(site)) || is_held_by_argument(&candidates))
         return WAY_GOES_ON;

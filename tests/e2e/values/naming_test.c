@@ -170,7 +170,7 @@ Test(naming, clang_unoptimised)
 
 Test(naming, gcc_optimised)
 {
-    naming_check((struct build){"gcc -O2", true, 87.8, 71.6, 3});
+    naming_check((struct build){"gcc -O2", true, 88.0, 72.0, 3});
 }
 
 Test(naming, clang_optimised)
