@@ -71,7 +71,8 @@ static struct paths further_holders(const struct statement *statement, const str
     FOR_EACH (path, known)
         if (stepped_in_memory(statement, *path, link->value))
             VECTOR_PUSH(arena_of(statement), &holders, stepped_in_memory(statement, *path, link->value));
-    stored_copies_add(scope, link->term, link->valid_at, &copies);
+    // Behind a join, another way may be the one that reads the place.
+    stored_copies_add(scope, link->term, link->valid_at, link->valid_at == scope->node, &copies);
     FOR_EACH (copy, &copies)
         if (memory_holds(statement, *copy, link->value) && (!path_is_local(*copy) || (*copy)->step != STEP_VARIABLE))
             VECTOR_PUSH(arena_of(statement), &holders, *copy);
@@ -161,7 +162,7 @@ static struct paths way_paths(const struct statement *statement, const struct li
     FOR_EACH (path, &paths)
         is_in_variable |= (*path)->step == STEP_VARIABLE && (*path)->standing != STANDING_CONSTANT;
     if (join->size == WORD_SIZE && !is_in_variable)
-        stored_copies_add(statement->scope, way->term, way->from, &copies);
+        stored_copies_add(statement->scope, way->term, way->from, false, &copies);
     FOR_EACH (copy, &copies)
         if (memory_holds(statement, *copy, join->value))
             VECTOR_PUSH(arena_of(statement), &paths, *copy);

@@ -69,13 +69,15 @@ static bool values_agree(struct activation *activation, struct term *left, struc
     return are_constants ? first->number == second->number : terms_agree(activation, left, right, WORD_SIZE);
 }
 
-void stored_copies_add(struct scope *scope, struct term *term, size_t node, struct paths *found)
+void stored_copies_add(struct scope *scope, struct term *term, size_t node, bool may_pass_calls, struct paths *found)
 {
     struct activation *activation = scope->activation;
     const struct graph *graph = activation->graph;
     for (int i = 0; i < LOOK_BACK_MAX && node != graph->root; i++, node = graph->nodes[node].dominator) {
         const struct instruction *at = activation_instruction(activation, node);
         const struct operand *to = at->operands;
+        if (at->operation == OPERATION_CALL && !may_pass_calls)
+            return;
         if (node == scope->node || at->operation != OPERATION_MOVE || to->type != OPERAND_MEMORY ||
             to->size != WORD_SIZE || !values_agree(activation, operand_lift(activation, node, to + 1), term))
             continue;

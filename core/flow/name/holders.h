@@ -8,5 +8,6 @@
 void late_variables_add(struct scope *scope, struct term *term, struct paths *found);
 // Pointers that have been stepped on from it by one element, as in *p++.
 void stepped_variables_add(struct scope *scope, struct term *term, struct paths *found);
-// Where it was stored on every way to the node. It may have been overwritten there since.
-void stored_copies_add(struct scope *scope, struct term *term, size_t node, struct paths *found);
+// Where it was stored on every way to the node. It may have been overwritten there since. After a call, a compiler
+// would have to read such a place again.
+void stored_copies_add(struct scope *scope, struct term *term, size_t node, bool may_pass_calls, struct paths *found);

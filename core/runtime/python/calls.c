@@ -154,6 +154,7 @@ static const struct python_call_site *entry_site(struct python *python, uint64_t
     enum { EMPTY_CODE_SIZE = 4 };
     int32_t offset = (int32_t)place, line = (int32_t)(place >> 32);
     const struct python_call_site *site = site_at(python, python_frame_code(python, frame), offset);
+    line = line > 0 || !site ? line : site->place.line; // later versions work it out only when asked
     bool is_at_start = python->minor < 11 ? offset < 0 : offset <= EMPTY_CODE_SIZE && site && !site->place.column;
     bool is_made_up = site && is_at_start && site->first_line == line;
     if (!site || line <= 0 || (line == site->place.line && !is_made_up))

@@ -15,8 +15,8 @@ static int marked_line(const char *mark)
 static void suite_check(const char *name, const char *flags, const char *green, const char *separator)
 {
     must("g++ -g $PROGRAMS/caught/%s_suite.cpp %s -o suite", name, flags);
-    struct outcome plain = sh("./suite | sed 's/[0-9]* ms//'"),
-                   watched = sh("faultline run --errors --report-dir red ./suite | sed 's/[0-9]* ms//'");
+    struct outcome plain = sh("./suite | sed 's/[0-9]* ms//; /seeded/d'"),
+                   watched = sh("faultline run --errors --report-dir red ./suite | sed 's/[0-9]* ms//; /seeded/d'");
     cr_assert_str_eq(watched.out, plain.out);
     assert_says(watched.err, "faultline: 3 errors, 2 causes");
     assert_says(watched.err, format("2x prices.hpp:%d std::out_of_range: map::at: Red%sEscapes, Red%sEscapesAgain\n",
