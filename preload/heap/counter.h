@@ -11,7 +11,8 @@ static inline uint64_t counter_add(uint64_t *counter, int64_t amount)
 {
     if (!&__libc_single_threaded || !__libc_single_threaded)
         return __atomic_fetch_add(counter, (uint64_t)amount, __ATOMIC_SEQ_CST);
-    uint64_t before = __atomic_load_n(counter, __ATOMIC_RELAXED);
-    __atomic_store_n(counter, before + (uint64_t)amount, __ATOMIC_RELAXED);
+    uint64_t before = *counter;
+    *counter = before + (uint64_t)amount;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
     return before;
 }
