@@ -20,9 +20,11 @@ static void assigned_variables_add(struct report *report, const struct strings *
     struct arena *arena = report->arena;
     const char *list = text_after(variable_find(arena, environment, RUN_ASSIGNED_VARIABLE), RUN_ASSIGNED_VARIABLE "=");
     struct strings names = strings_split(arena, list ? list : "", ':');
-    FOR_EACH (name, &names)
-        if (**name && variable_find(arena, environment, *name))
-            VECTOR_PUSH(arena, &report->process.variables, variable_find(arena, environment, *name));
+    FOR_EACH (name, &names) {
+        const char *variable = **name ? variable_find(arena, environment, *name) : NULL;
+        if (variable)
+            VECTOR_PUSH(arena, &report->process.variables, variable);
+    }
 }
 
 void examine_process(struct examination *examination)

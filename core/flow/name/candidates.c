@@ -68,9 +68,11 @@ static struct paths further_holders(const struct statement *statement, const str
         late_variables_add(scope, link->term, &holders);
         stepped_variables_add(scope, link->term, &holders);
     }
-    FOR_EACH (path, known)
-        if (stepped_in_memory(statement, *path, link->value))
-            VECTOR_PUSH(arena_of(statement), &holders, stepped_in_memory(statement, *path, link->value));
+    FOR_EACH (path, known) {
+        const struct path *stepped = stepped_in_memory(statement, *path, link->value);
+        if (stepped)
+            VECTOR_PUSH(arena_of(statement), &holders, stepped);
+    }
     // Behind a join, another way may be the one that reads the place.
     stored_copies_add(scope, link->term, link->valid_at, link->valid_at == scope->node, &copies);
     FOR_EACH (copy, &copies)
