@@ -3,6 +3,33 @@
 #include "core/diagnose/rules.h"
 #include "core/report/allocator.h"
 
+static const char *producer_name(const struct seen_value *value)
+{
+    return text_starts(value->producer, "std::") ? text_after(value->producer, "std::") : value->producer;
+}
+
+// NULL unless the producer is one of the libraries' functions that are known to return NULL.
+static const struct claim *null_source_claim(const struct seen_value *value)
+{
+    const char *producer = producer_name(value);
+    if (text_among(producer, "getenv secure_getenv"))
+        return &NULL_FROM_GETENV;
+    if (text_among(producer, "fopen fopen64 fdopen popen opendir dlopen dlsym"))
+        return &NULL_FROM_OPENING;
+    if (allocator_role(producer) & ALLOCATOR_MAY_GIVE_NULL)
+        return &NULL_FROM_ALLOCATION;
+    if (text_among(producer, "strchr strrchr strstr strpbrk strtok strtok_r memchr bsearch"))
+        return &NULL_FROM_SEARCH;
+    return text_equal(producer, "dynamic_cast") ? &NULL_FROM_CAST : NULL;
+}
+
+static bool is_null_plus_offset(const struct seen_value *value)
+{
+    bool is_from_null =
+        value->has_producer_given_zero && (value->does_producer_give_pointer || null_source_claim(value));
+    return value->flaw == FLAW_WILD && (int64_t)value->value > 0 && is_from_null;
+}
+
 static const struct claim *flaw_claim(const struct seen_value *value, const char *callee)
 {
     bool is_converted = value->conversion && callee;
@@ -12,7 +39,7 @@ static const struct claim *flaw_claim(const struct seen_value *value, const char
     case FLAW_NULL_REFERENCE:
         return &NULL_REFERENCE;
     case FLAW_WILD:
-        return &WILD_POINTER;
+        return is_null_plus_offset(value) ? &NULL_PLUS_OFFSET : &WILD_POINTER;
     case FLAW_NUMBER:
         if (!is_converted)
             return &NUMBER_AS_POINTER;
@@ -27,6 +54,10 @@ static const struct claim *flaw_claim(const struct seen_value *value, const char
         return value->is_index_negative ? &INDEX_BEFORE_START : &INDEX_PAST_END;
     case FLAW_FAR_INDEX:
         return &INDEX_LEAVES_MEMORY;
+    case FLAW_ABSENT:
+        return &ARGUMENT_ABSENT;
+    case FLAW_BLANK:
+        return &OBJECT_IS_BLANK;
     case FLAW_DEAD_OBJECT:
         return &DEAD_OBJECT;
     default:
@@ -46,6 +77,7 @@ struct finding bad_value(const struct observations *seen)
     } else {
         found.name = value->conversion;
         found.address = KNOWN(value->value);
+        found.offset = (struct amount){found.address.value, is_null_plus_offset(value)};
     }
     return found;
 }
@@ -61,9 +93,10 @@ struct finding null_stream(const struct observations *seen)
 struct finding null_in_caller(const struct observations *seen)
 {
     const struct seen_value *value = &seen->value;
-    return value->outer_name
-               ? (struct finding){&NULL_IN_CALLER, .expression = value->outer_name, .function = value->outer_function}
-               : NOTHING;
+    if (!value->outer_name)
+        return NOTHING;
+    return (struct finding){value->is_outer_empty ? &EMPTY_IN_CALLER : &NULL_IN_CALLER, .expression = value->outer_name,
+                            .function = value->outer_function};
 }
 
 struct finding negative_length(const struct observations *seen)
@@ -82,19 +115,10 @@ struct finding null_nearby(const struct observations *seen)
 
 struct finding null_source(const struct observations *seen)
 {
-    const char *producer = seen->value.producer;
-    struct finding found = {.function = text_starts(producer, "std::") ? text_after(producer, "std::") : producer};
-    if (seen->value.flaw != FLAW_ZERO && seen->value.flaw != FLAW_NULL_REFERENCE)
+    const struct seen_value *value = &seen->value;
+    if (value->flaw != FLAW_ZERO && value->flaw != FLAW_NULL_REFERENCE && !is_null_plus_offset(value))
         return NOTHING;
-    if (text_among(found.function, "getenv secure_getenv"))
-        found.claim = &NULL_FROM_GETENV;
-    else if (text_among(found.function, "fopen fopen64 fdopen popen opendir dlopen dlsym"))
-        found.claim = &NULL_FROM_OPENING;
-    else if (allocator_role(found.function) & ALLOCATOR_MAY_GIVE_NULL)
-        found.claim = &NULL_FROM_ALLOCATION;
-    else if (text_among(found.function, "strchr strrchr strstr strpbrk strtok strtok_r memchr bsearch"))
-        found.claim = &NULL_FROM_SEARCH;
-    return found;
+    return (struct finding){null_source_claim(value), .function = producer_name(value)};
 }
 
 struct finding dead_frame(const struct observations *seen)

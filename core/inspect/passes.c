@@ -6,6 +6,7 @@
 #include "core/observe/blame/assertion.h"
 #include "core/observe/blame/bad_value.h"
 #include "core/observe/blame/dead_frame.h"
+#include "core/observe/blame/receiver.h"
 #include "core/observe/blame/trail.h"
 #include "core/observe/blame/word.h"
 #include "core/observe/calls.h"
@@ -89,6 +90,7 @@ static const struct pass passes[] = {
     {FIND_CULPRIT, CRASH,                .examine = secrets_mask},
 
     {COMPLETE,     CRASH,                .examine = examine_bad_value, .subject = "the faulting expression"},
+    {COMPLETE,     CRASH,                .examine = examine_receiver, .subject = "the object of a method"},
     {COMPLETE,     CRASH,                .examine = examine_guard, .subject = "the guarded heap"}, // with the value's pointer
     {COMPLETE,     CRASH,                .analyze = analyze_frame_sources, .subject = "the callers' source"},
     {COMPLETE,     CRASH,                .examine = examine_values, .subject = "values"},

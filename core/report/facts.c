@@ -111,6 +111,9 @@ static const char *const fact_words[] = {
     [FACT_WAITING] = "waiting",
     [FACT_STORED] = "stored",
     [FACT_DEAD_FRAME] = "dead-frame",
+    [FACT_NULL_FROM_CAST] = "null-from-cast",
+    [FACT_ABSENT_ARGUMENT] = "absent-argument",
+    [FACT_BLANK_OBJECT] = "blank-object",
 };
 const struct vocabulary fact_vocabulary = {fact_words, COUNT_OF(fact_words)};
 

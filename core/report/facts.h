@@ -136,6 +136,9 @@ enum fact {
     FACT_WAITING,
     FACT_STORED,
     FACT_DEAD_FRAME,
+    FACT_NULL_FROM_CAST,
+    FACT_ABSENT_ARGUMENT,
+    FACT_BLANK_OBJECT,
 };
 
 // The words of an enum, by its values.

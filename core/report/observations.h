@@ -125,6 +125,8 @@ enum flaw {
     FLAW_INDEX_OUTSIDE,
     FLAW_FAR_INDEX, // for a plain pointer, whose length is not known
     FLAW_DEAD_OBJECT,
+    FLAW_BLANK,  // an object is all zeros, which its class never is
+    FLAW_ABSENT, // an argument has no address
 };
 
 struct seen_value {
@@ -134,8 +136,9 @@ struct seen_value {
     const char *owner;    // in a log, the library's function that has it
     uint64_t value;       // for a dead object, its vtable pointer
     const char *producer; // the function that returned it
-    const char *outer_name,
-        *outer_function; // what a caller calls the NULL, where the culprit knows it by no better name
+    bool has_producer_given_zero, does_producer_give_pointer;
+    const char *outer_name, *outer_function; // what a caller calls the NULL, where the culprit's name says little
+    bool is_outer_empty;                     // that is the name of a container, whose element the culprit was given
     const char *index_name;
     struct amount index, count; // unknown if they are hidden
     bool is_index_negative;
@@ -194,9 +197,9 @@ struct seen_helper_message {
     const char *text;
 };
 
-// One that the program reported itself, or a failing exit.
 enum error_sort { ERROR_OF_CALL, ERROR_UNCAUGHT, ERROR_IN_TEST, ERROR_IN_MAIN, ERROR_NONE };
 
+// One that the program reported itself, or a failing exit.
 struct seen_error {
     enum witness where;
     const char *function, *message;

@@ -1,3 +1,4 @@
+#include "core/base/text.h"
 #include "core/value/printers/reading.h"
 
 #include <string.h>
@@ -34,4 +35,18 @@ struct value value_unwrap_pointer(struct target *target, const struct value *val
     struct contents contents;
     bool has_pointer = printer_read(arena, target, value, 1, &contents) && contents.children.count;
     return has_pointer && value_is_pointer(contents.children.items) ? contents.children.items[0] : VALUE_UNKNOWN;
+}
+
+// These hold their own address, a count of buckets or a table of blocks from the start, in libstdc++.
+bool value_is_blank(struct target *target, const struct value *value)
+{
+    enum { CONTAINER_BYTES_MAX = 80 };
+    static const uint8_t zeros[CONTAINER_BYTES_MAX];
+    uint8_t bytes[CONTAINER_BYTES_MAX];
+    uint64_t size = value_size(value);
+    bool is_never_zero = text_among(type_qualified_name(value->type),
+                                    "std::map std::multimap std::set std::multiset std::unordered_map "
+                                    "std::unordered_set std::deque std::__cxx11::list std::__cxx11::basic_string");
+    return is_never_zero && size && size <= sizeof bytes && value_read(target, value, bytes, size) &&
+           !memcmp(bytes, zeros, size);
 }

@@ -36,3 +36,5 @@ bool printer_read(struct arena *arena, struct target *target, const struct value
                   struct contents *contents);
 // The plain pointer inside a std::unique_ptr or std::shared_ptr; anything else as it is.
 struct value value_unwrap_pointer(struct target *target, const struct value *value);
+// Whether all its bytes are zero, which those of its class never are once it is constructed.
+bool value_is_blank(struct target *target, const struct value *value);

@@ -58,8 +58,7 @@ struct activation *activation_at(struct examination *examination, size_t depth)
 
 struct activation *activation_imagined(struct examination *examination, uint64_t entry)
 {
-    bool is_described = function_if_open(space_image_at(examination->space, entry), entry);
-    struct activation *activation = is_described ? activation_create(examination, entry) : NULL;
+    struct activation *activation = activation_create(examination, entry);
     if (activation) {
         activation->frame_address = IMAGINED_FRAME_ADDRESS;
         activation->has_sought_caller = true;

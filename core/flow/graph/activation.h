@@ -17,7 +17,7 @@ struct activation {
     uint64_t frame_address;
 
     bool has_sought_caller;
-    struct activation *caller;
+    struct activation *caller, *forwarder; // the first called the second, if there is one, which jumped here
     struct escapes *escapes;
     struct node_terms *terms; // for each node
     int steps_left;           // bounds all the work in it
@@ -25,7 +25,7 @@ struct activation {
 
 // NULL if its code cannot be had.
 struct activation *activation_at(struct examination *examination, size_t depth);
-// A call of the function at `entry` that is not on the stack, of which no register is known. NULL without its DWARF.
+// A call of the function at `entry` that is not on the stack, of which no register is known.
 struct activation *activation_imagined(struct examination *examination, uint64_t entry);
 // The address in the stack or frame pointer, before a node.
 MUST_CHECK bool activation_frame_register(const struct activation *activation, size_t node, int number,

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/debuginfo/formula.h"
+#include "core/flow/slice/joins.h"
 #include "core/flow/slice/lift.h"
 #include "core/runtime/cxx/coroutine.h"
 #include "core/value/layout.h"
@@ -91,6 +92,16 @@ static enum standing value_standing(struct scope *scope, const struct binding *b
     return STANDING_HELD;
 }
 
+static struct term *term_on_way(struct activation *activation, const struct taken_way *way, struct term *term)
+{
+    if (!way || !term)
+        return term;
+    term = term_on_way(activation, way->later, term);
+    const struct term *source = term_whole_source(activation, term);
+    return source->sort == TERM_JOIN && source->node == way->join ? term_after(activation, way->from, source->cell)
+                                                                  : term;
+}
+
 static void binding_add(struct scope *scope, const struct variable *variable, const struct formula *formula,
                         size_t node, struct bindings *bindings)
 {
@@ -109,7 +120,32 @@ static void binding_add(struct scope *scope, const struct variable *variable, co
         binding.value = term;
         binding.standing = value_standing(scope, &binding, formula, node);
     }
+    binding.value = term_on_way(activation, scope->way, binding.value);
     VECTOR_PUSH(activation->arena, bindings, binding);
+}
+
+static void variable_bindings_add(struct scope *scope, const struct variable *variable, size_t node,
+                                  struct bindings *bindings)
+{
+    const struct graph *graph = scope->activation->graph;
+    struct formulas formulas = variable_formulas(scope->activation->arena, variable, graph->function,
+                                                 graph->code.items[node].address - graph->image->bias);
+    FOR_EACH (formula, &formulas)
+        binding_add(scope, variable, formula, node, bindings);
+}
+
+// DWARF knows nothing of the moment between two parts of an instruction.
+static size_t first_part(const struct graph *graph, size_t node)
+{
+    return node < graph->root ? (size_t)(instruction_first_part(&graph->code.items[node]) - graph->code.items) : node;
+}
+
+struct term *scope_variable_value(struct scope *scope, const struct variable *variable, size_t node)
+{
+    struct bindings bindings = {0};
+    variable_bindings_add(scope, variable, first_part(scope->activation->graph, node), &bindings);
+    bool is_whole = bindings.count == 1 && bindings.items->piece_size == layout_size(variable_declared_type(variable));
+    return is_whole && bindings.items->standing != STANDING_DOUBTFUL ? bindings.items->value : NULL;
 }
 
 // The compiler's own names cannot be written in the source, except for what stands for `this`.
@@ -128,23 +164,15 @@ const struct bindings *scope_bindings(struct scope *scope, size_t node)
 {
     struct activation *activation = scope->activation;
     const struct graph *graph = activation->graph;
-    // DWARF knows nothing of the moment between two parts of an instruction.
-    if (node < graph->root)
-        node = (size_t)(instruction_first_part(&graph->code.items[node]) - graph->code.items);
+    node = first_part(graph, scope->way ? scope->node : node);
     struct bindings *bindings = *table_slot(activation->arena, &scope->bindings_by_node, node + 1);
     if (bindings)
         return bindings;
     bindings = ARENA_NEW(activation->arena, struct bindings);
     const struct variables *variables = place_variables(scope->place);
-    for (size_t i = 0; i < variables->count && i < VARIABLES_MAX && node < graph->root; i++) {
-        const struct variable *variable = &variables->items[i];
-        if (!variable_can_be_named(scope->place, variable))
-            continue;
-        struct formulas formulas = variable_formulas(activation->arena, variable, graph->function,
-                                                     graph->code.items[node].address - graph->image->bias);
-        FOR_EACH (formula, &formulas)
-            binding_add(scope, variable, formula, node, bindings);
-    }
+    for (size_t i = 0; i < variables->count && i < VARIABLES_MAX && node < graph->root; i++)
+        if (variable_can_be_named(scope->place, &variables->items[i]))
+            variable_bindings_add(scope, &variables->items[i], node, bindings);
     return *table_slot(activation->arena, &scope->bindings_by_node, node + 1) = bindings;
 }
 
@@ -177,10 +205,12 @@ bool scope_loads_variable(struct scope *scope, const struct term *term)
     return false;
 }
 
-static struct term *copied_from(struct scope *scope, const struct term *term)
+static struct term *copied_from(struct scope *scope, struct term *term)
 {
     if (term->size != WORD_SIZE || scope_loads_variable(scope, term))
         return NULL;
+    if (term->sort == TERM_JOIN)
+        return join_sole_source(scope->activation, term);
     struct term *earlier = term->sort == TERM_COPY ? term->parts[0] : term_stored(scope->activation, term);
     return earlier && (earlier->sort != TERM_UNKNOWN || term->sort == TERM_COPY) ? earlier : NULL;
 }

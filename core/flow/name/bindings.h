@@ -3,11 +3,18 @@
 
 #include "core/flow/name/path.h"
 
+// The way by which a join is taken to have been reached.
+struct taken_way {
+    size_t join, from;
+    const struct taken_way *later; // NULL for the join that is nearest to the scope's instruction
+};
+
 // The user's view of an activation: one function or inlined call, at one instruction.
 struct scope {
     struct activation *activation;
     const struct place *place;
     size_t node;
+    const struct taken_way *way; // if there is one, each variable has the value that it got on that
     struct table bindings_by_node;
     int depth, paths_left; // bound the search for names
 };
@@ -25,6 +32,8 @@ struct bindings VECTOR_OF(struct binding);
 
 struct scope scope_open(struct activation *activation, const struct place *place, size_t node);
 const struct bindings *scope_bindings(struct scope *scope, size_t node);
+// The value of any variable at a node, even one that the source cannot name. NULL unless it is known whole.
+struct term *scope_variable_value(struct scope *scope, const struct variable *variable, size_t node);
 // Whether the variable has provably been given another value between `node` and the scope's own instruction.
 bool binding_has_changed(struct scope *scope, const struct binding *binding, size_t node);
 // Whether the term reads a variable that has a fixed slot. The source then names that, and not what was stored in it.

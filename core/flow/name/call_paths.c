@@ -15,7 +15,9 @@ struct callee callee_of(struct activation *activation, size_t node)
     struct callee callee = {.entry = destination.address};
     if (image && image->module->dwarf)
         callee.function = module_function_place(image->module, destination.address - image->bias);
-    if (destination.symbol)
+    if (text_equal(destination.symbol, "__dynamic_cast"))
+        callee.name = "dynamic_cast";
+    else if (destination.symbol)
         callee.name = name_as_called(activation->arena, destination.symbol);
     return callee;
 }

@@ -3,11 +3,12 @@
 #include "core/base/text.h"
 #include "core/flow/name/holders.h"
 #include "core/flow/name/naming.h"
+#include "core/flow/name/shared_paths.h"
 #include "core/flow/slice/joins.h"
 #include "core/flow/slice/lift.h"
 #include "core/value/layout.h"
 
-enum { ALIASES_MAX = 64, SHARED_WAYS_MAX = 4 };
+enum { ALIASES_MAX = 64 };
 
 static struct arena *arena_of(const struct statement *statement)
 {
@@ -37,19 +38,12 @@ static bool memory_disagrees(const struct statement *statement, const struct pat
            held != number_truncate(link->value, size);
 }
 
-static bool memory_holds(const struct statement *statement, const struct path *path, uint64_t value)
-{
-    uint64_t address, held;
-    return path->address && !path_root(path)->has_changed && linear_value(statement->scope, path->address, &address) &&
-           target_read(statement->scope->activation->examination->target, address, &held, sizeof held) && held == value;
-}
-
 // The same variable, if it lies in memory and has been stepped on by one element, as in *p++. Else NULL.
 static const struct path *stepped_in_memory(const struct statement *statement, const struct path *path, uint64_t value)
 {
     uint64_t size = type_sort(path->type) == TYPE_POINTER ? layout_size(type_target(path->type)) : 0;
     if (path->step != STEP_VARIABLE || !size ||
-        (!memory_holds(statement, path, value + size) && !memory_holds(statement, path, value - size)))
+        (!path_holds(statement->scope, path, value + size) && !path_holds(statement->scope, path, value - size)))
         return NULL;
     struct path stepped = *path;
     stepped.has_changed = true;
@@ -67,6 +61,7 @@ static struct paths further_holders(const struct statement *statement, const str
     if (link->valid_at == scope->node) {
         late_variables_add(scope, link->term, &holders);
         stepped_variables_add(scope, link->term, &holders);
+        late_stores_add(scope, link->term, &holders);
     }
     FOR_EACH (path, known) {
         const struct path *stepped = stepped_in_memory(statement, *path, link->value);
@@ -76,7 +71,8 @@ static struct paths further_holders(const struct statement *statement, const str
     // Behind a join, another way may be the one that reads the place.
     stored_copies_add(scope, link->term, link->valid_at, link->valid_at == scope->node, &copies);
     FOR_EACH (copy, &copies)
-        if (memory_holds(statement, *copy, link->value) && (!path_is_local(*copy) || (*copy)->step != STEP_VARIABLE))
+        if (path_holds(statement->scope, *copy, link->value) &&
+            (!path_is_local(*copy) || (*copy)->step != STEP_VARIABLE))
             VECTOR_PUSH(arena_of(statement), &holders, *copy);
     return holders;
 }
@@ -149,47 +145,21 @@ static void link_candidates_add(const struct statement *statement, const struct 
     }
 }
 
-static bool paths_have_text(struct arena *arena, const struct paths *paths, const char *text)
-{
-    FOR_EACH (path, paths)
-        if (text && !path_root(*path)->has_changed && text_equal(path_text(arena, *path), text))
-            return true;
-    return false;
-}
-
-static struct paths way_paths(const struct statement *statement, const struct link *join, const struct alternative *way)
-{
-    struct paths paths = paths_of_value(statement->scope, way->term, join->size), copies = {0};
-    bool is_in_variable = false; // then the statement may have used that on this way
-    FOR_EACH (path, &paths)
-        is_in_variable |= (*path)->step == STEP_VARIABLE && (*path)->standing != STANDING_CONSTANT;
-    if (join->size == WORD_SIZE && !is_in_variable)
-        stored_copies_add(statement->scope, way->term, way->from, false, &copies);
-    FOR_EACH (copy, &copies)
-        if (memory_holds(statement, *copy, join->value))
-            VECTOR_PUSH(arena_of(statement), &paths, *copy);
-    return paths;
-}
-
-// An optimiser repeats a load on each of the ways that meet, or drops it on one that has just stored the value.
 static void shared_candidates_add(const struct statement *statement, const struct chain *chain, const struct link *join,
                                   struct candidates *candidates)
 {
-    struct alternatives ways = alternatives_for(join->activation, join->term, join->valid_at, join->value, join->size);
-    if (ways.count == 1) // it may have brought a mere constant
-        ways = ways_into(join->activation, join->term, join->valid_at);
-    if (ways.count < 2 || ways.count > SHARED_WAYS_MAX)
-        return;
-    struct paths paths[SHARED_WAYS_MAX];
-    for (size_t i = 0; i < ways.count; i++)
-        paths[i] = way_paths(statement, join, &ways.items[i]);
-    FOR_EACH (path, &paths[0]) {
-        bool is_shared = (*path)->step == STEP_MEMBER && type_fits(*path, chain);
-        for (size_t i = 0; i < ways.count; i++)
-            is_shared &= paths_have_text(arena_of(statement), &paths[i], path_text(arena_of(statement), *path));
-        if (is_shared)
+    struct paths shared = join_shared_paths(statement->scope, join);
+    FOR_EACH (path, &shared)
+        if (type_fits(*path, chain))
             VECTOR_PUSH(arena_of(statement), candidates, {.path = *path, .term = join->term, .value = join->value});
-    }
+}
+
+// Behind a join, an instruction of a loop may stand for an earlier round than the one that the variables are in.
+static bool is_of_earlier_round(const struct link *link)
+{
+    const struct graph *graph = link->activation->graph;
+    return graph_dominates(graph, link->term->node, link->activation->node) &&
+           !graph_dominates(graph, link->term->node, link->valid_at);
 }
 
 static bool has_plain_candidate(const struct candidates *candidates)
@@ -207,6 +177,8 @@ struct candidates chain_candidates(const struct statement *statement, const stru
     FOR_EACH (link, &chain->links) {
         if (link->activation != statement->scope->activation)
             continue;
+        if (is_of_earlier_round(link))
+            break;
         enum term_sort before = first ? link[-1].term->sort : TERM_SUM;
         first = first ? first : link;
         if (before != TERM_COPY && before != TERM_LOAD) // names are sought behind copies anyway

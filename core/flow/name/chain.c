@@ -4,7 +4,7 @@
 #include "core/flow/slice/escapes.h"
 #include "core/flow/slice/joins.h"
 
-enum { LINKS_MAX = 400, PART_DEPTH_MAX = 8 };
+enum { LINKS_MAX = 400, PART_DEPTH_MAX = 8, JOINED_WAYS_MAX = 4 };
 #define OFFSET_MAX (1ULL << 36)
 
 static struct valuation valuation_at(const struct link *link, bool trusts_memory)
@@ -35,6 +35,15 @@ static enum nature declared_nature(struct activation *activation, struct term *t
     return NATURE_UNKNOWN;
 }
 
+static enum nature joined_nature(struct activation *activation, struct term *join, size_t node)
+{
+    const struct node_list *ways = &activation->graph->nodes[join->node].predecessors;
+    enum nature nature = NATURE_UNKNOWN;
+    for (size_t i = 0; i < ways->count && i < JOINED_WAYS_MAX && nature == NATURE_UNKNOWN; i++)
+        nature = declared_nature(activation, term_after(activation, ways->items[i], join->cell), node);
+    return nature;
+}
+
 static enum nature nature_of(struct activation *activation, struct term *term, size_t node, int depth)
 {
     enum nature nature = declared_nature(activation, term, node);
@@ -42,6 +51,8 @@ static enum nature nature_of(struct activation *activation, struct term *term, s
         return nature;
     if (term->size < WORD_SIZE)
         return NATURE_NUMBER;
+    if (term->sort == TERM_JOIN)
+        return joined_nature(activation, term, node);
     if (term->sort != TERM_SUM)
         return NATURE_UNKNOWN;
     nature = NATURE_NUMBER;
@@ -144,12 +155,12 @@ static bool join_pass(const struct chain *chain, struct link *link)
 
 static bool entry_pass(struct link *link)
 {
-    struct activation *caller = activation_caller(link->activation);
-    if (!caller)
+    struct argument argument = entry_argument(link->activation, link->term);
+    if (!argument.term)
         return false;
-    link->term = term_before(caller, caller->node, link->term->cell);
-    link->activation = caller;
-    link->valid_at = caller->node;
+    link->term = argument.term;
+    link->activation = argument.caller;
+    link->valid_at = argument.caller->node;
     return true;
 }
 

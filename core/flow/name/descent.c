@@ -50,6 +50,13 @@ static void element_descend(const struct descent *descent, const struct path *ow
     descend_into(descent, path_extend(arena_of(descent), owner, step), offset);
 }
 
+// Such a struct is often allocated longer than it is declared.
+static bool ends_in_array(const struct type *type)
+{
+    const struct members *members = type_members(type);
+    return members->count && type_sort(members->items[members->count - 1].type) == TYPE_ARRAY;
+}
+
 void descend_through(const struct descent *descent, const struct path *pointer, struct linear offset)
 {
     const struct type *target = type_target(pointer->type);
@@ -60,6 +67,9 @@ void descend_through(const struct descent *descent, const struct path *pointer, 
         descend_into(descent, path_extend(arena_of(descent), pointer, (struct path){STEP_FOLLOW, .type = target}),
                      offset);
     } else if (type_sort(pointer->type) == TYPE_POINTER && target) {
+        if (pointer->step != STEP_FIRST && offset.constant >= (int64_t)layout_size(target) && ends_in_array(target))
+            descend_into(descent, path_extend(arena_of(descent), pointer, (struct path){STEP_FOLLOW, .type = target}),
+                         offset);
         element_descend(descent, pointer, target, offset, pointer->step == STEP_FIRST);
     }
 }

@@ -4,7 +4,7 @@
 #include "core/flow/slice/lift.h"
 #include "core/value/layout.h"
 
-enum { LOOK_AHEAD_MAX = 12, LOOK_BACK_MAX = 96 };
+enum { LOOK_AHEAD_MAX = 24, LOOK_BACK_MAX = 96 };
 
 static bool is_whole_pointer(const struct binding *binding)
 {
@@ -69,20 +69,39 @@ static bool values_agree(struct activation *activation, struct term *left, struc
     return are_constants ? first->number == second->number : terms_agree(activation, left, right, WORD_SIZE);
 }
 
+static void store_paths_add(struct scope *scope, struct term *term, size_t node, struct paths *found)
+{
+    struct activation *activation = scope->activation;
+    const struct instruction *at = activation_instruction(activation, node);
+    const struct operand *to = at->operands;
+    if (at->operation != OPERATION_MOVE || to->type != OPERAND_MEMORY || to->size != WORD_SIZE ||
+        !values_agree(activation, operand_lift(activation, node, to + 1), term))
+        return;
+    struct linear address = scope_linear(scope, operand_address_lift(activation, node, to));
+    paths_at_address(&(struct descent){.scope = scope, .address = &address, .size = WORD_SIZE, .found = found}, node);
+}
+
+void late_stores_add(struct scope *scope, struct term *term, struct paths *found)
+{
+    struct activation *activation = scope->activation;
+    const struct graph *graph = activation->graph;
+    for (size_t node = scope->node; node + 1 < graph->root && node < scope->node + LOOK_AHEAD_MAX; node++) {
+        if (instruction_ends_stretch(&graph->code.items[node]) || graph->nodes[node + 1].predecessors.count != 1)
+            return;
+        const struct place *place = place_in_call(activation, node + 1, scope->place);
+        if (place && !place->is_line_guessed && place->line < scope->place->line && place->line > place->function_line)
+            store_paths_add(scope, term, node + 1, found);
+    }
+}
+
 void stored_copies_add(struct scope *scope, struct term *term, size_t node, bool may_pass_calls, struct paths *found)
 {
     struct activation *activation = scope->activation;
     const struct graph *graph = activation->graph;
     for (int i = 0; i < LOOK_BACK_MAX && node != graph->root; i++, node = graph->nodes[node].dominator) {
-        const struct instruction *at = activation_instruction(activation, node);
-        const struct operand *to = at->operands;
-        if (at->operation == OPERATION_CALL && !may_pass_calls)
+        if (activation_instruction(activation, node)->operation == OPERATION_CALL && !may_pass_calls)
             return;
-        if (node == scope->node || at->operation != OPERATION_MOVE || to->type != OPERAND_MEMORY ||
-            to->size != WORD_SIZE || !values_agree(activation, operand_lift(activation, node, to + 1), term))
-            continue;
-        struct linear address = scope_linear(scope, operand_address_lift(activation, node, to));
-        paths_at_address(&(struct descent){.scope = scope, .address = &address, .size = WORD_SIZE, .found = found},
-                         node);
+        if (node != scope->node)
+            store_paths_add(scope, term, node, found);
     }
 }

@@ -6,6 +6,8 @@
 
 // Variables that DWARF does not place until just after the scope's instruction, and then with this value.
 void late_variables_add(struct scope *scope, struct term *term, struct paths *found);
+// Where an earlier statement stores it, if a scheduler has put that store just after the scope's instruction.
+void late_stores_add(struct scope *scope, struct term *term, struct paths *found);
 // Pointers that have been stepped on from it by one element, as in *p++.
 void stepped_variables_add(struct scope *scope, struct term *term, struct paths *found);
 // Where it was stored on every way to the node. It may have been overwritten there since. After a call, a compiler

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/flow/name/call_paths.h"
+#include "core/flow/name/cursors.h"
 #include "core/flow/name/globals.h"
 #include "core/flow/slice/term_value.h"
 #include "core/value/layout.h"
@@ -48,7 +49,11 @@ void load_paths_add(struct scope *scope, struct term *load, struct paths *found)
 {
     struct linear address = scope_linear(scope, load->parts[0]);
     struct descent descent = {.scope = scope, .address = &address, .size = load->size, .found = found};
+    size_t known = found->count;
     paths_at_address(&descent, load->node);
+    if (found->count == known && graph_dominates(scope->activation->graph, load->node, scope->node) &&
+        cursors_replace(scope, &address))
+        paths_at_address(&descent, load->node);
 }
 
 struct paths paths_of_value(struct scope *scope, struct term *term, unsigned size)
@@ -155,6 +160,13 @@ bool linear_value(struct scope *scope, const struct linear *linear, uint64_t *va
         *value += part * (uint64_t)linear->addends[i].scale;
     }
     return true;
+}
+
+bool path_holds(struct scope *scope, const struct path *path, uint64_t value)
+{
+    uint64_t address, held;
+    return path->address && !path_root(path)->has_changed && linear_value(scope, path->address, &address) &&
+           target_read(scope->activation->examination->target, address, &held, sizeof held) && held == value;
 }
 
 static const char *number_name(struct scope *scope, struct term *term, unsigned size)

@@ -14,3 +14,5 @@ void paths_at_address(const struct descent *descent, size_t node);
 const char *index_text(struct scope *scope, const struct linear *index);
 // Trusting memory. Fails unless the scope is at the activation's own instruction.
 MUST_CHECK bool linear_value(struct scope *scope, const struct linear *linear, uint64_t *value);
+// Whether its memory has that word now.
+bool path_holds(struct scope *scope, const struct path *path, uint64_t value);

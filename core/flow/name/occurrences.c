@@ -201,15 +201,28 @@ static size_t qualifiers_start(const struct tokens *tokens, size_t start, const 
     return start;
 }
 
+// Past a "<...>" that starts at the index, if one does.
+static size_t template_arguments_end(const struct tokens *tokens, size_t start)
+{
+    int depth = 0;
+    for (size_t at = start; at < tokens->count && !token_is(tokens, at, "; ( ) && ||"); at++) {
+        depth += token_is(tokens, at, "<") - token_is(tokens, at, ">");
+        if (depth <= 0)
+            return at == start ? start : at + 1;
+    }
+    return start;
+}
+
 static void call_match(const struct search *search, const struct path *call, size_t name, struct occurrences *into)
 {
-    size_t closing = token_is(search->tokens, name + 1, "(") ? token_partner(search->tokens, name + 1) : SIZE_MAX;
+    size_t opening = template_arguments_end(search->tokens, name + 1);
+    size_t closing = token_is(search->tokens, opening, "(") ? token_partner(search->tokens, opening) : SIZE_MAX;
     if (closing == SIZE_MAX)
         return;
     struct token_range whole = {qualifiers_start(search->tokens, name, ". -> ::"), closing + 1};
     // Compilers put a call at its start, its name or its bracket.
     bool is_placed =
-        range_holds_place(search->tokens, (struct token_range){whole.start, name + 2}, call->line, call->column);
+        range_holds_place(search->tokens, (struct token_range){whole.start, opening + 1}, call->line, call->column);
     occurrence_add(search, (struct occurrence){.whole = whole, .has_unsure_index = !is_placed}, into);
 }
 

@@ -141,6 +141,21 @@ static bool is_made_elsewhere(const struct statement *statement, const struct ca
     return !place || place->line < tokens->items[0].line || place->line > tokens->items[tokens->count - 1].line;
 }
 
+// Whether the statement spells a pointer that DWARF has lost, and that may be the one that was used.
+static bool spells_lost_pointer(const struct statement *statement)
+{
+    struct scope *scope = statement->scope;
+    const struct tokens *tokens = &statement->tokens;
+    for (size_t i = 0; i < tokens->count; i++) {
+        bool may_be_variable = token_is_word(tokens, i) && !token_is(tokens, i - 1, ". ->");
+        const struct variable *variable = may_be_variable ? place_variable(scope->place, tokens->items[i].text) : NULL;
+        enum type_sort sort = variable ? type_sort(variable_declared_type(variable)) : TYPE_NONE;
+        if ((sort == TYPE_POINTER || sort == TYPE_REFERENCE) && !scope_variable_value(scope, variable, scope->node))
+            return true;
+    }
+    return false;
+}
+
 // Behind a macro or an inlined accessor, or without the source.
 static bool may_go_unspelled(const struct statement *statement, const struct candidate *candidate)
 {
@@ -154,7 +169,9 @@ static bool may_go_unspelled(const struct statement *statement, const struct can
         return false;
     if (path_is_this(root) || tokens_have(&statement->tokens, root->name))
         return true;
-    return root->standing == STANDING_FIRM && !is_made_elsewhere(statement, candidate);
+    if (root->standing == STANDING_HELD)
+        return root == candidate->path && !spells_lost_pointer(statement);
+    return !is_made_elsewhere(statement, candidate);
 }
 
 // A union's members, for one, can be told apart only if the access fits the type of just one.
@@ -166,9 +183,12 @@ static bool has_rival(const struct statement *statement, const struct candidates
             continue;
         const struct path *root = path_root(candidate->path);
         const char *text = path_text(arena_of(statement), candidate->path);
-        if (root->variable && root->variable == path_root(name->path)->variable && candidate->value == name->value &&
-            text && !text_equal(text, name->text) && candidate->path->step == name->path->step &&
-            candidate->path->step == STEP_MEMBER)
+        // Two views of a union may lead to members that are alike.
+        bool is_alike =
+            text_equal(candidate->path->name, name->path->name) && candidate->path->type == name->path->type;
+        if (!is_alike && root->variable && root->variable == path_root(name->path)->variable &&
+            candidate->value == name->value && text && !text_equal(text, name->text) &&
+            candidate->path->step == name->path->step && candidate->path->step == STEP_MEMBER)
             return true;
     }
     return false;

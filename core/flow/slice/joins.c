@@ -2,7 +2,7 @@
 
 #include "core/flow/slice/lift.h"
 
-enum { GUARDS_MAX = 16, FLAG_DISTANCE_MAX = 16, WAYS_MAX = 64, NESTED_JOINS_MAX = 4 };
+enum { GUARDS_MAX = 16, FLAG_DISTANCE_MAX = 16, WAYS_MAX = 64, NESTED_JOINS_MAX = 4, LINKED_JOINS_MAX = 12 };
 
 // The comparison whose flags reach the node, or NO_NODE.
 static size_t comparison_before(const struct graph *graph, size_t node)
@@ -162,6 +162,40 @@ struct alternatives alternatives_for(struct activation *activation, struct term 
             VECTOR_PUSH(activation->arena, &possible, *way);
     }
     return possible;
+}
+
+struct sole_search {
+    const struct term *joins[LINKED_JOINS_MAX];
+    size_t join_count;
+    struct term *source;
+};
+
+static bool brings_sole_source(struct activation *activation, struct term *term, struct sole_search *search)
+{
+    term = term_whole_source(activation, term);
+    if (term->sort != TERM_JOIN || term->size != WORD_SIZE) {
+        search->source = search->source ? search->source : term;
+        return term == search->source;
+    }
+    for (size_t i = 0; i < search->join_count; i++)
+        if (search->joins[i] == term)
+            return true;
+    if (search->join_count == LINKED_JOINS_MAX)
+        return false;
+    search->joins[search->join_count++] = term;
+    FOR_EACH (way, &activation->graph->nodes[term->node].predecessors)
+        if (!brings_sole_source(activation, term_after(activation, *way, term->cell), search))
+            return false;
+    return true;
+}
+
+struct term *join_sole_source(struct activation *activation, struct term *join)
+{
+    struct sole_search search = {0};
+    if (!join->has_sought_sole_source && brings_sole_source(activation, join, &search))
+        join->sole_source = search.source;
+    join->has_sought_sole_source = true;
+    return join->sole_source;
 }
 
 bool term_may_be(struct activation *activation, struct term *term, size_t node, uint64_t value)

@@ -30,5 +30,7 @@ struct alternatives ways_into(struct activation *activation, struct term *join, 
 // Ways that bring the same value are one.
 struct alternatives alternatives_for(struct activation *activation, struct term *join, size_t valid_at, uint64_t value,
                                      unsigned size);
+// The one value that all its ways bring, as where some have read it again from the frame. Else NULL.
+struct term *join_sole_source(struct activation *activation, struct term *join);
 // Whether the branches before a node allow a word to have the value there.
 bool term_may_be(struct activation *activation, struct term *term, size_t node, uint64_t value);

@@ -33,7 +33,9 @@ struct term {
     uint64_t number;
     struct term *parts[2];
     uint64_t scales[2];
-    struct term *extension; // the last that an operand made of it, so that the next one gets the same
+    struct term *extension;   // the last that an operand made of it, so that the next one gets the same
+    struct term *sole_source; // of a join
+    bool has_sought_sole_source;
 };
 
 struct cell cell_of_register(int number);

@@ -57,12 +57,12 @@ static bool entry_value(const struct valuation *valuation, struct term *entry, u
 {
     if (stored_argument_value(valuation->activation, entry, size, value))
         return true;
-    struct activation *caller = activation_caller(valuation->activation);
-    if (!caller)
+    struct argument argument = entry_argument(valuation->activation, entry);
+    if (!argument.term)
         return false;
     struct valuation outer = {
-        .activation = caller, .valid_at = caller->node, .trusts_memory = valuation->trusts_memory};
-    return term_value(&outer, term_before(caller, caller->node, entry->cell), size, value);
+        .activation = argument.caller, .valid_at = argument.caller->node, .trusts_memory = valuation->trusts_memory};
+    return term_value(&outer, argument.term, size, value);
 }
 
 static bool sum_value(const struct valuation *valuation, const struct term *sum, unsigned size, uint64_t *value)
@@ -179,24 +179,57 @@ uint64_t activation_call_target(struct activation *caller)
     return term_present_value(caller, through, WORD_SIZE, &target) ? target : 0;
 }
 
-static struct activation *caller_find(struct activation *activation)
+// A function whose one tail call leads to the activation's, as many of libc's entry points do. It is at that jump.
+static struct activation *forwarder_find(struct activation *activation, uint64_t entry)
+{
+    struct activation *forwarder = entry ? activation_imagined(activation->examination, entry) : NULL;
+    if (!activation_is_traceable(forwarder))
+        return NULL;
+    size_t jumps = 0;
+    for (size_t node = 0; node < forwarder->graph->root; node++) {
+        if (forwarder->graph->nodes[node].is_reached && graph_is_tail_call(forwarder->graph, node)) {
+            forwarder->node = node;
+            jumps++;
+        }
+    }
+    const struct instruction *jump = activation_instruction(forwarder, forwarder->node);
+    bool leads_here = code_destination(activation->examination->space, jump).address == activation->graph->entry;
+    return jumps == 1 && leads_here ? forwarder : NULL;
+}
+
+static void caller_find(struct activation *activation)
 {
     const struct stack_frames *frames = &activation->examination->stack.frames;
-    if (activation->depth + 1 >= frames->count)
-        return NULL;
+    if (activation->has_sought_caller || activation->depth + 1 >= frames->count)
+        return;
+    activation->has_sought_caller = true;
     const struct stack_frame *inner = &frames->items[activation->depth], *outer = inner + 1;
     bool is_next = outer->is_tail_call || (!outer->is_exact && outer->position == inner->position + 1);
     struct activation *caller = is_next ? activation_at(activation->examination, activation->depth + 1) : NULL;
-    if (!activation_is_traceable(caller) || activation_call_target(caller) != activation->graph->entry)
-        return NULL;
-    return may_jump_to(activation->graph, activation->graph->entry, 0, &(int){TAIL_CALLS_MAX}) ? NULL : caller;
+    if (!activation_is_traceable(caller))
+        return;
+    uint64_t called = activation_call_target(caller);
+    struct activation *forwarder = called == activation->graph->entry ? NULL : forwarder_find(activation, called);
+    if ((called != activation->graph->entry && !forwarder) ||
+        may_jump_to(activation->graph, activation->graph->entry, 0, &(int){TAIL_CALLS_MAX}))
+        return;
+    activation->caller = caller;
+    activation->forwarder = forwarder;
 }
 
 struct activation *activation_caller(struct activation *activation)
 {
-    if (!activation->has_sought_caller) {
-        activation->has_sought_caller = true;
-        activation->caller = caller_find(activation);
-    }
-    return activation->caller;
+    caller_find(activation);
+    return activation->forwarder ? NULL : activation->caller;
+}
+
+struct argument entry_argument(struct activation *activation, const struct term *entry)
+{
+    caller_find(activation);
+    struct activation *caller = activation->caller, *forwarder = activation->forwarder;
+    if (forwarder && !cell_is_slot(entry->cell))
+        entry = term_whole_source(forwarder, term_before(forwarder, forwarder->node, entry->cell));
+    if (!caller || entry->sort != TERM_ENTRY || (forwarder && cell_is_slot(entry->cell)))
+        return (struct argument){0};
+    return (struct argument){caller, term_before(caller, caller->node, entry->cell)};
 }

@@ -22,5 +22,12 @@ MUST_CHECK bool term_present_value(struct activation *activation, struct term *t
 
 // The frame that called it, if its call provably led there, so that its arguments are this one's. Else NULL.
 struct activation *activation_caller(struct activation *activation);
+// What a caller had, of the value that an activation was entered with. It has no term if that is not known.
+struct argument {
+    struct activation *caller;
+    struct term *term;
+};
+
+struct argument entry_argument(struct activation *activation, const struct term *entry);
 // Where the call that it is in has led, trusting memory. 0 if that is not known.
 uint64_t activation_call_target(struct activation *caller);

@@ -6,29 +6,12 @@
 #include "core/observe/blame/call_arguments.h"
 #include "core/observe/blame/dead_object.h"
 #include "core/observe/blame/elements.h"
+#include "core/observe/blame/outer_name.h"
 #include "core/observe/blame/trail.h"
 #include "core/observe/blame/word.h"
 #include "core/runtime/glibc/calls.h"
 
-#include <string.h>
-
 enum { SMALL_NUMBER_MAX = 1 << 24, SMALL_RESULT_MAX = 1 << 16, MAPPING_BYTES_MAX = 1 << 24 };
-
-static void name_report(const struct frame_statement *culprit, const struct name *name)
-{
-    struct report *report = culprit->site.examination->report;
-    bool is_script_syntax = name->text && culprit->site.frame->syntax;
-    report->expression = report->seen.value.name =
-        is_script_syntax ? text_replace(report->arena, name->text, "->", ".") : name->text;
-    if (!name->is_spelled || !report->source)
-        return;
-    const struct token *first = &culprit->statement.tokens.items[name->range.start];
-    const struct token *last = &culprit->statement.tokens.items[name->range.end - 1];
-    if (first->line != report->culprit->line || last->line != first->line)
-        return;
-    report->source->mark_column = first->column;
-    report->source->mark_length = last->column + (int)strlen(last->text) - first->column;
-}
 
 // The code has extended 32 bits to a pointer, and they are the low half of an address that is in use.
 // A small number or a large mapping would match by chance. What a call has returned is seldom a mere number.
@@ -106,8 +89,30 @@ static void source_record(struct examination *examination, const struct chain *c
     examination->is_source_pointed_to =
         end->term->sort == TERM_LOAD &&
         is_pointed_to(end->activation, end->term->parts[0], &examination->source_offset);
-    if (end->term->sort == TERM_RESULT && !chain->is_cut)
-        examination->report->seen.value.producer = callee_of(end->activation, end->term->node).name;
+    if (end->term->sort != TERM_RESULT || chain->is_cut)
+        return;
+    struct seen_value *value = &examination->report->seen.value;
+    struct callee producer = callee_of(end->activation, end->term->node);
+    value->producer = producer.name;
+    value->has_producer_given_zero = !end->value && end->size == WORD_SIZE;
+    value->does_producer_give_pointer =
+        producer.function && type_sort(place_result_type(producer.function)) == TYPE_POINTER;
+}
+
+// Fortran passes each argument by its address, and one that is left out as NULL.
+static struct name absent_argument_name(const struct frame_statement *culprit, const struct chain *chain)
+{
+    FOR_EACH (link, &chain->links) {
+        if (link->activation != culprit->site.activation || link->value || link->size != WORD_SIZE)
+            continue;
+        struct scope *scope = culprit->statement.scope;
+        const struct bindings *bindings = scope_bindings(scope, scope->node);
+        FOR_EACH (binding, bindings)
+            if (binding->variable->is_argument && binding->address && binding->address->sort != TERM_CONSTANT &&
+                terms_agree(link->activation, binding->address, link->term, WORD_SIZE))
+                return (struct name){.text = binding->variable->name};
+    }
+    return (struct name){0};
 }
 
 static void chain_explain(const struct frame_statement *culprit, struct chain *chain)
@@ -115,7 +120,7 @@ static void chain_explain(const struct frame_statement *culprit, struct chain *c
     struct examination *examination = culprit->site.examination;
     struct seen_value *value = &examination->report->seen.value;
     struct seen_fault *fault = &examination->report->seen.fault;
-    struct name name = missing_element_find(culprit, chain);
+    struct name name = missing_element_find(culprit, chain, value);
     if (name.text || dead_object_find(culprit, chain, &name)) {
         name_report(culprit, &name);
         return;
@@ -127,11 +132,19 @@ static void chain_explain(const struct frame_statement *culprit, struct chain *c
         return;
     name_report(culprit, &name);
     value->flaw = flaw_of(examination, chain, &name);
+    struct name absent = name.text || !chain->is_pointer || culprit->site.place->language != LANGUAGE_OTHER
+                             ? (struct name){0}
+                             : absent_argument_name(culprit, chain);
+    if (absent.text) {
+        name_report(culprit, &absent);
+        value->flaw = FLAW_ABSENT;
+    }
     value->value = name.text ? name.value : chain_link_in(chain, culprit->site.activation)->value;
     if (name.text && chain->is_pointer && fault->access != ACCESS_JUMP && value->flaw != FLAW_NUMBER) {
         fault->has_pointer = true;
         fault->pointer = name.value;
     }
+    outer_name_find(culprit, chain, &name);
     trail_build(culprit, chain, &name);
     word_from_chain(culprit, chain, &name);
 }

@@ -14,18 +14,18 @@
 struct search {
     const struct statement *statement;
     struct arena *arena;
-    struct target *target;
     struct seen_value *bad;
     bool has_left_memory; // the sum left the memory of a sound pointer
 };
 
-static bool standard_count(const struct search *search, struct value value, uint64_t *count)
+bool sequence_count(struct examination *examination, struct value value, uint64_t *count)
 {
     struct contents contents;
-    if (!printer_read(search->arena, search->target, &value, 1, &contents) || contents.verdict != CONTENTS_SOUND)
+    if (!printer_read(examination->arena, examination->target, &value, 1, &contents) ||
+        contents.verdict != CONTENTS_SOUND)
         return false;
     if (contents.shape == SHAPE_WRAPPER && contents.children.count)
-        return standard_count(search, contents.children.items[0], count);
+        return sequence_count(examination, contents.children.items[0], count);
     *count = contents.count;
     return !contents.has_more && (contents.shape == SHAPE_SEQUENCE || contents.shape == SHAPE_TEXT);
 }
@@ -43,7 +43,8 @@ static bool container_count(const struct search *search, const struct path *cont
     struct value value;
     if (type_sort(container->type) == TYPE_ARRAY)
         return type_length(container->type, count) && !may_run_on(container);
-    return path_present_value(search->statement, container, &value) && standard_count(search, value, count);
+    return path_present_value(search->statement, container, &value) &&
+           sequence_count(search->statement->site->examination, value, count);
 }
 
 static struct name path_name_choose(const struct search *search, const struct path *path, const struct path *access)
@@ -73,14 +74,11 @@ static bool element_is_missing(const struct search *search, const struct path *e
     return has_index ? index >= count + is_text : !count && !is_text;
 }
 
-static void index_describe(const struct search *search, const struct path *element)
+void index_describe(const struct examination *examination, const char *name, struct seen_value *bad)
 {
-    const struct examination *examination = search->statement->site->examination;
-    struct seen_value *bad = search->bad;
-    const char *name = element->step == STEP_INDEX && element->index && element->index->count ? element->name : NULL;
     bool is_secret = name && number_is_secret(bad->index.value, name_secrecy(name, &examination->settings->secrets));
     bad->is_index_negative = bad->index.value < 0;
-    bad->index.is_known = !is_secret && !examination->report->hides_values;
+    bad->index.is_known &= !is_secret && !examination->report->hides_values;
     bad->count.is_known &= !examination->report->hides_values;
     bool is_mere_number = name && (!is_identifier_byte(*name) || isdigit((unsigned char)*name));
     bad->index_name = is_mere_number && bad->index.is_known ? NULL : name;
@@ -100,7 +98,8 @@ static struct name path_search(const struct search *search, const struct path *p
         // Without the source, an earlier step may have been taken long ago, when the container was larger.
         if (is_sought && (is_last || search->statement->tokens.count) &&
             element_is_missing(search, element, container, is_last)) {
-            index_describe(search, element);
+            bool has_index_name = element->step == STEP_INDEX && element->index && element->index->count;
+            index_describe(search->statement->site->examination, has_index_name ? element->name : NULL, search->bad);
             struct name name = path_name_choose(search, container, is_element ? element : container);
             if (name.text)
                 return name;
@@ -123,12 +122,13 @@ static void container_ends_add(const struct statement *statement, struct term *t
             VECTOR_PUSH(statement->scope->activation->arena, paths, *pointer);
 }
 
-struct name missing_element_find(const struct frame_statement *culprit, const struct chain *chain)
+struct name missing_element_find(const struct frame_statement *culprit, const struct chain *chain,
+                                 struct seen_value *bad)
 {
     struct examination *examination = culprit->site.examination;
     const struct statement *statement = &culprit->statement;
-    struct seen_value *bad = &examination->report->seen.value, found = *bad;
-    struct search search = {statement, examination->arena, examination->target, &found, chain->is_over};
+    struct seen_value found = *bad;
+    struct search search = {statement, examination->arena, &found, chain->is_over};
     struct paths paths = {0};
     if (chain->is_pointer)
         paths = link_objects(statement, chain_link_in(chain, culprit->site.activation));

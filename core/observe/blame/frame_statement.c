@@ -1,5 +1,9 @@
 #include "core/observe/blame/frame_statement.h"
 
+#include "core/base/text.h"
+
+#include <string.h>
+
 struct source_file *frame_source(struct examination *examination, const struct frame *frame, int line)
 {
     struct report *report = examination->report;
@@ -24,4 +28,20 @@ struct frame_statement *frame_statement_open(struct examination *examination, in
     opened->statement = (struct statement){&opened->scope, frame_tokens(examination, site->frame, site->frame->line),
                                            site->frame->line, site->frame->column, site};
     return opened;
+}
+
+void name_report(const struct frame_statement *culprit, const struct name *name)
+{
+    struct report *report = culprit->site.examination->report;
+    bool is_script_syntax = name->text && culprit->site.frame->syntax;
+    report->expression = report->seen.value.name =
+        is_script_syntax ? text_replace(report->arena, name->text, "->", ".") : name->text;
+    if (!name->is_spelled || !report->source)
+        return;
+    const struct token *first = &culprit->statement.tokens.items[name->range.start];
+    const struct token *last = &culprit->statement.tokens.items[name->range.end - 1];
+    if (first->line != report->culprit->line || last->line != first->line)
+        return;
+    report->source->mark_column = first->column;
+    report->source->mark_length = last->column + (int)strlen(last->text) - first->column;
 }

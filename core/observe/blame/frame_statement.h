@@ -19,3 +19,5 @@ struct frame_statement *frame_statement_open(struct examination *examination, in
 struct source_file *frame_source(struct examination *examination, const struct frame *frame, int line);
 // The statement there.
 struct tokens frame_tokens(struct examination *examination, const struct frame *frame, int line);
+// Makes it the report's expression, and underlines it.
+void name_report(const struct frame_statement *culprit, const struct name *name);

@@ -101,21 +101,6 @@ static bool has_rewritten_arguments(const struct site *site)
     return symbol && text_contains(symbol->name, ".isra");
 }
 
-// `this` says little, and a small inlined function is seldom where the reader will look.
-static void outer_name_note(const struct builder *builder, const struct frame *frame, const struct name *name)
-{
-    struct report *report = builder->examination->report;
-    struct seen_value *value = &report->seen.value;
-    bool is_wanted = !value->name || text_equal(value->name, "this") || report->culprit->inlined;
-    if (!is_wanted || value->outer_name || !name->is_spelled || name->value || !builder->chain->is_pointer ||
-        text_equal(name->text, "this") || text_equal(name->text, value->name) || !frame->function ||
-        type_sort(name->path->type) != TYPE_POINTER)
-        return;
-    value->outer_name = name->text;
-    value->outer_function = name_without_arguments(report->arena, frame->function);
-    report->expression = report->expression ? report->expression : name->text;
-}
-
 enum way {
     WAY_ENDS,
     WAY_GOES_ON,
@@ -131,12 +116,11 @@ static enum way frame_follow(const struct builder *builder, const struct frame_s
         return WAY_ENDS;
     struct candidates candidates = chain_candidates(&opened->statement, builder->chain);
     struct name name = known ? *known : name_choose(&opened->statement, &candidates);
-    if (so_far == WAY_IS_UNSEEN && !(name.is_spelled && path_is_local(name.path)))
+    if (so_far == WAY_IS_UNSEEN &&
+        !(name.text && (name.is_spelled || path_is_this(name.path)) && path_is_local(name.path)))
         return frame->inlined && !candidates.count ? WAY_IS_UNSEEN : WAY_ENDS;
     step_add(builder, frame, frame->line, known ? HOW_USED : HOW_PASSED, name.text);
     assignments_add(builder, opened);
-    if (!known)
-        outer_name_note(builder, frame, &name);
     struct producer producer;
     if (producer_find(opened, builder->chain, &name, &producer)) {
         producer_add(builder, frame, &producer);

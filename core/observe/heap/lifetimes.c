@@ -4,8 +4,6 @@
 #include "core/runtime/shim/records.h"
 #include "core/value/printer.h"
 
-enum { CONTAINER_BYTES_MAX = 64 };
-
 static bool is_set(const struct report *report, const struct variable *variable)
 {
     FOR_EACH (value, &report->values)
@@ -46,23 +44,6 @@ static void dangling_check(const struct site *site, const struct variable *varia
         seen->block.dangling = variable->name;
 }
 
-// These hold their own address or a count of buckets from the start, in libstdc++.
-static bool is_unconstructed(const struct site *site, const struct variable *variable)
-{
-    struct value value = value_of_variable(&site->machine, variable);
-    uint8_t bytes[CONTAINER_BYTES_MAX];
-    uint64_t size = value_size(&value);
-    bool is_never_zero =
-        text_among(type_qualified_name(value.type), "std::map std::multimap std::set std::multiset std::unordered_map "
-                                                    "std::unordered_set std::__cxx11::list std::__cxx11::basic_string");
-    if (!is_never_zero || !size || size > sizeof bytes || !value_read(site->machine.target, &value, bytes, size))
-        return false;
-    for (uint64_t i = 0; i < size; i++)
-        if (bytes[i])
-            return false;
-    return true;
-}
-
 void examine_lifetimes(struct examination *examination)
 {
     struct report *report = examination->report;
@@ -75,7 +56,8 @@ void examine_lifetimes(struct examination *examination)
     FOR_EACH (variable, &variables) {
         if (has_history && is_set(report, variable))
             dangling_check(&site, variable);
-        if (variable_is_static(variable) && is_unconstructed(&site, variable))
+        struct value value = value_of_variable(&site.machine, variable);
+        if (variable_is_static(variable) && value_is_blank(examination->target, &value))
             report->seen.blank_global = (struct seen_blank_global){report->witness, variable->name};
     }
 }

@@ -10,7 +10,8 @@ const char *libc_call_demands(const char *function)
         {"p", "strlen strnlen strchr strrchr strdup strndup memchr memset atoi atol atoll atof strtol strtoul strtoll "
               "strtoull "
               "strtod strtof puts wcslen sscanf getenv readdir closedir localtime gmtime mktime pthread_mutex_lock "
-              "pthread_mutex_unlock pthread_mutex_init pthread_mutex_destroy pthread_cond_signal sem_wait sem_post"},
+              "pthread_mutex_unlock pthread_mutex_init pthread_mutex_destroy pthread_cond_signal sem_wait sem_post "
+              "__dynamic_cast"},
         {"pp",
          "strcmp strncmp strcasecmp strncasecmp strcoll strcpy strncpy stpcpy strcat strncat strstr strcasestr strspn "
          "strcspn strpbrk memcpy memmove memcmp pthread_cond_wait"},
