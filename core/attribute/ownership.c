@@ -9,12 +9,18 @@
 #include <string.h>
 #include <unistd.h>
 
+// Most patterns fail in their plain start. fnmatch would first convert both texts to wide characters.
+static bool pattern_matches(const char *pattern, const char *text, int flags)
+{
+    return strncmp(pattern, text, strcspn(pattern, "*?[\\")) == 0 && fnmatch(pattern, text, flags) == 0;
+}
+
 static bool glob_matches(const char *pattern, const char *path)
 {
     if (!path)
         return false;
-    return strchr(pattern, '/') ? fnmatch(pattern, path, FNM_LEADING_DIR) == 0
-                                : fnmatch(pattern, path_name(path), 0) == 0;
+    return strchr(pattern, '/') ? pattern_matches(pattern, path, FNM_LEADING_DIR)
+                                : pattern_matches(pattern, path_name(path), 0);
 }
 
 static bool name_matches(const struct rule *rule, const struct code_identity *code)
@@ -22,7 +28,7 @@ static bool name_matches(const struct rule *rule, const struct code_identity *co
     if (rule->type == RULE_GLOB)
         return glob_matches(rule->pattern, code->file) || glob_matches(rule->pattern, code->module);
     return (rule->type == RULE_FUNCTION || (rule->type == RULE_SYMBOL && !code->file)) && code->function &&
-           fnmatch(rule->pattern, code->function, 0) == 0;
+           pattern_matches(rule->pattern, code->function, 0);
 }
 
 // A project that itself lies in a folder called third_party is no dependency of its own.

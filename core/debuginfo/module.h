@@ -44,7 +44,7 @@ struct module {
     struct table units_by_offset, symbols_by_address, places_by_address, children_by_entry, types_by_entry,
         code_by_start;
     struct type_index *type_index;
-    struct function_extents *function_extents;
+    struct symbol_extents *function_extents, *variable_extents;
 };
 
 struct symbol {

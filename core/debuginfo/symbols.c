@@ -35,9 +35,9 @@ static size_t alias_score(const Elf64_Sym *symbol, const char *name)
            (is_obsolete || text_among(name, "gsignal cfree") ? 200U : 0) + strcspn(name, "@");
 }
 
-// An interpreter's stack has dozens of frames in one large module. Scanning these is several times faster than its
-// table.
-struct function_extents {
+// An interpreter's stack has dozens of frames in one large module, and their values point into it. Scanning these is
+// several times faster than its table.
+struct symbol_extents {
     struct symbol_table table;
     size_t count;
     struct {
@@ -45,38 +45,51 @@ struct function_extents {
     } items[];
 };
 
-static const struct function_extents *extents_of(struct module *module)
+static struct symbol_extents *extents_list(struct module *module, unsigned type, unsigned other_type)
 {
-    if (module->function_extents)
-        return module->function_extents;
     struct symbol_table table = fullest_table(module);
-    struct function_extents *extents =
-        arena_alloc(module->arena, sizeof *extents + table.count * sizeof *extents->items);
+    struct symbol_extents *extents = arena_alloc(module->arena, sizeof *extents + table.count * sizeof *extents->items);
     extents->table = table;
     for (size_t i = 0; i < table.count; i++) {
         const Elf64_Sym *symbol = &table.symbols[i];
         if (symbol->st_shndx == SHN_UNDEF ||
-            (ELF64_ST_TYPE(symbol->st_info) != STT_FUNC && ELF64_ST_TYPE(symbol->st_info) != STT_GNU_IFUNC))
+            (ELF64_ST_TYPE(symbol->st_info) != type && ELF64_ST_TYPE(symbol->st_info) != other_type))
             continue;
         extents->items[extents->count].start = (uint32_t)symbol->st_value;
-        extents->items[extents->count].size = (uint32_t)symbol->st_size;
+        extents->items[extents->count].size = symbol->st_size < UINT32_MAX ? (uint32_t)symbol->st_size : UINT32_MAX;
         extents->items[extents->count++].index = (uint32_t)i;
     }
-    return module->function_extents = extents;
+    return extents;
+}
+
+static const struct symbol_extents *function_extents(struct module *module)
+{
+    if (!module->function_extents)
+        module->function_extents = extents_list(module, STT_FUNC, STT_GNU_IFUNC);
+    return module->function_extents;
+}
+
+// The next symbol from `*next` on that holds the address, or NULL.
+static const Elf64_Sym *extents_next_holding(const struct symbol_extents *extents, uint64_t address, size_t *next)
+{
+    for (size_t i = *next; i < extents->count; i++) {
+        if ((uint32_t)address - extents->items[i].start >= extents->items[i].size)
+            continue;
+        const Elf64_Sym *symbol = &extents->table.symbols[extents->items[i].index];
+        *next = i + 1;
+        if (address - symbol->st_value < symbol->st_size)
+            return symbol;
+    }
+    return NULL;
 }
 
 static struct symbol *function_search(struct module *module, uint64_t address)
 {
-    const struct function_extents *extents = extents_of(module);
+    const struct symbol_extents *extents = function_extents(module);
     struct symbol_table table = extents->table;
     struct symbol *found = ARENA_NEW(module->arena, struct symbol);
-    size_t best = SIZE_MAX;
-    for (size_t i = 0; i < extents->count; i++) {
-        if ((uint32_t)address - extents->items[i].start >= extents->items[i].size)
-            continue;
-        const Elf64_Sym *symbol = &table.symbols[extents->items[i].index];
-        if (address - symbol->st_value >= symbol->st_size)
-            continue;
+    size_t best = SIZE_MAX, next = 0;
+    for (const Elf64_Sym *symbol; (symbol = extents_next_holding(extents, address, &next));) {
         const char *name = elf_strptr(table.elf, table.names, symbol->st_name);
         if (name && *name && alias_score(symbol, name) < best) {
             best = alias_score(symbol, name);
@@ -98,7 +111,7 @@ const struct symbol *module_function_at(struct module *module, uint64_t address)
 
 struct symbols module_functions_holding(struct module *module, struct arena *arena, const char *part)
 {
-    const struct function_extents *extents = extents_of(module);
+    const struct symbol_extents *extents = function_extents(module);
     struct symbols found = {0};
     for (size_t i = 0; i < extents->count; i++) {
         const Elf64_Sym *symbol = &extents->table.symbols[extents->items[i].index];
@@ -111,11 +124,12 @@ struct symbols module_functions_holding(struct module *module, struct arena *are
 
 struct symbol module_variable_at(struct module *module, uint64_t address, bool is_thread_local)
 {
-    struct symbol_table table = fullest_table(module);
-    for (size_t i = 0; i < table.count; i++) {
-        const Elf64_Sym *symbol = &table.symbols[i];
-        if (address - symbol->st_value >= symbol->st_size || symbol->st_shndx == SHN_UNDEF ||
-            ELF64_ST_TYPE(symbol->st_info) != (is_thread_local ? STT_TLS : STT_OBJECT))
+    if (!module->variable_extents)
+        module->variable_extents = extents_list(module, STT_OBJECT, STT_TLS);
+    struct symbol_table table = module->variable_extents->table;
+    size_t next = 0;
+    for (const Elf64_Sym *symbol; (symbol = extents_next_holding(module->variable_extents, address, &next));) {
+        if (ELF64_ST_TYPE(symbol->st_info) != (is_thread_local ? STT_TLS : STT_OBJECT))
             continue;
         const char *name = elf_strptr(table.elf, table.names, symbol->st_name);
         if (name)

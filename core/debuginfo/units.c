@@ -29,8 +29,8 @@ static void functions_index(struct module *module, struct unit *unit, Dwarf_Die 
         const struct dies *children = die_children(module, die);
         FOR_EACH (child, children)
             functions_index(module, unit, child, is_c, depth + 1);
-    } else if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block || tag == DW_TAG_module ||
-               (!is_c && die_is_class(die))) {
+    } else if ((tag == DW_TAG_subprogram && unit->is_indexed_whole) || tag == DW_TAG_lexical_block ||
+               tag == DW_TAG_module || (!is_c && die_is_class(die))) {
         FOR_EACH_CHILD (child, die)
             functions_index(module, unit, &child, is_c, depth + 1);
     }
@@ -50,10 +50,16 @@ Dwarf_Die *unit_function_at(struct module *module, struct unit *unit, uint64_t a
                                            "The .dwo files of %s are missing (older libdw reads no .dwp), so inlined "
                                            "calls and values are too.",
                                            path_name(module->path));
-        functions_index(module, unit, &unit->entries, die_language(&unit->entries) == LANGUAGE_C, 0);
+        unit->is_indexed_whole = die_language(&unit->entries) != LANGUAGE_C;
+        functions_index(module, unit, &unit->entries, !unit->is_indexed_whole, 0);
     }
     FOR_EACH (function, &unit->functions)
         if (address >= function->start && address < function->end)
             return &function->die;
-    return NULL;
+    if (unit->is_indexed_whole)
+        return NULL;
+    unit->is_indexed_whole = true;
+    unit->functions = unit->discarded = (struct function_ranges){0};
+    functions_index(module, unit, &unit->entries, true, 0);
+    return unit_function_at(module, unit, address);
 }

@@ -12,6 +12,7 @@ struct unit {
     Dwarf_Die lines;   // the unit that owns the line table
     Dwarf_Die entries; // the same, or its split part
     bool is_indexed;
+    bool is_indexed_whole; // C seldom has a function inside another, so at first none is sought there
     struct function_ranges VECTOR_OF(struct function_range) functions, discarded;
 };
 

@@ -56,6 +56,8 @@ static const struct claim *flaw_claim(const struct seen_value *value, const char
         return &INDEX_LEAVES_MEMORY;
     case FLAW_ABSENT:
         return &ARGUMENT_ABSENT;
+    case FLAW_CORRUPT:
+        return &CONTAINER_CORRUPT;
     case FLAW_BLANK:
         return &OBJECT_IS_BLANK;
     case FLAW_DEAD_OBJECT:
@@ -77,7 +79,8 @@ struct finding bad_value(const struct observations *seen)
     } else {
         found.name = value->conversion;
         found.address = KNOWN(value->value);
-        found.offset = (struct amount){found.address.value, is_null_plus_offset(value)};
+        found.offset = (struct amount){
+            found.address.value, value->flaw == FLAW_NULL_REFERENCE ? value->value != 0 : is_null_plus_offset(value)};
     }
     return found;
 }

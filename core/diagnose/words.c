@@ -178,7 +178,7 @@ const struct claim
     POINTER_DANGLES = {.detail = "{expression} leads into a block that was already freed."},
 
     // The bad value.
-    NULL_REFERENCE = {.headline = VALUE " is a reference to NULL"},
+    NULL_REFERENCE = {.headline = VALUE " is a reference to NULL[ plus {offset}]"},
     NULL_IN_LOG = {.headline = "the log shows that {expression} is NULL[ in {function}]"},
     NULL_ARGUMENT_IN_LOG = {.detail = "The log shows that it was given NULL for {expression}."},
     NULL_IN_CALLER = {.tail = "; in {function}, {expression} is NULL", .record = "In {function}, {expression} is NULL."},
@@ -204,6 +204,7 @@ const struct claim
     POINTER_TRUNCATED = {.fact = FACT_TRUNCATED_POINTER,
         .headline = "[{expression}|the pointer] is {address}, an address that was cut to 32 bits"},
     CONTAINER_EMPTY = {.title = "empty container", VALUE " is empty"},
+    CONTAINER_CORRUPT = {.title = "corrupt container", VALUE " is corrupt: its fields contradict each other"},
     INDEX_PAST_END = {.fact = FACT_OUT_OF_BOUNDS, "index out of range",
         INDEX " is past the end of " VALUE "[ ({count:element})]"},
     INDEX_BEFORE_START = {.fact = FACT_OUT_OF_BOUNDS, "index out of range",

@@ -6,6 +6,7 @@
 #include "core/observe/blame/assertion.h"
 #include "core/observe/blame/bad_value.h"
 #include "core/observe/blame/dead_frame.h"
+#include "core/observe/blame/merged_call.h"
 #include "core/observe/blame/receiver.h"
 #include "core/observe/blame/trail.h"
 #include "core/observe/blame/word.h"
@@ -102,6 +103,7 @@ static const struct pass passes[] = {
     {COMPLETE,     CRASH,                .examine = examine_freed_pointer, .subject = "the pointer that was freed"},
     {COMPLETE,     CRASH,                .examine = examine_lifetimes, .subject = "objects that are not alive"},
     {COMPLETE,     CRASH,                .examine = examine_dead_frame},
+    {COMPLETE,     CRASH,                .examine = examine_merged_call, .subject = "calls that were merged"},
     {COMPLETE,     CRASH,                .examine = examine_assertion, .subject = "the assertion's value"},
     {COMPLETE,     CRASH | ERROR,        .examine = examine_other_threads, .subject = "the other threads"},
     {COMPLETE,     CRASH | ERROR | HANG, .examine = examine_test, .subject = "the test's name"},

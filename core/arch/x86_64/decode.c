@@ -269,9 +269,14 @@ bool x86_64_instruction_decode(const uint8_t *code, size_t size, uint64_t addres
     uint64_t next_address = address;
     if (!decoded || !size)
         return false;
+    bool is_avx512 = x86_64_avx512_decode(code, size, address, instruction);
     if (!cs_disasm_iter(decoder->handle, &code, &size, &next_address, decoder->decoded))
-        return x86_64_avx512_decode(code, size, address, instruction);
+        return is_avx512;
     const char *name = cs_insn_name(decoder->handle, decoded->id);
+    if (is_avx512) {
+        instruction->mnemonic = name ? name : instruction->mnemonic;
+        return true;
+    }
     *instruction = (struct instruction){.address = address, .size = decoded->size, .mnemonic = name ? name : ""};
     for (int i = 0; i < decoded->detail->x86.op_count && i < OPERANDS_MAX && decoded->id != X86_INS_NOP; i++)
         instruction->operands[i] = operand_of(&decoded->detail->x86.operands[i], next_address);

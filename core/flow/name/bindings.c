@@ -176,6 +176,15 @@ const struct bindings *scope_bindings(struct scope *scope, size_t node)
     return *table_slot(activation->arena, &scope->bindings_by_node, node + 1) = bindings;
 }
 
+bool scope_places(struct scope *scope, const struct variable *variable)
+{
+    const struct bindings *bindings = scope_bindings(scope, scope->node);
+    FOR_EACH (binding, bindings)
+        if (binding->variable == variable)
+            return true;
+    return false;
+}
+
 bool binding_has_changed(struct scope *scope, const struct binding *binding, size_t node)
 {
     if (!binding->value || node == scope->node)

@@ -32,6 +32,8 @@ struct bindings VECTOR_OF(struct binding);
 
 struct scope scope_open(struct activation *activation, const struct place *place, size_t node);
 const struct bindings *scope_bindings(struct scope *scope, size_t node);
+// Whether DWARF says where the variable is at the scope's own instruction.
+bool scope_places(struct scope *scope, const struct variable *variable);
 // The value of any variable at a node, even one that the source cannot name. NULL unless it is known whole.
 struct term *scope_variable_value(struct scope *scope, const struct variable *variable, size_t node);
 // Whether the variable has provably been given another value between `node` and the scope's own instruction.

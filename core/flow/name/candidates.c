@@ -50,6 +50,12 @@ static const struct path *stepped_in_memory(const struct statement *statement, c
     return path_extend(arena_of(statement), NULL, stepped);
 }
 
+// The code would have read such a variable again.
+static bool has_own_slot(const struct path *path)
+{
+    return path->step == STEP_VARIABLE && path_is_local(path) && variable_has_fixed_location(path->variable);
+}
+
 // Those that only the statement's spelling can make a name.
 static struct paths further_holders(const struct statement *statement, const struct link *link,
                                     const struct paths *known)
@@ -71,8 +77,7 @@ static struct paths further_holders(const struct statement *statement, const str
     // Behind a join, another way may be the one that reads the place.
     stored_copies_add(scope, link->term, link->valid_at, link->valid_at == scope->node, &copies);
     FOR_EACH (copy, &copies)
-        if (path_holds(statement->scope, *copy, link->value) &&
-            (!path_is_local(*copy) || (*copy)->step != STEP_VARIABLE))
+        if (path_holds(statement->scope, *copy, link->value) && !has_own_slot(*copy))
             VECTOR_PUSH(arena_of(statement), &holders, *copy);
     return holders;
 }
@@ -116,6 +121,20 @@ static void aliases_add(const struct statement *statement, const struct link *li
     }
 }
 
+// In *p--, DWARF may have applied the step already. The access then lies in another element than the variable's.
+static bool may_be_stepped_since(const struct statement *statement, const struct path *path,
+                                 const struct linear *offset)
+{
+    const struct tokens *tokens = &statement->tokens;
+    if (path->step != STEP_VARIABLE || path->has_changed ||
+        (uint64_t)offset->constant < layout_size(type_target(path->type)))
+        return false;
+    for (size_t i = 0; i < tokens->count; i++)
+        if (token_is(tokens, i, path->name) && token_is(tokens, i + 1, "++ --"))
+            return true;
+    return false;
+}
+
 static void link_candidates_add(const struct statement *statement, const struct chain *chain, const struct link *first,
                                 const struct link *link, struct candidates *candidates)
 {
@@ -131,7 +150,8 @@ static void link_candidates_add(const struct statement *statement, const struct 
     bool is_accessed = first == chain->links.items && chain->is_pointer && !first->activation->is_in_call &&
                        first->activation->examination->report->seen.fault.access != ACCESS_JUMP;
     FOR_EACH (path, &paths) {
-        if (!type_fits(*path, chain) || memory_disagrees(statement, *path, link))
+        if (!type_fits(*path, chain) || memory_disagrees(statement, *path, link) ||
+            (is_accessed && may_be_stepped_since(statement, *path, &offset)))
             continue;
         struct candidate candidate = {*path, link->term, link->value,
                                       .needs_spelling = path >= paths.items + plain_count};
@@ -142,6 +162,29 @@ static void link_candidates_add(const struct statement *statement, const struct 
         if (candidate.path->step == STEP_FOLLOW && type_sort(candidate.path->type) == TYPE_REFERENCE)
             candidate = (struct candidate){.path = candidate.path->owner, .term = link->term, .value = link->value};
         VECTOR_PUSH(arena_of(statement), candidates, candidate);
+    }
+}
+
+// A reference to a member of what a NULL points at.
+static void member_references_add(const struct statement *statement, const struct link *link,
+                                  struct candidates *candidates)
+{
+    struct scope *scope = statement->scope;
+    struct linear object = scope_linear(scope, link->term);
+    uint64_t address = scope->activation->examination->report->seen.fault.address;
+    const struct bindings *bindings = scope_bindings(scope, scope->node);
+    FOR_EACH (binding, bindings) {
+        const struct type *type = variable_declared_type(binding->variable);
+        if (type_sort(type) != TYPE_REFERENCE || !binding->value || binding->standing <= STANDING_DOUBTFUL)
+            continue;
+        struct linear offset = linear_minus(scope_linear(scope, binding->value), &object);
+        struct path reference = {STEP_VARIABLE, .name = binding->variable->name, .type = type,
+                                 .variable = binding->variable, .standing = binding->standing};
+        if (!offset.count && offset.constant > 0 &&
+            address - (uint64_t)offset.constant < layout_size(type_target(type)))
+            VECTOR_PUSH(arena_of(statement), candidates,
+                        {path_extend(arena_of(statement), NULL, reference), link->term, (uint64_t)offset.constant,
+                         .needs_spelling = true});
     }
 }
 
@@ -187,6 +230,8 @@ struct candidates chain_candidates(const struct statement *statement, const stru
             break;
         if (link->term->sort == TERM_JOIN && !has_plain_candidate(&candidates))
             shared_candidates_add(statement, chain, link, &candidates);
+        if (chain->is_pointer && !link->value && link->term->sort != TERM_CONSTANT)
+            member_references_add(statement, link, &candidates);
     }
     return candidates;
 }

@@ -4,7 +4,7 @@
 #include "core/flow/slice/lift.h"
 #include "core/value/layout.h"
 
-enum { LOOK_AHEAD_MAX = 24, LOOK_BACK_MAX = 96 };
+enum { LOOK_AHEAD_MAX = 24, LOOK_BACK_MAX = 160 };
 
 static bool is_whole_pointer(const struct binding *binding)
 {
@@ -23,26 +23,17 @@ static void variable_add(struct scope *scope, const struct variable *variable, b
     VECTOR_PUSH(arena, found, path_extend(arena, NULL, root));
 }
 
-static bool is_placed(const struct bindings *bindings, const struct variable *variable)
-{
-    FOR_EACH (binding, bindings)
-        if (binding->variable == variable)
-            return true;
-    return false;
-}
-
 // A scheduler moves the first use of a value ahead of the point where DWARF gives it to its variable.
 void late_variables_add(struct scope *scope, struct term *term, struct paths *found)
 {
     struct activation *activation = scope->activation;
     const struct graph *graph = activation->graph;
-    const struct bindings *present = scope_bindings(scope, scope->node);
     for (size_t node = scope->node + 1; node < graph->root && node <= scope->node + LOOK_AHEAD_MAX; node++) {
         if (!graph->nodes[node].is_reached || !graph_dominates(graph, scope->node, node))
             return;
         const struct bindings *later = scope_bindings(scope, node);
         FOR_EACH (binding, later)
-            if (is_whole_pointer(binding) && !is_placed(present, binding->variable) &&
+            if (is_whole_pointer(binding) && !scope_places(scope, binding->variable) &&
                 terms_agree(activation, binding->value, term, WORD_SIZE))
                 variable_add(scope, binding->variable, false, found);
     }
@@ -85,12 +76,18 @@ void late_stores_add(struct scope *scope, struct term *term, struct paths *found
 {
     struct activation *activation = scope->activation;
     const struct graph *graph = activation->graph;
+    struct paths places = {0};
     for (size_t node = scope->node; node + 1 < graph->root && node < scope->node + LOOK_AHEAD_MAX; node++) {
         if (instruction_ends_stretch(&graph->code.items[node]) || graph->nodes[node + 1].predecessors.count != 1)
-            return;
+            break;
         const struct place *place = place_in_call(activation, node + 1, scope->place);
         if (place && !place->is_line_guessed && place->line < scope->place->line && place->line > place->function_line)
-            store_paths_add(scope, term, node + 1, found);
+            store_paths_add(scope, term, node + 1, &places);
+    }
+    FOR_EACH (place, &places) {
+        struct path pending = **place;
+        pending.address = NULL; // its memory has not got the value yet
+        VECTOR_PUSH(activation->arena, found, path_extend(activation->arena, pending.owner, pending));
     }
 }
 

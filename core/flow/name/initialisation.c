@@ -116,7 +116,7 @@ static enum slot_state instruction_effect(const struct slot_search *search, cons
 {
     // It returns again, after any later store.
     if (at->operation == OPERATION_CALL &&
-        text_contains(code_destination(search->site->machine.space, at).symbol, "setjmp"))
+        text_contains(callee_at(search->site->activation, (size_t)(at - search->graph->code.items))->symbol, "setjmp"))
         return SLOT_MAYBE_STORED;
     return later_of(later_of(store_effect(search, at, &at->operands[0]), store_effect(search, at, &at->operands[1])),
                     address_effect(search, at));

@@ -68,7 +68,8 @@ static struct paths shared_paths(struct scope *scope, const struct link *join, c
         struct paths own = taken_way_paths(scope, join, &ways.items[i], later, depth), before = i ? shared : own;
         shared = (struct paths){0};
         FOR_EACH (path, &before)
-            if ((*path)->step == STEP_MEMBER && paths_have_text(arena, &own, path_text(arena, *path)))
+            if (((*path)->step == STEP_MEMBER || ((*path)->address && !path_is_local(*path))) &&
+                paths_have_text(arena, &own, path_text(arena, *path)))
                 VECTOR_PUSH(arena, &shared, *path);
     }
     return shared;

@@ -4,5 +4,5 @@
 #include "core/flow/name/bindings.h"
 #include "core/flow/name/chain.h"
 
-// The members that the value was read from or stored to on every way that may have brought it.
+// The places that the value was read from or stored to on every way that may have brought it.
 struct paths join_shared_paths(struct scope *scope, const struct link *join);

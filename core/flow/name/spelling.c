@@ -150,7 +150,7 @@ static bool spells_lost_pointer(const struct statement *statement)
         bool may_be_variable = token_is_word(tokens, i) && !token_is(tokens, i - 1, ". ->");
         const struct variable *variable = may_be_variable ? place_variable(scope->place, tokens->items[i].text) : NULL;
         enum type_sort sort = variable ? type_sort(variable_declared_type(variable)) : TYPE_NONE;
-        if ((sort == TYPE_POINTER || sort == TYPE_REFERENCE) && !scope_variable_value(scope, variable, scope->node))
+        if ((sort == TYPE_POINTER || sort == TYPE_REFERENCE) && !scope_places(scope, variable))
             return true;
     }
     return false;

@@ -2,7 +2,14 @@
 
 #include "core/flow/slice/lift.h"
 
-enum { GUARDS_MAX = 16, FLAG_DISTANCE_MAX = 16, WAYS_MAX = 64, NESTED_JOINS_MAX = 4, LINKED_JOINS_MAX = 12 };
+enum {
+    GUARDS_MAX = 16,
+    FLAG_DISTANCE_MAX = 16,
+    WAYS_MAX = 64,
+    NESTED_JOINS_MAX = 4,
+    LINKED_JOINS_MAX = 12,
+    USE_DISTANCE_MAX = 48
+};
 
 // The comparison whose flags reach the node, or NO_NODE.
 static size_t comparison_before(const struct graph *graph, size_t node)
@@ -109,12 +116,41 @@ struct alternatives ways_into(struct activation *activation, struct term *join, 
     return ways;
 }
 
+static bool accesses_near_null(struct activation *activation, size_t node, struct term *pointer, uint64_t value)
+{
+    static const unsigned plain = 1U << OPERATION_MOVE | 1U << OPERATION_MOVE_SIGNED | 1U << OPERATION_ADD |
+                                  1U << OPERATION_SUBTRACT | 1U << OPERATION_COMPARE | 1U << OPERATION_TEST;
+    const struct instruction *at = activation_instruction(activation, node);
+    for (const struct operand *operand = at->operands; operand < at->operands + 2 && plain >> at->operation & 1;
+         operand++)
+        if (operand->type == OPERAND_MEMORY && operand->base != REGISTER_NONE && operand->base != REGISTER_SP &&
+            operand->index == REGISTER_NONE && !operand->is_thread_local && value + operand->number < PAGE_BYTES &&
+            terms_agree(activation, term_before(activation, node, cell_of_register(operand->base)), pointer, WORD_SIZE))
+            return true;
+    return false;
+}
+
+// A pointer that has been used on the way was not NULL.
+static bool would_have_faulted(struct activation *activation, const struct alternative *way, uint64_t value)
+{
+    const struct graph *graph = activation->graph;
+    size_t made_at = term_whole_source(activation, way->term)->node, node = way->from;
+    for (int i = 0; i < USE_DISTANCE_MAX && node != graph->root && value < PAGE_BYTES; i++) {
+        if (accesses_near_null(activation, node, way->term, value))
+            return true;
+        node = node == made_at ? graph->root : graph->nodes[node].dominator;
+    }
+    return false;
+}
+
 static bool way_is_ruled_out(struct activation *activation, const struct alternative *way, uint64_t value,
                              unsigned size)
 {
     struct valuation valuation = {.activation = activation, .valid_at = way->valid_at};
     uint64_t left, right;
     if (term_value(&valuation, way->term, size, &left) && left != number_truncate(value, size))
+        return true;
+    if (size == WORD_SIZE && would_have_faulted(activation, way, value))
         return true;
     valuation.given = way->term;
     valuation.given_value = value;

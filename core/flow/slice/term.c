@@ -60,7 +60,7 @@ static struct known_cell *known_cell(struct activation *activation, size_t node,
     return *VECTOR_PUSH(activation->arena, &terms->cells, known);
 }
 
-static const struct destination *callee_at(struct activation *activation, size_t node)
+const struct destination *callee_at(struct activation *activation, size_t node)
 {
     struct node_terms *terms = node_terms(activation, node);
     if (!terms->callee) {

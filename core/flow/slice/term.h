@@ -47,6 +47,8 @@ struct term *term_before(struct activation *activation, size_t node, struct cell
 struct term *term_after(struct activation *activation, size_t node, struct cell cell);
 // The instruction that last wrote the cell, on every way to the node. NO_NODE if there is no single one.
 size_t cell_writer(struct activation *activation, size_t node, struct cell cell);
+// Where the call at a node leads.
+const struct destination *callee_at(struct activation *activation, size_t node);
 // For a load from the frame: what had been put there. Else NULL.
 struct term *term_stored(struct activation *activation, const struct term *load);
 

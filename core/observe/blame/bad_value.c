@@ -44,9 +44,9 @@ static enum flaw flaw_of(const struct examination *examination, const struct cha
         return FLAW_UNKNOWN;
     if (is_number)
         return FLAW_NUMBER;
-    if (name->value)
-        return FLAW_WILD;
-    return sort == TYPE_REFERENCE ? FLAW_NULL_REFERENCE : FLAW_ZERO;
+    if (sort == TYPE_REFERENCE && name->value < PAGE_BYTES && (!name->value || !chain_end(chain)->value))
+        return FLAW_NULL_REFERENCE;
+    return name->value ? FLAW_WILD : FLAW_ZERO;
 }
 
 // May replace the chain with that of the pointer that a constant stands for.

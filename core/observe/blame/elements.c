@@ -84,8 +84,32 @@ void index_describe(const struct examination *examination, const char *name, str
     bad->index_name = is_mere_number && bad->index.is_known ? NULL : name;
 }
 
+// The container whose own pointer or method the bad address came from, if its fields contradict each other. Else NULL.
+static const struct path *corrupt_container(const struct search *search, const struct path *path)
+{
+    struct target *target = search->statement->site->machine.target;
+    struct value held, container;
+    struct contents contents;
+    uint64_t address;
+    // Optimised code may have a part of it in registers, so the pointer must be bad as it lies in memory.
+    bool is_bad_pointer = (path->step == STEP_FIRST || path->step == STEP_END) &&
+                          path_present_value(search->statement, path, &held) && value_number(target, &held, &address) &&
+                          !target_mapping(target, address) && !target_mapping(target, address - 1);
+    bool is_from_method =
+        (path->step == STEP_METHOD || path->step == STEP_INDEX) && type_sort(path->type) == TYPE_REFERENCE;
+    bool is_corrupt =
+        (is_bad_pointer || is_from_method) && path_present_value(search->statement, path->owner, &container) &&
+        printer_read(search->arena, target, &container, 1, &contents) && contents.verdict == CONTENTS_CORRUPT;
+    return is_corrupt ? path->owner : NULL;
+}
+
 static struct name path_search(const struct search *search, const struct path *path)
 {
+    const struct path *corrupt = corrupt_container(search, path);
+    if (corrupt) {
+        search->bad->flaw = FLAW_CORRUPT;
+        return path_name_choose(search, corrupt, corrupt);
+    }
     bool is_last = true;
     for (const struct path *element = path; element->owner; element = element->owner) {
         bool is_inside = element->step == STEP_FIRST || element->step == STEP_END;

@@ -1,4 +1,4 @@
-// An element that is not there: its container is empty, or its index lies outside.
+// An element that is not there: its container is empty or corrupt, or its index lies outside.
 #pragma once
 
 #include "core/observe/blame/frame_statement.h"

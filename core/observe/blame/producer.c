@@ -5,6 +5,7 @@
 #include "core/flow/name/naming.h"
 #include "core/flow/slice/merged_tails.h"
 #include "core/flow/slice/returns.h"
+#include "core/observe/blame/inlined_source.h"
 #include "core/observe/blame/null_return.h"
 
 struct search {
@@ -12,6 +13,7 @@ struct search {
     struct examination *examination;
     const struct chain *chain;
     const struct link *end;
+    size_t node;               // where that was made
     const struct place *place; // of the end's instruction, in the frame's function
     struct scope scope;        // and the statement there
     struct statement statement;
@@ -22,7 +24,7 @@ bool chain_ends_in(const struct chain *chain, const struct site *site)
 {
     const struct link *end = chain_end(chain);
     return end->activation == site->activation &&
-           (!site->frame->inlined || place_in_call(end->activation, end->term->node, site->place));
+           (!site->frame->inlined || place_in_call(end->activation, chain_source_node(chain), site->place));
 }
 
 static struct name end_name(struct search *search)
@@ -41,7 +43,7 @@ static struct name end_name(struct search *search)
 static void argument_names_find(struct search *search, const struct name *call)
 {
     const struct tokens *tokens = &search->statement.tokens;
-    size_t node = search->end->term->node;
+    size_t node = search->node;
     struct scope *present = search->opened->statement.scope;
     const struct bindings *bindings = scope_bindings(present, node);
     for (size_t i = call->range.start; call->is_spelled && i < call->range.end; i++) {
@@ -128,7 +130,9 @@ static bool load_describe(struct search *search, const struct place *innermost)
 
 static bool end_describe(struct search *search)
 {
-    const struct place *innermost = activation_places(search->end->activation, search->end->term->node)->items;
+    const struct place *innermost = activation_places(search->end->activation, search->node)->items;
+    if (search->node != search->end->term->node)
+        return innermost != search->place && inlined_result_describe(search);
     switch (search->end->term->sort) {
     case TERM_RESULT:
         return innermost == search->place ? result_describe(search) : inlined_result_describe(search);
@@ -212,7 +216,7 @@ bool producer_find(const struct frame_statement *opened, const struct chain *cha
     bool is_own = is_made_in_statement(chain, site, name);
     if (chain->is_cut || (!is_own && !chain_ends_in(chain, site)) || site->frame->generated_file)
         return false;
-    size_t node = search.end->term->node;
+    size_t node = search.node = chain_source_node(chain);
     search.place = place_in_call(site->activation, node, site->place);
     *producer = (struct producer){.how = HOW_LOADED, .expression = name->text};
     if (place_is_trusted(site, search.place, node)) {

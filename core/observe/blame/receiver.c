@@ -2,17 +2,18 @@
 
 #include "core/base/text.h"
 #include "core/flow/name/call_paths.h"
+#include "core/flow/name/fault_chain.h"
 #include "core/flow/name/naming.h"
 #include "core/observe/blame/elements.h"
 #include "core/value/layout.h"
 #include "core/value/printer.h"
 
-enum { LOOK_BACK_MAX = 96 };
+enum { LOOK_BACK_MAX = 96, OBJECT_BYTES_MAX = 80 };
 
 struct method_call {
     const struct place *method;
     const char *name;
-    struct term *object, *index; // the second may be NULL
+    struct term *object, *index; // NULL if they are not known
     size_t node;
 };
 
@@ -61,14 +62,31 @@ static struct method_call real_call(struct activation *activation)
     return call;
 }
 
+// Where DWARF has lost the object, it is the one of that class that the bad pointer was read from.
+static void pointer_holders_add(const struct frame_statement *culprit, struct descent descent)
+{
+    struct chain chain = fault_chain(culprit->site.examination);
+    const struct link *end = chain_end(&chain);
+    if (!end || end->activation != culprit->site.activation || end->term->sort != TERM_LOAD)
+        return;
+    struct linear address = scope_linear(descent.scope, end->term->parts[0]);
+    descent.address = &address;
+    for (uint64_t offset = 0; offset < type_size(descent.class) && offset < OBJECT_BYTES_MAX; offset += WORD_SIZE) {
+        paths_at_address(&descent, end->term->node);
+        address.constant -= WORD_SIZE;
+    }
+}
+
 static struct name object_name(const struct frame_statement *culprit, const struct method_call *call)
 {
     struct scope *scope = culprit->statement.scope;
-    struct linear address = scope_linear(scope, call->object);
+    struct linear address = call->object ? scope_linear(scope, call->object) : (struct linear){0};
     struct paths paths = {0};
     struct descent descent = {.scope = scope, .address = &address, .class = place_class(call->method), .found = &paths};
-    if (descent.class)
+    if (descent.class && call->object)
         paths_at_address(&descent, call->node);
+    else if (descent.class && !scope->activation->examination->report->seen.calls.check)
+        pointer_holders_add(culprit, descent);
     struct candidates candidates = {0};
     FOR_EACH (path, &paths)
         VECTOR_PUSH(scope->activation->arena, &candidates, {.path = *path});
@@ -134,7 +152,7 @@ void examine_receiver(struct examination *examination)
         return;
     struct method_call call =
         culprit->site.frame->inline_depth ? inlined_call(&culprit->site) : real_call(culprit->site.activation);
-    if (!call.object || !text_starts(call.method->function, "std::"))
+    if (!call.method || !call.method->scopes || !text_starts(call.method->function, "std::"))
         return;
     call.name = function_own_name(examination->arena, call.method->function);
     struct name name = object_name(culprit, &call);

@@ -195,7 +195,7 @@ static struct report_values frame_values(struct examination *examination, int in
         return examination->interpreter->locals(examination, frame, FRAME_VALUES_MAX);
     struct frame_reading reading = {
         .options = {secrets, .is_in_optimised_frame = is_in_optimised_frame, .context = examination}};
-    if (!site_open(examination, index, &reading.site))
+    if (!site_open_cheaply(examination, index, &reading.site))
         return values;
     reading.is_in_prologue = report->seen.stack_end.where && frame->depth == 0;
     if (reading.is_in_prologue && !frame_is_set_up(&reading.site))

@@ -31,6 +31,9 @@ static const char PRELUDE[] =
     "OPAQUE long counted(long key) { sink += key; return one - 1; }\n"
     "OPAQUE void wipe(void *word) { memset(word, (int)one - 1, 8); }\n"
     "OPAQUE long mix(long a, long b) { return sink += a ^ b; }\n"
+    "static inline long first_byte(const char *bytes) { return *bytes; }\n"
+    "static inline void *found(long key)\n{\n    for (long k = 0; k < key + 2; k++)\n        if (box->items[k])\n"
+    "            return box->items[k];\n    return key > 9 ? lookup(1) : lookup(key);\n}\n"
     "OPAQUE long peek(const void *p) { return sink += p != NULL; }\n";
 
 static int next_line(struct generator *generator)
@@ -50,9 +53,9 @@ static void way_write(struct generator *generator, const char *names, const char
 static const char *source_pick(struct generator *generator)
 {
     static const char *const numbers[] = {"counted(i)", "box->count", "boxes[i].count", "0"};
-    static const char *const pointers[] = {"lookup(i)",     "lookup(mix(i, 2))", "box->item",
-                                           "box->items[i]", "boxes[i].item",     "NULL",
-                                           "list[i]",       "list.front()",      "table.at(i)"};
+    static const char *const pointers[] = {
+        "lookup(i)", "lookup(mix(i, 2))", "box->item", "box->items[i]", "boxes[i].item",
+        "NULL",      "found(i)",          "list[i]",   "list.front()",  "table.at(i)"};
     if (text_equal(generator->draft.carried_type, "long"))
         return numbers[pick(generator, COUNT_OF(numbers))];
     return pointers[pick(generator, (int)COUNT_OF(pointers) - (generator->is_cxx ? 0 : 3))];
@@ -131,6 +134,12 @@ static void use_write(struct generator *generator, int calls)
         producer_write(generator, "bad");
     if (calls && pick(generator, 2))
         buffer_add(out, "    sink += peek((void *)decoy);\n");
+    if (draft->refill)
+        buffer_printf(out, "    %s\n", draft->refill);
+    if (draft->store) {
+        draft->expected.storing_line = next_line(generator);
+        buffer_printf(out, "    %s\n", draft->store);
+    }
     draft->expected.first_line = next_line(generator);
     buffer_printf(out, "    %s\n", draft->expected.statement);
     draft->expected.last_line = next_line(generator) - 1;

@@ -15,6 +15,7 @@ struct generated_case {
     int first_line, last_line; // of the statement
     struct VECTOR_OF(struct way_line) way;
     int producing_line; // 0 if the statement itself makes the value
+    int storing_line;   // has just put the value where the statement reads it, so an optimiser may carry it over
     const char *producer;
     bool is_unprovable; // a callee had its address, or a branch that left no trace chose between two sources
 };

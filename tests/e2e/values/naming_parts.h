@@ -25,7 +25,8 @@ struct draft {
     struct chain roots[ROOTS_MAX];
     struct strings live, null; // every pointer that has been given a value
     struct buffer parameters, arguments, locals, members, declarations, setup, handover;
-    const char *carried_type; // of a bad value that is made before the statement; else NULL
+    const char *refill, *store; // a line before the statement, which does not run; one that sets the bad place
+    const char *carried_type;   // of a bad value that is made before the statement; else NULL
     struct generated_case expected;
 };
 
@@ -50,6 +51,8 @@ const char *index_pick(struct generator *generator);
 // A member of this sort, perhaps inside an embedded struct. `owner` ends in "->" or ".".
 struct chain member_pick(struct generator *generator, const char *owner, int type, enum sort sort);
 struct chain member_of(struct generator *generator, struct chain owner, enum sort sort);
+// A link in each of an array's elements, of which only that of index 2 is NULL. Its text has the index `n`, or is NULL.
+struct chain row_chain_find(struct generator *generator);
 // Its text is NULL if the links that have their values already leave no such chain.
 struct chain chain_find(struct generator *generator, bool is_live);
 

@@ -188,3 +188,16 @@ struct chain chain_find(struct generator *generator, bool is_live)
     }
     return (struct chain){0};
 }
+
+struct chain row_chain_find(struct generator *generator)
+{
+    struct chain owner = chain_find(generator, true);
+    if (!owner.text)
+        return owner;
+    struct chain rows = member_of(generator, owner, ROWS), link = member_pick(generator, ".", rows.type, LINK);
+    bool is_set = place_set(generator, rows.text, true) &&
+                  place_set(generator, format("%s[0]%s", rows.text, link.text), true) &&
+                  place_set(generator, format("%s[i]%s", rows.text, link.text), true) &&
+                  place_set(generator, format("%s[i + 1]%s", rows.text, link.text), false);
+    return (struct chain){is_set ? format("%s[n]%s", rows.text, link.text) : NULL, link.type};
+}

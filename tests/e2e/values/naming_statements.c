@@ -3,7 +3,7 @@
 
 struct fault {
     const char *expression, *term;
-    bool is_assignable;
+    bool is_assignable, is_in_rows;
 };
 
 static const char *number_read(struct generator *generator, struct chain chain)
@@ -88,16 +88,35 @@ static struct fault cast_fault(struct generator *generator)
     return (struct fault){cast, format("(i + 99) / %s", cast), false};
 }
 
+// Real code has set the place on one of two ways, or just before, or hands a member's address to an inlined function.
+static struct fault reshaped_null_read(struct generator *generator, struct chain chain)
+{
+    struct draft *draft = &generator->draft;
+    const char *place = text_replace(test_arena(), chain.text, "_()", "");
+    int way = pick(generator, 8);
+    if (way == 0)
+        draft->refill = format("if (one > 5) FILL(%s);", place);
+    if (way == 1 && !generator->is_cxx && text_contains(place, "->"))
+        draft->store = format("%s = lookup(i);", place);
+    if (way != 2)
+        return null_read(generator, chain);
+    draft->expected.other_expression = "bytes";
+    return (struct fault){chain.text, format("first_byte(%s)", member_of(generator, chain, PADDING).text)};
+}
+
 static struct fault fault_pick(struct generator *generator)
 {
     if (!pick(generator, 100))
         return cast_fault(generator);
     if (pick(generator, 5) < 2)
         return carried_fault(generator);
+    struct chain row = pick(generator, 12) ? (struct chain){0} : row_chain_find(generator);
+    if (row.text)
+        return (struct fault){row.text, number_read(generator, row), .is_in_rows = true};
     int way = pick(generator, 12);
     struct chain chain = chain_find(generator, way < 5);
     if (way >= 5)
-        return null_read(generator, chain);
+        return reshaped_null_read(generator, chain);
     static const enum sort sorts[] = {NUMBERS, NUMBERS, CALLBACK, TEXT, NUMBER};
     const char *member = member_of(generator, chain, sorts[way]).text;
     const char *terms[] = {format("*%s", member), format("%s[%s]", member, index_pick(generator)),
@@ -109,6 +128,8 @@ static struct fault fault_pick(struct generator *generator)
 static const char *statement_around(struct generator *generator, struct fault fault)
 {
     const char *first = innocent_term(generator), *second = innocent_term(generator);
+    if (fault.is_in_rows)
+        return format("for (long n = 0; n < i + 3; n++) sink += %s + %s;", first, fault.term);
     int way = pick(generator, 10);
     if (way < 2 && fault.is_assignable)
         return format("%s %s %s + %s;", fault.term, way ? "+=" : "=", first, second);

@@ -35,7 +35,7 @@ static const char *steps_of(const char *expression)
             length++;
         const char *word = format("%.*s", (int)length, at);
         if (length && !text_among(word, "at value get this RAW"))
-            buffer_printf(&steps, "%s ", text_equal(word, "i") ? "1" : word);
+            buffer_printf(&steps, "%s ", text_equal(word, "i") ? "1" : text_equal(word, "n") ? "2" : word);
         if (text_starts(at, "(...)"))
             buffer_add(&steps, "*");
         at += length ? length : 1;
@@ -64,7 +64,8 @@ static bool is_producers_name(const char *found, const struct generated_case *ex
 
 static bool step_is_true(const struct trail_step *step, const struct generated_case *expected)
 {
-    if (step->line >= expected->first_line && step->line <= expected->last_line)
+    if ((step->line >= expected->first_line && step->line <= expected->last_line) ||
+        step->line == expected->storing_line)
         return true;
     FOR_EACH (passed, &expected->way)
         if (passed->line == step->line)
@@ -80,7 +81,8 @@ static bool trail_is_true(const struct report *report, const struct generated_ca
             return false;
     const struct origin *produced = report_origin(report, ROLE_PRODUCED);
     int line = produced ? produced->culprit->line : 0;
-    bool is_in_statement = line >= expected->first_line && line <= expected->last_line;
+    bool is_in_statement =
+        (line >= expected->first_line && line <= expected->last_line) || line == expected->storing_line;
     return !produced || (expected->producing_line ? line == expected->producing_line : is_in_statement);
 }
 

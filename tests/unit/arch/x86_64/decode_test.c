@@ -1,12 +1,14 @@
 #include "core/arch/architecture.h"
 #include "tests/support/harness.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 
 SUITE(x86_64);
 
-enum { RAX = 0, RCX = 2, RBX = 3, RDI = 5, ADDRESS = 0x1000 };
+enum { RAX = 0, RDX = 1, RCX = 2, RBX = 3, RDI = 5, ADDRESS = 0x1000 };
 
 #define DECODED(bytes) decoded((const uint8_t *)(bytes), sizeof(bytes) - 1)
 
@@ -65,6 +67,68 @@ Test(x86_64, the_avx512_instructions_of_string_functions_are_known)
     cr_assert_eq(DECODED("\x62\xa3\x6d\x20\x25\xe1\xde").changed_vectors, 1 << 20); // vpternlogd ..., %ymm20
     struct instruction cut;
     cr_assert_not(architecture.instruction_decode((const uint8_t *)"\x62\xf3\x7d\x20\x3f\x07", 6, ADDRESS, &cut));
+}
+
+enum { SLOT = 32, EVEX_FORMS = 6 * 256 * 4 * 2 * 3 * 2 };
+
+// With [rbx + one unit] or with register 3, and with register 2 as the other operand.
+static void evex_form_write(unsigned number, uint8_t code[SLOT])
+{
+    unsigned has_memory = number % 2, length = number / 2 % 3, wide = number / 6 % 2, implied = number / 12 % 4;
+    unsigned opcode = number / 48 % 256, map = 1 + number / 48 / 256;
+    memset(code, 0x90, SLOT);
+    const uint8_t form[] = {0x62,
+                            (uint8_t)(0xf0 | map),
+                            (uint8_t)(wide << 7 | 0x7c | implied),
+                            (uint8_t)(length << 5 | 8),
+                            (uint8_t)opcode,
+                            has_memory ? 0x53 : 0xd3,
+                            1};
+    memcpy(code, form, sizeof form - !has_memory);
+}
+
+// Returns whether it is an instruction to objdump, whose line this is.
+static bool evex_form_check(const uint8_t *forms, const char *line)
+{
+    char *rest;
+    size_t start = strtoul(line, &rest, 16);
+    const char *bytes = strchr(rest, '\t'), *text = bytes ? strchr(bytes + 1, '\t') : NULL;
+    if (!text || start % SLOT || strstr(text, "bad"))
+        return false;
+    unsigned size = 0;
+    for (const char *at = bytes + 1; at < text && *at != ' '; at += 3)
+        size++;
+    const char *memory = strstr(text, "[rbx+"), *comma = strchr(text, ',');
+    bool is_store = memory && comma && memory < comma;
+    uint64_t changed = strstr(text, " edx,") || strstr(text, " rdx,")   ? 1 << RDX
+                       : strstr(text, " ebx,") || strstr(text, " rbx,") ? 1 << RBX
+                                                                        : 0;
+    struct instruction ours;
+    bool agrees = architecture.instruction_decode(forms + start, SLOT, ADDRESS, &ours) && ours.size == size &&
+                  ours.changed_registers == changed;
+    const struct operand *operand = &ours.operands[!is_store];
+    if (memory)
+        agrees &= operand->type == OPERAND_MEMORY && operand->base == RBX && operand->is_written == is_store &&
+                  operand->number == strtoul(memory + strlen("[rbx+"), NULL, 16);
+    if (!agrees)
+        cr_assert_fail("%s", line);
+    return true;
+}
+
+Test(x86_64, every_avx512_instruction_decodes_as_objdump_has_it)
+{
+    uint8_t *forms = arena_alloc(test_arena(), (size_t)EVEX_FORMS * SLOT);
+    for (unsigned number = 0; number < EVEX_FORMS; number++)
+        evex_form_write(number, forms + (size_t)number * SLOT);
+    FILE *file = fopen("forms", "w");
+    cr_assert(file && fwrite(forms, SLOT, EVEX_FORMS, file) == EVEX_FORMS && !fclose(file));
+    struct strings lines = strings_split(
+        test_arena(),
+        must("objdump -D -bbinary -mi386:x86-64 -Mintel --insn-width=16 forms | grep -E '^ *[0-9a-f]*0:.62 '"), '\n');
+    size_t checked = 0;
+    FOR_EACH (line, &lines)
+        checked += evex_form_check(forms, *line);
+    cr_assert_gt(checked, 3000);
 }
 
 Test(x86_64, special_instructions_have_operations)

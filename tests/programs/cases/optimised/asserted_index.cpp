@@ -1,0 +1,20 @@
+// what: libstdc++'s own assertion refuses an index.
+// flags: -D_GLIBCXX_ASSERTIONS
+// ends: SIGABRT
+// reports: 1
+// kind: assertion
+// expression: prices
+// says: is past the end of prices (2 elements)
+#include "opaque.h"
+
+#include <vector>
+
+OPAQUE long price_at(const std::vector<long> &spare, const std::vector<long> &prices, std::size_t row)
+{
+    return prices[row + spare.size()] + 1; // CULPRIT
+}
+
+int main(int argc, char **)
+{
+    return static_cast<int>(price_at({}, {1, 2}, static_cast<std::size_t>(argc) + 4));
+}
