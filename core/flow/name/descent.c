@@ -50,11 +50,13 @@ static void element_descend(const struct descent *descent, const struct path *ow
     descend_into(descent, path_extend(arena_of(descent), owner, step), offset);
 }
 
-// Such a struct is often allocated longer than it is declared.
-static bool ends_in_array(const struct type *type)
+// A struct that ends in an array of one element or none is meant to be allocated longer than it is declared.
+static bool is_open_ended(const struct type *type)
 {
     const struct members *members = type_members(type);
-    return members->count && type_sort(members->items[members->count - 1].type) == TYPE_ARRAY;
+    const struct type *last = members->count ? members->items[members->count - 1].type : NULL;
+    uint64_t length;
+    return type_sort(last) == TYPE_ARRAY && (!type_length(last, &length) || length <= 1);
 }
 
 void descend_through(const struct descent *descent, const struct path *pointer, struct linear offset)
@@ -67,7 +69,7 @@ void descend_through(const struct descent *descent, const struct path *pointer, 
         descend_into(descent, path_extend(arena_of(descent), pointer, (struct path){STEP_FOLLOW, .type = target}),
                      offset);
     } else if (type_sort(pointer->type) == TYPE_POINTER && target) {
-        if (pointer->step != STEP_FIRST && offset.constant >= (int64_t)layout_size(target) && ends_in_array(target))
+        if (pointer->step != STEP_FIRST && offset.constant >= (int64_t)layout_size(target) && is_open_ended(target))
             descend_into(descent, path_extend(arena_of(descent), pointer, (struct path){STEP_FOLLOW, .type = target}),
                          offset);
         element_descend(descent, pointer, target, offset, pointer->step == STEP_FIRST);
@@ -88,8 +90,8 @@ static void members_descend(const struct descent *descent, const struct path *ob
     const struct members *members = type_members(object->type);
     FOR_EACH (member, members) {
         uint64_t size = layout_size(member->type), inside = (uint64_t)offset.constant - member->offset;
-        bool is_open_ended = type_sort(member->type) == TYPE_ARRAY && member == &members->items[members->count - 1];
-        if (offset.constant < 0 || (uint64_t)offset.constant < member->offset || (inside >= size && !is_open_ended) ||
+        bool may_run_on = type_sort(member->type) == TYPE_ARRAY && member == &members->items[members->count - 1];
+        if (offset.constant < 0 || (uint64_t)offset.constant < member->offset || (inside >= size && !may_run_on) ||
             member->bit_size || member->virtual_base_slot || (only_bases && !member->is_base))
             continue;
         struct linear rest = offset;

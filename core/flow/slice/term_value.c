@@ -5,14 +5,20 @@
 
 enum { VALUE_COST = 100, DEPTH_MAX = 64, TAIL_CHAIN_MAX = 3, TAIL_CALLS_MAX = 32 };
 
+// A register may hold the term itself, or have been stepped on from it by a constant.
 static bool register_value(struct activation *activation, struct term *term, unsigned size, uint64_t *value)
 {
     for (int number = 0; number < REGISTER_PC; number++) {
-        if (register_is_known(&activation->registers, number) &&
-            terms_agree(activation, term, term_before(activation, activation->node, cell_of_register(number)), size)) {
-            *value = activation->registers.values[number];
+        if (!register_is_known(&activation->registers, number))
+            continue;
+        struct term *held = term_before(activation, activation->node, cell_of_register(number));
+        bool is_stepped = held->sort == TERM_SUM && held->size >= size && !held->parts[1] && held->scales[0] == 1;
+        *value = activation->registers.values[number];
+        if (terms_agree(activation, term, held, size))
             return true;
-        }
+        *value -= held->number;
+        if (is_stepped && terms_agree(activation, term, held->parts[0], size))
+            return true;
     }
     return false;
 }

@@ -94,8 +94,10 @@ static struct fault reshaped_null_read(struct generator *generator, struct chain
     struct draft *draft = &generator->draft;
     const char *place = text_replace(test_arena(), chain.text, "_()", "");
     int way = pick(generator, 8);
-    if (way == 0)
+    if (way == 0) {
         draft->refill = format("if (one > 5) FILL(%s);", place);
+        draft->expected.is_unprovable = true;
+    }
     if (way == 1 && !generator->is_cxx && text_contains(place, "->"))
         draft->store = format("%s = lookup(i);", place);
     if (way != 2)

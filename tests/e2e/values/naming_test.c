@@ -111,7 +111,7 @@ static void report_judge(const struct report *report, const struct generated_cas
     tally->wrong_trails += is_misled;
     tally->with_producer += has_producer;
     tally->produced += has_producer && is_produced;
-    tally->unprovable += expected->is_unprovable;
+    tally->unprovable += expected->is_unprovable && expected->producing_line;
     const char *verdict = is_misnamed ? "WRONG NAME" : is_misled ? "WRONG TRAIL" : NULL;
     if (!verdict && getenv("NAMING_MISSES"))
         verdict = !is_named ? "unnamed" : has_producer && !is_produced ? "no producer" : NULL;
