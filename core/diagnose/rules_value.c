@@ -56,8 +56,8 @@ static const struct claim *flaw_claim(const struct seen_value *value, const char
         return &INDEX_LEAVES_MEMORY;
     case FLAW_ABSENT:
         return &ARGUMENT_ABSENT;
-    case FLAW_CORRUPT:
-        return &CONTAINER_CORRUPT;
+    case FLAW_INVALID_CONTAINER:
+        return &CONTAINER_INVALID;
     case FLAW_BLANK:
         return &OBJECT_IS_BLANK;
     case FLAW_DEAD_OBJECT:

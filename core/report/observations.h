@@ -125,9 +125,9 @@ enum flaw {
     FLAW_INDEX_OUTSIDE,
     FLAW_FAR_INDEX, // for a plain pointer, whose length is not known
     FLAW_DEAD_OBJECT,
-    FLAW_CORRUPT, // a container
-    FLAW_BLANK,   // an object is all zeros, which its class never is
-    FLAW_ABSENT,  // an argument has no address
+    FLAW_INVALID_CONTAINER,
+    FLAW_BLANK,  // an object is all zeros, which its class never is
+    FLAW_ABSENT, // an argument has no address
 };
 
 struct seen_value {

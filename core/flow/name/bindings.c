@@ -203,6 +203,17 @@ bool binding_has_changed(struct scope *scope, const struct binding *binding, siz
     return false;
 }
 
+bool binding_is_kept(struct scope *scope, const struct binding *binding)
+{
+    const struct bindings *present = scope_bindings(scope, scope->node);
+    FOR_EACH (later, present)
+        if (later->variable == binding->variable && later->piece_offset == binding->piece_offset &&
+            (!later->value || !binding->value || later->is_fixed ||
+             terms_agree(scope->activation, later->value, binding->value, WORD_SIZE)))
+            return true;
+    return false;
+}
+
 bool scope_loads_variable(struct scope *scope, const struct term *term)
 {
     if (term->sort != TERM_LOAD || term->parts[0]->sort != TERM_CONSTANT)

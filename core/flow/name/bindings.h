@@ -38,6 +38,8 @@ bool scope_places(struct scope *scope, const struct variable *variable);
 struct term *scope_variable_value(struct scope *scope, const struct variable *variable, size_t node);
 // Whether the variable has provably been given another value between `node` and the scope's own instruction.
 bool binding_has_changed(struct scope *scope, const struct binding *binding, size_t node);
+// Whether it provably has the same value there.
+bool binding_is_kept(struct scope *scope, const struct binding *binding);
 // Whether the term reads a variable that has a fixed slot. The source then names that, and not what was stored in it.
 bool scope_loads_variable(struct scope *scope, const struct term *term);
 // Goes through copies and sums, but not behind such a variable.

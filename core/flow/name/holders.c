@@ -76,12 +76,15 @@ void late_stores_add(struct scope *scope, struct term *term, struct paths *found
 {
     struct activation *activation = scope->activation;
     const struct graph *graph = activation->graph;
+    const struct place *made = place_in_call(activation, term_whole_source(activation, term)->node, scope->place);
     struct paths places = {0};
+    if (!made || made->is_line_guessed || made->line >= scope->place->line)
+        return;
     for (size_t node = scope->node; node + 1 < graph->root && node < scope->node + LOOK_AHEAD_MAX; node++) {
         if (instruction_ends_stretch(&graph->code.items[node]) || graph->nodes[node + 1].predecessors.count != 1)
             break;
         const struct place *place = place_in_call(activation, node + 1, scope->place);
-        if (place && !place->is_line_guessed && place->line < scope->place->line && place->line > place->function_line)
+        if (place && !place->is_line_guessed && place->line == made->line)
             store_paths_add(scope, term, node + 1, &places);
     }
     FOR_EACH (place, &places) {

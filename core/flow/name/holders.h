@@ -6,7 +6,7 @@
 
 // Variables that DWARF does not place until just after the scope's instruction, and then with this value.
 void late_variables_add(struct scope *scope, struct term *term, struct paths *found);
-// Where an earlier statement stores it, if a scheduler has put that store just after the scope's instruction.
+// Where the statement that made it stores it, if a scheduler has put that store just after the scope's instruction.
 void late_stores_add(struct scope *scope, struct term *term, struct paths *found);
 // Pointers that have been stepped on from it by one element, as in *p++.
 void stepped_variables_add(struct scope *scope, struct term *term, struct paths *found);

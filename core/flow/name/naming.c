@@ -19,7 +19,8 @@ static const struct path *binding_path(struct scope *scope, const struct binding
                         .type = variable_declared_type(variable),
                         .variable = variable,
                         .standing = binding->standing,
-                        .has_changed = binding_has_changed(scope, binding, node)};
+                        .has_changed = binding_has_changed(scope, binding, node),
+                        .may_have_changed = node != scope->node && !binding_is_kept(scope, binding)};
     return path_extend(scope->activation->arena, NULL, root);
 }
 

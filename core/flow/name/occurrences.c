@@ -13,6 +13,7 @@ struct search {
     const struct tokens *tokens;
     const struct path *marked;
     struct arena *arena;
+    bool ignores_changes;
 };
 
 enum agreement { DISAGREES, MAY_AGREE, AGREES };
@@ -241,8 +242,9 @@ static void root_match(const struct search *search, const struct path *root, siz
     }
     // p++ is what p was.
     bool is_stepped = token_is(tokens, index + 1, "++ --");
-    struct token_range whole = {qualifiers_start(tokens, index, "::"), index + 1 + (root->has_changed && is_stepped)};
-    if (!is_selected && (!root->has_changed || is_stepped))
+    bool has_changed = root->has_changed && !search->ignores_changes;
+    struct token_range whole = {qualifiers_start(tokens, index, "::"), index + 1 + (has_changed && is_stepped)};
+    if (!is_selected && (!has_changed || is_stepped))
         occurrence_add(search, (struct occurrence){.whole = whole}, into);
 }
 
@@ -265,6 +267,12 @@ static struct occurrences path_match(const struct search *search, const struct p
 
 struct occurrences occurrences_of(const struct statement *statement, const struct path *path, const struct path *marked)
 {
-    struct search search = {statement, &statement->tokens, marked, statement->scope->activation->arena};
+    struct search search = {statement, &statement->tokens, marked, statement->scope->activation->arena, false};
     return path_match(&search, path);
+}
+
+bool statement_spells(const struct statement *statement, const struct path *path)
+{
+    struct search search = {statement, &statement->tokens, path, statement->scope->activation->arena, true};
+    return path_match(&search, path).count;
 }

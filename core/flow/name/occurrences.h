@@ -27,4 +27,6 @@ struct statement {
 // `marked` is the path itself or one of its owners.
 struct occurrences occurrences_of(const struct statement *statement, const struct path *path,
                                   const struct path *marked);
+// Whatever has become of its variable since.
+bool statement_spells(const struct statement *statement, const struct path *path);
 bool range_holds_place(const struct tokens *tokens, struct token_range range, int line, int column);

@@ -34,7 +34,8 @@ struct path {
 
     const struct variable *variable;
     enum standing standing;
-    bool has_changed; // the variable has been given another value since
+    bool has_changed;      // the variable has been given another value since
+    bool may_have_changed; // DWARF does not show that it has kept this one
 
     const struct linear *address; // where it lies, if that is in memory
     const struct linear *index;

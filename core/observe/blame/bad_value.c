@@ -120,7 +120,7 @@ static void chain_explain(const struct frame_statement *culprit, struct chain *c
     struct examination *examination = culprit->site.examination;
     struct seen_value *value = &examination->report->seen.value;
     struct seen_fault *fault = &examination->report->seen.fault;
-    struct name name = missing_element_find(culprit, chain, value);
+    struct name name = missing_element_find(culprit, chain);
     if (name.text || dead_object_find(culprit, chain, &name)) {
         name_report(culprit, &name);
         return;

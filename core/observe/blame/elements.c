@@ -84,32 +84,49 @@ void index_describe(const struct examination *examination, const char *name, str
     bad->index_name = is_mere_number && bad->index.is_known ? NULL : name;
 }
 
-// The container whose own pointer or method the bad address came from, if its fields contradict each other. Else NULL.
-static const struct path *corrupt_container(const struct search *search, const struct path *path)
+static bool is_near_null(uint64_t address)
 {
-    struct target *target = search->statement->site->machine.target;
-    struct value held, container;
-    struct contents contents;
-    uint64_t address;
-    // Optimised code may have a part of it in registers, so the pointer must be bad as it lies in memory.
-    bool is_bad_pointer = (path->step == STEP_FIRST || path->step == STEP_END) &&
-                          path_present_value(search->statement, path, &held) && value_number(target, &held, &address) &&
-                          !target_mapping(target, address) && !target_mapping(target, address - 1);
+    return address + PAGE_BYTES < 2 * (uint64_t)PAGE_BYTES;
+}
+
+// The container whose own pointer or method has given an address next to NULL. Else NULL.
+static const struct path *container_at_null(const struct candidate *candidate)
+{
+    const struct path *path = candidate->path;
+    bool is_own_pointer = path->step == STEP_FIRST || path->step == STEP_END;
     bool is_from_method =
         (path->step == STEP_METHOD || path->step == STEP_INDEX) && type_sort(path->type) == TYPE_REFERENCE;
-    bool is_corrupt =
-        (is_bad_pointer || is_from_method) && path_present_value(search->statement, path->owner, &container) &&
-        printer_read(search->arena, target, &container, 1, &contents) && contents.verdict == CONTENTS_CORRUPT;
-    return is_corrupt ? path->owner : NULL;
+    return (is_own_pointer || is_from_method) && is_near_null(candidate->value) ? path->owner : NULL;
+}
+
+static struct name invalid_container_name(const struct search *search, const struct candidates *candidates)
+{
+    FOR_EACH (candidate, candidates) {
+        const struct path *container = container_at_null(candidate);
+        struct value value;
+        struct contents contents;
+        if (container && path_present_value(search->statement, container, &value) &&
+            printer_read(search->arena, search->statement->site->machine.target, &value, 1, &contents) &&
+            contents.verdict == CONTENTS_CORRUPT)
+            return path_name_choose(search, container, container);
+    }
+    return (struct name){0};
+}
+
+struct name empty_container_name(const struct statement *statement, const struct candidates *candidates)
+{
+    struct search search = {statement, statement->scope->activation->arena};
+    FOR_EACH (candidate, candidates) {
+        const struct path *container = container_at_null(candidate);
+        uint64_t count;
+        if (container && container_count(&search, container, &count) && !count)
+            return path_name_choose(&search, container, container);
+    }
+    return (struct name){0};
 }
 
 static struct name path_search(const struct search *search, const struct path *path)
 {
-    const struct path *corrupt = corrupt_container(search, path);
-    if (corrupt) {
-        search->bad->flaw = FLAW_CORRUPT;
-        return path_name_choose(search, corrupt, corrupt);
-    }
     bool is_last = true;
     for (const struct path *element = path; element->owner; element = element->owner) {
         bool is_inside = element->step == STEP_FIRST || element->step == STEP_END;
@@ -146,17 +163,21 @@ static void container_ends_add(const struct statement *statement, struct term *t
             VECTOR_PUSH(statement->scope->activation->arena, paths, *pointer);
 }
 
-struct name missing_element_find(const struct frame_statement *culprit, const struct chain *chain,
-                                 struct seen_value *bad)
+struct name missing_element_find(const struct frame_statement *culprit, const struct chain *chain)
 {
     struct examination *examination = culprit->site.examination;
     const struct statement *statement = &culprit->statement;
-    struct seen_value found = *bad;
+    struct seen_value *bad = &examination->report->seen.value, found = *bad;
     struct search search = {statement, examination->arena, &found, chain->is_over};
     struct paths paths = {0};
     if (chain->is_pointer)
         paths = link_objects(statement, chain_link_in(chain, culprit->site.activation));
     struct candidates candidates = chain_candidates(statement, chain);
+    struct name invalid = chain->is_pointer ? invalid_container_name(&search, &candidates) : (struct name){0};
+    if (invalid.text) {
+        bad->flaw = FLAW_INVALID_CONTAINER;
+        return invalid;
+    }
     FOR_EACH (candidate, &candidates)
         VECTOR_PUSH(examination->arena, &paths, candidate->path);
     const struct link *end = chain_end(chain);

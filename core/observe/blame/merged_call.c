@@ -3,23 +3,22 @@
 #include "core/base/buffer.h"
 #include "core/flow/name/site.h"
 #include "core/flow/slice/returns.h"
+#include "core/flow/slice/term.h"
 
 #include <signal.h>
 #include <stdlib.h>
 
-enum { STRETCH_MAX = 4, LINES_SHOWN = 6 };
+enum { STRETCH_MAX = 16, CONDITION_LINES_MAX = 3, LINES_SHOWN = 6 };
 
 struct lines VECTOR_OF(int);
 
-// Where the ways to the call meet, if nothing after that sets an argument. Else NO_NODE.
-static size_t join_before_call(const struct activation *activation)
+size_t join_before_call(const struct activation *activation)
 {
     const struct graph *graph = activation->graph;
     size_t node = activation->node;
     for (int i = 0; i < STRETCH_MAX && graph->nodes[node].predecessors.count == 1; i++) {
         node = graph->nodes[node].dominator;
-        if (node == graph->root || graph->code.items[node].operation == OPERATION_BRANCH ||
-            graph->code.items[node].changed_registers >> REGISTER_FIRST_ARGUMENT & 1)
+        if (node == graph->root || graph->code.items[node].operation == OPERATION_BRANCH)
             return NO_NODE;
     }
     return graph->nodes[node].predecessors.count > 1 ? node : NO_NODE;
@@ -50,6 +49,12 @@ static struct lines way_lines(const struct activation *activation, size_t join)
     return lines;
 }
 
+// `if (a ||` on one line and `b)` on the next lead to one call too, which then lies below them.
+static bool may_be_one_condition(const struct lines *lines, int call_line)
+{
+    return lines->items[0] >= call_line - CONDITION_LINES_MAX && lines->items[lines->count - 1] < call_line;
+}
+
 void examine_merged_call(struct examination *examination)
 {
     struct report *report = examination->report;
@@ -61,6 +66,12 @@ void examine_merged_call(struct examination *examination)
     size_t join = join_before_call(site.activation);
     struct lines lines = join == NO_NODE ? (struct lines){0} : way_lines(site.activation, join);
     if (lines.count < 2 || !activation_is_optimised(site.activation, site.activation->node))
+        return;
+    // assert is given its line, so its calls are alike only if the ways have set that.
+    bool has_own_line =
+        report->seen.calls.is_callee_assert &&
+        cell_writer(site.activation, site.activation->node, cell_of_register(REGISTER_FIRST_ARGUMENT)) != NO_NODE;
+    if (has_own_line || (!site.frame->inlined && may_be_one_condition(&lines, site.frame->line)))
         return;
     struct buffer list = buffer_in(report->arena);
     for (size_t i = 0; i < lines.count && i < LINES_SHOWN; i++)

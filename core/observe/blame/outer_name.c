@@ -16,12 +16,11 @@ static bool name_says_little(const struct frame_statement *culprit, const struct
            type_sort(name->path->type) == TYPE_REFERENCE;
 }
 
-static bool null_name_record(const struct frame_statement *caller, const struct chain *chain)
+static bool null_name_record(const struct frame_statement *caller, const struct candidates *candidates)
 {
     struct report *report = caller->site.examination->report;
     struct seen_value *value = &report->seen.value;
-    struct candidates candidates = chain_candidates(&caller->statement, chain);
-    struct name name = name_choose(&caller->statement, &candidates);
+    struct name name = name_choose(&caller->statement, candidates);
     if (!name.is_spelled || name.value || text_equal(name.text, "this") || text_equal(name.text, value->name))
         return false;
     enum type_sort sort = type_sort(name.path->type);
@@ -33,12 +32,11 @@ static bool null_name_record(const struct frame_statement *caller, const struct 
     return true;
 }
 
-// The address of an element of a container that has none.
-static bool empty_container_record(const struct frame_statement *caller, const struct chain *chain)
+static bool empty_container_record(const struct frame_statement *caller, const struct candidates *candidates)
 {
-    struct seen_value found = {0}, *value = &caller->site.examination->report->seen.value;
-    struct name container = missing_element_find(caller, chain, &found);
-    value->is_outer_empty = container.is_spelled && found.flaw == FLAW_EMPTY;
+    struct seen_value *value = &caller->site.examination->report->seen.value;
+    struct name container = empty_container_name(&caller->statement, candidates);
+    value->is_outer_empty = container.is_spelled;
     if (value->is_outer_empty)
         value->outer_name = container.text;
     return value->is_outer_empty;
@@ -63,7 +61,8 @@ void outer_name_find(const struct frame_statement *culprit, const struct chain *
         if (!caller || !chain_link_in(chain, activation) || caller->site.place->is_line_guessed ||
             node_may_be_merged(activation, activation->node))
             continue;
-        if (null_name_record(caller, chain) || empty_container_record(caller, chain)) {
+        struct candidates candidates = chain_candidates(&caller->statement, chain);
+        if (null_name_record(caller, &candidates) || empty_container_record(caller, &candidates)) {
             report->seen.value.outer_function = name_without_arguments(report->arena, frame->function);
             return;
         }

@@ -5,6 +5,7 @@
 #include "core/flow/name/fault_chain.h"
 #include "core/flow/name/naming.h"
 #include "core/observe/blame/elements.h"
+#include "core/observe/blame/merged_call.h"
 #include "core/value/layout.h"
 #include "core/value/printer.h"
 
@@ -120,12 +121,12 @@ static void assertion_explain(const struct frame_statement *culprit, const struc
     if (!count) {
         found->flaw = FLAW_EMPTY;
     } else if (text_equal(call->name, "operator[]")) {
-        found->flaw = FLAW_INDEX_OUTSIDE;
         found->count = KNOWN(count);
         struct scope *scope = culprit->statement.scope;
         struct linear index = call->index ? scope_linear(scope, call->index) : (struct linear){0};
         uint64_t number;
-        bool is_known = call->index && linear_value(scope, &index, &number) && number >= count;
+        bool is_known = call->index && linear_value(scope, &index, &number);
+        found->flaw = is_known && number < count ? FLAW_UNKNOWN : FLAW_INDEX_OUTSIDE;
         found->index = is_known ? KNOWN(number) : (struct amount){0};
         index_describe(examination, is_known && index.count ? index_text(scope, &index) : NULL, found);
     }
@@ -149,6 +150,9 @@ void examine_receiver(struct examination *examination)
         return;
     const struct frame_statement *culprit = frame_statement_open(examination, report->culprit_index);
     if (!culprit || (!culprit->site.frame->inline_depth && !culprit->site.activation->is_in_call))
+        return;
+    // An optimiser lets the checks of several calls share one failure.
+    if (is_assertion && culprit->site.frame->inline_depth && join_before_call(culprit->site.activation) != NO_NODE)
         return;
     struct method_call call =
         culprit->site.frame->inline_depth ? inlined_call(&culprit->site) : real_call(culprit->site.activation);

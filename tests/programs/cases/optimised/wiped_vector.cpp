@@ -3,7 +3,7 @@
 // reports: 1
 // kind: null-dereference
 // expression: frames
-// says: frames is corrupt
+// says: frames is invalid
 #include "opaque.h"
 
 #include <cstdint>
