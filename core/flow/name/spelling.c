@@ -206,6 +206,14 @@ static bool has_index_off_pointer(const struct path *path)
     return false;
 }
 
+static bool is_followed(const struct tokens *tokens, const char *pointer)
+{
+    for (size_t i = 0; i < tokens->count; i++)
+        if (token_is(tokens, i, pointer) && token_is(tokens, i + 1, "->") && !token_is(tokens, i - 1, ". ->"))
+            return true;
+    return false;
+}
+
 // Behind a macro or an inlined accessor, or without the source.
 static bool may_go_unspelled(const struct statement *statement, const struct candidate *candidate)
 {
@@ -217,8 +225,9 @@ static bool may_go_unspelled(const struct statement *statement, const struct can
         return true;
     if (has_index_off_pointer(candidate->path) || may_be_stale(statement, candidate))
         return false;
-    // DWARF may also lag behind such a step.
-    if (is_step_along(candidate->path) && !path_is_this(root) && is_made_elsewhere(statement, candidate))
+    // DWARF may also lag behind such a step, and give its load the line that uses the new node.
+    if (is_step_along(candidate->path) && !path_is_this(root) &&
+        (is_made_elsewhere(statement, candidate) || is_followed(&statement->tokens, root->name)))
         return false;
     if (path_is_this(root) || tokens_have(&statement->tokens, root->name))
         return true;

@@ -2,6 +2,8 @@
 // flags: -D_GLIBCXX_ASSERTIONS
 // ends: SIGABRT
 // reports: 1
+// expression: open
+// says: open is empty
 // kind: assertion
 #include <iostream>
 #include <stack>

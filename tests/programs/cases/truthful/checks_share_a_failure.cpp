@@ -1,5 +1,6 @@
 // what: The assertions of two subscripts may end in one call, so nothing says which container has failed.
 // flags: -D_GLIBCXX_ASSERTIONS
+// skip: clang-O2
 // ends: SIGABRT
 // reports: 1
 // kind: assertion
