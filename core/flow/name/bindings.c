@@ -89,6 +89,11 @@ static enum standing value_standing(struct scope *scope, const struct binding *b
     if (writer != NO_NODE && !is_written_before_call &&
         was_in_register(scope, binding->variable, formula->register_number, writer))
         return STANDING_DOUBTFUL;
+    // With one register for all its life, it lay there on each of the ways that have written that.
+    bool is_joined =
+        term_before(scope->activation, node, cell_of_register(formula->register_number))->sort == TERM_JOIN;
+    if (is_joined && !binding->variable->is_argument && variable_has_fixed_location(binding->variable))
+        return STANDING_DOUBTFUL;
     return STANDING_HELD;
 }
 

@@ -208,7 +208,7 @@ static bool is_of_earlier_round(const struct link *link)
 static bool has_plain_candidate(const struct candidates *candidates)
 {
     FOR_EACH (candidate, candidates)
-        if (!candidate->needs_spelling)
+        if (!candidate->needs_spelling && path_root(candidate->path)->standing != STANDING_DOUBTFUL)
             return true;
     return false;
 }
