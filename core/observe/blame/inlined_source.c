@@ -3,7 +3,7 @@
 #include "core/debuginfo/type.h"
 #include "core/flow/slice/joins.h"
 
-enum { WAYS_MAX = 16 };
+enum { WAYS_MAX = 8, JOINS_MAX = 3 };
 
 // The inlined call that holds a node and lies directly in the function or call of `outer`. NULL if there is none.
 static const struct place *call_holding(struct activation *activation, size_t node, const struct place *outer)
@@ -25,23 +25,34 @@ static bool is_stray_constant(struct activation *activation, const struct term *
     return is_stray;
 }
 
-static size_t node_in_call_of_all(struct activation *activation, const struct alternatives *ways,
-                                  const struct place *outer)
+// The line of an earlier join says nothing of where its own ways come from.
+static bool is_made_in_call(const struct link *link, const struct place *call, int joins_left)
 {
+    struct activation *activation = link->activation;
+    struct term *source = term_whole_source(activation, link->term);
+    if (source->sort != TERM_JOIN)
+        return place_in_call(activation, source->node, call) || is_stray_constant(activation, source, call);
+    struct alternatives ways = alternatives_for(activation, source, link->valid_at, link->value, link->size);
+    bool is_inside = joins_left && ways.count && ways.count <= WAYS_MAX;
+    FOR_EACH (way, &ways)
+        is_inside =
+            is_inside && is_made_in_call(&(struct link){activation, way->term, link->value, link->size, way->valid_at},
+                                         call, joins_left - 1);
+    return is_inside;
+}
+
+static size_t node_in_call_of_all(const struct link *join, const struct place *outer)
+{
+    struct activation *activation = join->activation;
+    struct alternatives ways = ways_into(activation, join->term, join->valid_at);
     const struct place *call = NULL;
     size_t inside = NO_NODE;
-    for (size_t i = 0; i < ways->count && !call; i++) {
-        inside = term_whole_source(activation, ways->items[i].term)->node;
+    for (size_t i = 0; i < ways.count && i < WAYS_MAX && !call; i++) {
+        inside = term_whole_source(activation, ways.items[i].term)->node;
         call = call_holding(activation, inside, outer);
     }
-    if (!call || !call->scopes || type_sort(place_result_type(call)) != TYPE_POINTER)
-        return NO_NODE;
-    FOR_EACH (way, ways) {
-        const struct term *source = term_whole_source(activation, way->term);
-        if (!place_in_call(activation, source->node, call) && !is_stray_constant(activation, source, call))
-            return NO_NODE;
-    }
-    return inside;
+    bool gives_pointer = call && call->scopes && type_sort(place_result_type(call)) == TYPE_POINTER;
+    return gives_pointer && is_made_in_call(join, call, JOINS_MAX) ? inside : NO_NODE;
 }
 
 size_t chain_source_node(const struct chain *chain)
@@ -55,10 +66,9 @@ size_t chain_source_node(const struct chain *chain)
     const struct places *places = activation_places(activation, end->term->node);
     if (!places->count || (end != join && !places->items[0].is_line_guessed))
         return end->term->node;
-    struct alternatives ways = ways_into(activation, join->term, join->valid_at);
     const struct places *after = activation_places(activation, join->term->node);
     size_t inside = NO_NODE;
-    for (size_t i = 0; i < after->count && inside == NO_NODE && ways.count <= WAYS_MAX; i++)
-        inside = node_in_call_of_all(activation, &ways, &after->items[i]);
+    for (size_t i = 0; i < after->count && inside == NO_NODE; i++)
+        inside = node_in_call_of_all(join, &after->items[i]);
     return inside == NO_NODE ? end->term->node : inside;
 }

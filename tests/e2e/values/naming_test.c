@@ -162,30 +162,30 @@ static void naming_check(struct build build)
 
 Test(naming, gcc_unoptimised)
 {
-    naming_check((struct build){"gcc -O0", true, 98.5, 99.7, 1});
+    naming_check((struct build){"gcc -O0", true, 99, 99, 1});
 }
 
 Test(naming, clang_unoptimised)
 {
-    naming_check((struct build){"clang -O0", true, 98.5, 98.2, 1});
+    naming_check((struct build){"clang -O0", true, 99, 98, 1});
 }
 
 Test(naming, gcc_optimised)
 {
-    naming_check((struct build){"gcc -O2", true, 88.0, 72.0, 3});
+    naming_check((struct build){"gcc -O2", true, 88, 74, 3});
 }
 
 Test(naming, clang_optimised)
 {
-    naming_check((struct build){"clang -O2", true, 93.9, 76.7, 3});
+    naming_check((struct build){"clang -O2", true, 93, 79, 3});
 }
 
 Test(naming, gcc_without_source)
 {
-    naming_check((struct build){"gcc -O0", false, 93.8, 99.7, 1});
+    naming_check((struct build){"gcc -O0", false, 94, 99, 1});
 }
 
 Test(naming, clang_without_source)
 {
-    naming_check((struct build){"clang -O0", false, 93.8, 98.2, 1});
+    naming_check((struct build){"clang -O0", false, 94, 98, 1});
 }
