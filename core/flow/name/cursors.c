@@ -36,7 +36,8 @@ static bool cursor_replace(struct scope *scope, struct term *join, struct linear
     if (join->sort != TERM_JOIN || join->size != WORD_SIZE || !cursor_find(scope, join, &cursor))
         return false;
     struct linear start = scope_linear(scope, cursor.start);
-    if (!term_value(&(struct valuation){activation, activation->node}, join, WORD_SIZE, &now) ||
+    if (!term_value(&(struct valuation){.activation = activation, .valid_at = activation->node}, join, WORD_SIZE,
+                    &now) ||
         !linear_value(scope, &start, &first))
         return false;
     uint64_t distance = cursor.step > 0 ? now - first : first - now;

@@ -102,6 +102,8 @@ static void source_record(struct examination *examination, const struct chain *c
 // Fortran passes each argument by its address, and one that is left out as NULL.
 static struct name absent_argument_name(const struct frame_statement *culprit, const struct chain *chain)
 {
+    if (!chain->is_pointer || culprit->site.place->language != LANGUAGE_OTHER)
+        return (struct name){0};
     FOR_EACH (link, &chain->links) {
         if (link->activation != culprit->site.activation || link->value || link->size != WORD_SIZE)
             continue;
@@ -132,9 +134,7 @@ static void chain_explain(const struct frame_statement *culprit, struct chain *c
         return;
     name_report(culprit, &name);
     value->flaw = flaw_of(examination, chain, &name);
-    struct name absent = name.text || !chain->is_pointer || culprit->site.place->language != LANGUAGE_OTHER
-                             ? (struct name){0}
-                             : absent_argument_name(culprit, chain);
+    struct name absent = name.text ? (struct name){0} : absent_argument_name(culprit, chain);
     if (absent.text) {
         name_report(culprit, &absent);
         value->flaw = FLAW_ABSENT;

@@ -115,7 +115,7 @@ static struct name invalid_container_name(const struct search *search, const str
 
 struct name empty_container_name(const struct statement *statement, const struct candidates *candidates)
 {
-    struct search search = {statement, statement->scope->activation->arena};
+    struct search search = {.statement = statement, .arena = statement->scope->activation->arena};
     FOR_EACH (candidate, candidates) {
         const struct path *container = container_at_null(candidate);
         uint64_t count;

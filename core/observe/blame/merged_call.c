@@ -8,7 +8,7 @@
 #include <signal.h>
 #include <stdlib.h>
 
-enum { STRETCH_MAX = 16, CONDITION_LINES_MAX = 3, LINES_SHOWN = 6 };
+enum { STRETCH_MAX = 16, LINES_SHOWN = 6 };
 
 struct lines VECTOR_OF(int);
 
@@ -52,7 +52,8 @@ static struct lines way_lines(const struct activation *activation, size_t join)
 // `if (a ||` on one line and `b)` on the next lead to one call too, which then lies below them.
 static bool may_be_one_condition(const struct lines *lines, int call_line)
 {
-    return lines->items[0] >= call_line - CONDITION_LINES_MAX && lines->items[lines->count - 1] < call_line;
+    int first = lines->items[0], last = lines->items[lines->count - 1];
+    return (size_t)(last - first) < lines->count && last < call_line;
 }
 
 void examine_merged_call(struct examination *examination)

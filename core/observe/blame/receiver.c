@@ -144,7 +144,9 @@ void examine_receiver(struct examination *examination)
     struct report *report = examination->report;
     const struct seen_fault *fault = &report->seen.fault;
     struct seen_value found = report->seen.value;
-    bool is_assertion = report->kind == KIND_ASSERTION && !report->seen.calls.is_callee_assert;
+    bool is_assertion =
+        report->kind == KIND_ASSERTION && frames_find(report_frames(report), (size_t)report->culprit_index,
+                                                      "std::__glibcxx_assert_fail std::__replacement_assert");
     bool is_near_null = fault->has_address && fault->address + PAGE_BYTES < 2 * (uint64_t)PAGE_BYTES;
     if (report->culprit_index < 1 || found.name || (!is_assertion && !is_near_null))
         return;

@@ -11,7 +11,7 @@ static struct shimmed_run fault_run(const char *name)
 Test(hints, every_built_in_hint_has_a_case)
 {
     cr_assert_str_eq(must("sed -n 's/^.hint \\(.*\\)]/\\1/p' $ROOT/config/defaults/hints.conf | sort"),
-                     must("grep -rh '^// hint: ' $PROGRAMS/cases | cut -d' ' -f3 | grep -vx none | sort -u"));
+                     must("grep -rhoP '^(// )?hint: \\K.*' $PROGRAMS/cases | grep -vx none | sort -u"));
 }
 
 Test(hints, a_project_s_hints_can_select_on_facts_and_functions)
