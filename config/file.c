@@ -112,8 +112,9 @@ static struct strings *conditions_for(struct hint *hint, const char *key)
     return text_equal(key, "when") ? &hint->when : NULL;
 }
 
-static void fact_check(struct reading *reading, const char *word)
+static void fact_check(struct reading *reading, const char *condition)
 {
+    const char *word = condition + (*condition == '!');
     if (vocabulary_find(&fact_vocabulary, word) >= 0 || vocabulary_find(&kind_vocabulary, word) >= 0)
         return;
     struct strings known = {0};

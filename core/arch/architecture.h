@@ -80,6 +80,9 @@ struct architecture {
     bool (*instruction_decode)(const uint8_t *code, size_t size, uint64_t address, struct instruction *instruction);
     // As an assembler has it, or NULL if it is none.
     const char *(*instruction_name)(struct arena *arena, const uint8_t *code, size_t size);
+    // The extension of the instruction set that it belongs to, such as "AVX2". NULL if that is not known; the
+    // function may be NULL too.
+    const char *(*instruction_extension)(const uint8_t *code, size_t size);
     // Whether some call can end where `code` does.
     bool (*code_ends_with_call)(const uint8_t code[CALL_SIZE_MAX]);
     // The call that ends there, if it is direct or goes through a slot at a fixed address.

@@ -6,6 +6,8 @@
 #include "core/source/excerpt.h"
 #include "preload/wire/records.h"
 
+#include <signal.h>
+
 #include <string.h>
 
 // The stack may run out anywhere in a cycle. Its first call in source order is the same every time.
@@ -35,7 +37,8 @@ static struct frame *culprit_choose(const struct report *report)
     const struct frames *frames = report_frames(report);
     const struct seen_stack_end *end = &report->seen.stack_end;
     struct frame *innermost = frames_first_to_blame(frames);
-    if (report->seen.signal.sender == SENDER_OTHER || report->kind == KIND_KILLED)
+    if (report->seen.signal.sender == SENDER_OTHER ||
+        (report->kind == KIND_KILLED && report->seen.signal.number != SIGPIPE))
         return NULL;
     const struct origin *allocated = report_origin(report, ROLE_ALLOCATED);
     if (report->seen.guard.stop == GUARD_AT_EXIT && allocated && allocated->culprit)

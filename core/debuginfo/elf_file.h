@@ -36,3 +36,9 @@ struct symbol_table {
 
 // `type` is SHT_SYMTAB or SHT_DYNSYM. Empty if the file, which may be NULL, has none.
 struct symbol_table elf_symbol_table(Elf *elf, uint32_t type);
+// Its definition, or NULL.
+const Elf64_Sym *module_symbol(struct module *module, const char *name, bool exported_only);
+// Whether the loader copies another module's variable to this address.
+bool module_copies_variable_to(const struct module *module, uint64_t address);
+// The texts of the dynamic section's entries with a tag.
+struct strings elf_dynamic_texts(struct arena *arena, Elf *elf, int64_t tag);

@@ -146,6 +146,16 @@ int program_glibc_version(struct arena *arena, const char *path)
     return real ? glibc_version_of(arena, path_join(arena, path_folder(arena, real), "libc.so.6")) : 0;
 }
 
+const char *program_trusted_loader(struct arena *arena, const char *path)
+{
+    Elf *elf = elf_open_path(arena, path);
+    const char *named = loader_of(arena, elf), *own = loader_of(arena, elf_open_path(arena, "/proc/self/exe"));
+    const char *real = named && own ? path_real(arena, named) : NULL;
+    bool has_auditor =
+        elf_dynamic_texts(arena, elf, DT_AUDIT).count || elf_dynamic_texts(arena, elf, DT_DEPAUDIT).count;
+    return real && text_equal(real, path_real(arena, own)) && !has_auditor ? own : NULL;
+}
+
 static bool elf_is_program(Elf *elf, const GElf_Ehdr *header)
 {
     GElf_Phdr segment;

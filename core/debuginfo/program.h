@@ -27,3 +27,5 @@ struct obstacle program_obstacle(struct arena *arena, const char *path);
 int program_glibc_version(struct arena *arena, const char *path);
 // What a script's first line names, or NULL.
 const char *program_interpreter(struct arena *arena, const char *path);
+// Its loader, if that is the one that Faultline runs with, and would run no auditor of the program's. Else NULL.
+const char *program_trusted_loader(struct arena *arena, const char *path);

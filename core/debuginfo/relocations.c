@@ -70,3 +70,14 @@ const char *module_thread_variable_import(const struct module *module, uint64_t 
 {
     return relocation_find(module, is_for_thread_variable, offset, &(struct relocation){0});
 }
+
+// No other relocation of a variable's symbol applies to the variable itself.
+static bool is_copy_to(const struct relocation *relocation, uint64_t address)
+{
+    return relocation->slot == address && relocation->symbol->st_value == address;
+}
+
+bool module_copies_variable_to(const struct module *module, uint64_t address)
+{
+    return relocation_find(module, is_copy_to, address, &(struct relocation){0});
+}

@@ -151,10 +151,14 @@ static const Elf64_Sym *definition_find(struct symbol_table table, const char *n
     return NULL;
 }
 
+const Elf64_Sym *module_symbol(struct module *module, const char *name, bool exported_only)
+{
+    return definition_find(exported_only ? elf_symbol_table(module->elf, SHT_DYNSYM) : fullest_table(module), name);
+}
+
 uint64_t module_symbol_address(struct module *module, const char *name, bool exported_only)
 {
-    const Elf64_Sym *symbol =
-        definition_find(exported_only ? elf_symbol_table(module->elf, SHT_DYNSYM) : fullest_table(module), name);
+    const Elf64_Sym *symbol = module_symbol(module, name, exported_only);
     return symbol ? symbol->st_value : 0;
 }
 

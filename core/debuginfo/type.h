@@ -51,6 +51,14 @@ bool type_is_declaration(const struct type *type);
 const struct type *type_complete(const struct type *type);
 // The C++ class of this whole name, which has external linkage, in the module of `neighbour`.
 const struct type *type_find_beside(const struct type *neighbour, const char *name);
+// Its name, or for a struct that has none that of its typedef. NULL if there is neither.
+const char *type_source_name(const struct type *type);
+// What the unit of a function has under the name of a C++ class from another unit. NULL if it describes none.
+const struct type *type_in_unit_of(const struct place *function, const struct type *class);
+// The type of an external global in the unit that defines it, or NULL. The search gives up in a large module.
+const struct type *type_of_defined_global(struct module *module, const char *name);
+// Whether both are described by one unit.
+bool types_share_unit(const struct type *left, const struct type *right);
 // The class that a function is a method of.
 const struct type *place_class(const struct place *function);
 // What a function returns.

@@ -255,3 +255,8 @@ bool variable_has_location(const struct variable *variable)
 {
     return dwarf_hasattr(&variable->entry->die, DW_AT_location);
 }
+
+bool variable_is_external(const struct variable *variable)
+{
+    return dwarf_hasattr_integrate(&variable->entry->die, DW_AT_external);
+}

@@ -30,6 +30,8 @@ const struct type *variable_type(const struct machine *machine, const struct var
 struct location variable_location(const struct machine *machine, const struct variable *variable);
 // Whether it lives outside the stack: a global, a static or a thread-local variable.
 bool variable_is_static(const struct variable *variable);
+// Whether other units can name it.
+bool variable_is_external(const struct variable *variable);
 // Whether it is anywhere at all, rather than a constant or gone.
 bool variable_has_location(const struct variable *variable);
 // Whether it has one place throughout its scope, which then says nothing of when it has a value.

@@ -50,9 +50,12 @@ static bool contains_all(const char *text, const struct strings *parts)
 
 static bool facts_hold(const struct report *report, const struct strings *facts)
 {
-    FOR_EACH (word, facts)
-        if (!text_equal(*word, report_kind_word(report)) && !report_has_fact_word(report, *word))
+    FOR_EACH (condition, facts) {
+        bool is_negated = **condition == '!';
+        const char *word = *condition + is_negated;
+        if ((text_equal(word, report_kind_word(report)) || report_has_fact_word(report, word)) == is_negated)
             return false;
+    }
     return true;
 }
 

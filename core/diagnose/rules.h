@@ -37,6 +37,9 @@ rule_function bad_value, null_stream, null_nearby, null_in_caller, negative_leng
 rule_function reported_error, failed_call, relative_path, stuck_process, free_lock, unreported_death, process_stage,
     unconstructed_global;
 rule_function announced_event, announced_race, more_leaks, logged_location, logged_variable, logged_message;
+rule_function layouts_differ, member_differs, extra_member, flags_differ, defined_twice, library_gone,
+    key_destructor_gone, other_processor, request_failed, limit_met, called_without_lock, thread_trouble, fatal_message,
+    broken_pipe, loader_failed, library_found, other_copy;
 
 // What several rules ask.
 bool is_aborting(const struct observations *seen);

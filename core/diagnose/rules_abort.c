@@ -84,7 +84,8 @@ struct finding exception_in_hand(const struct observations *seen)
 {
     if (is_uncaught(seen) || (!is_aborting(seen) && !seen->announcement.where))
         return NOTHING;
-    return (struct finding){is_aborting(seen) ? &EXCEPTION_IN_HAND : &EXCEPTION_IN_LOG, .name = seen->exception.type,
+    const struct claim *present = seen->exception.is_unwinding ? &EXCEPTION_UNWINDING : &EXCEPTION_IN_HAND;
+    return (struct finding){is_aborting(seen) ? present : &EXCEPTION_IN_LOG, .name = seen->exception.type,
                             .quote = seen->exception.text};
 }
 

@@ -40,6 +40,11 @@ struct finding bus_error(const struct observations *seen)
     found.file = fault->file;
     found.size = fault->file_size;
     found.offset = (struct amount){fault->offset_in_file, fault->file};
+    found.remark = fault->room == ROOM_IS_LEFT ? "over its quota" : "full";
+    if (!is_past_end && fault->room == ROOM_IS_GONE) {
+        found.claim = &FILE_SYSTEM_IS_FULL;
+        found.size = KNOWN(fault->file_system_size);
+    }
     return found;
 }
 

@@ -44,6 +44,9 @@ struct finding free_lock(const struct observations *seen)
 struct finding unreported_death(const struct observations *seen)
 {
     const struct seen_death *death = &seen->death;
+    if (death->peak_mib.is_known && death->where == SEEN_IN_LOG)
+        return (struct finding){&LOGGED_OUT_OF_MEMORY, .count = death->peak_mib,
+                                .remark = death->is_of_control_group ? "its control group has met its limit" : NULL};
     if (death->peak_mib.is_known)
         return (struct finding){&OUT_OF_MEMORY, .count = death->peak_mib,
                                 .remark = death->is_peak_a_bound ? "at most" : NULL};

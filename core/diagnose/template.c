@@ -9,10 +9,22 @@ static const char *address_of(struct arena *arena, const char *expression)
     return !expression ? NULL : *expression == '*' ? expression + 1 : arena_printf(arena, "&%s", expression);
 }
 
+static const char *memory_text(struct arena *arena, uint64_t bytes)
+{
+    static const char *const units[] = {"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    double size = (double)bytes / 1024;
+    size_t unit = 0;
+    for (; size >= 1024; unit++)
+        size /= 1024;
+    return bytes < 1024 ? text_count(arena, bytes, "byte") : arena_printf(arena, "%.4g %s", size, units[unit]);
+}
+
 static const char *number_text(struct arena *arena, struct amount number, const char *noun)
 {
     if (!number.is_known)
         return NULL;
+    if (text_equal(noun, "memory"))
+        return memory_text(arena, (uint64_t)number.value);
     return noun ? text_count(arena, (uint64_t)number.value, noun) : arena_printf(arena, "%" PRId64, number.value);
 }
 

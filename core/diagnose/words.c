@@ -1,4 +1,4 @@
-// The one place where findings get their words.
+// Where findings get their words. Those about libraries, flags and limits are in words_surroundings.c.
 #include "core/diagnose/claims.h"
 
 #define ACCESS "[{function} faulted on {article} ]{access} at {address}"
@@ -60,7 +60,7 @@ const struct claim
         "{access} at offset {offset}, past the end of the mapped file {file}, which has {size:byte}"},
     BUS_ERROR = {KIND_BUS_ERROR, .title = "bus error",
         "offset {offset} of the mapped file {file} could not be reached: it was cut short, or its disk is "
-        "full or failing|"
+        "[{remark} or ]failing|"
         "[" ACCESS "|an access to memory], which the kernel could not supply"},
     RETURN_OVERWRITTEN = {KIND_BAD_JUMP, .title = "bad return address",
         "returned to {address}: the return address was overwritten"},
@@ -111,6 +111,7 @@ const struct claim
     EXCEPTION_UNCAUGHT = {KIND_UNCAUGHT_EXCEPTION, .title = "uncaught exception",
         "uncaught [{name}|exception][ from {function}]", .detail = "what(): {quote}"},
     EXCEPTION_IN_HAND = {.detail = "It was handling {name}[: {quote}|.]"},
+    EXCEPTION_UNWINDING = {.detail = "An exception was unwinding the stack: {name}[: {quote}|.]"},
     EXCEPTION_IN_LOG = {.detail = "It follows an uncaught {name}[: {quote}|.]"},
     NOEXCEPT_REACHED = {.fact = FACT_NOEXCEPT_REACHED, .detail = "It reached a noexcept function or a destructor."},
     STACK_SMASHED = {KIND_BUFFER_OVERFLOW, FACT_STACK_SMASHED, .title = "stack buffer overflow",
@@ -289,6 +290,8 @@ const struct claim
     LOGGED_STACK = {KIND_ERROR, .title = "stack trace", "[{name}|the program] printed its stack from here"},
     LOGGED_HANDLERS_STACK = {KIND_ERROR, .title = "stack trace of a signal",
         "a signal arrived here, and its handler printed the stack"},
+    LOGGED_OUT_OF_MEMORY = {KIND_KILLED, .title = "out of memory",
+        "out of memory: [{remark}, and ]the kernel killed it, when it had {count} MiB"},
     LOGGED_RACE = {.fact = FACT_DATA_RACE,
         .detail = "It races with a {access} of {size:byte} by {name}, shown below as the other thread."},
     LOGGED_MORE_LEAKS = {.detail = "The sanitizer lists more leaks after this one."},

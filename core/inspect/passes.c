@@ -17,6 +17,7 @@
 #include "core/observe/helper/conduct.h"
 #include "core/observe/helper/helper_message.h"
 #include "core/observe/identity.h"
+#include "core/observe/surroundings/surroundings.h"
 #include "core/observe/threads.h"
 #include "core/observe/values/values.h"
 #include "core/privacy/mask.h"
@@ -108,6 +109,15 @@ static const struct pass passes[] = {
     {COMPLETE,     CRASH | ERROR,        .examine = examine_other_threads, .subject = "the other threads"},
     {COMPLETE,     CRASH | ERROR | HANG, .examine = examine_test, .subject = "the test's name"},
     {COMPLETE,     CRASH,                .examine = examine_word, .subject = "the word that was overwritten"},
+    {COMPLETE,     CRASH,                .examine = examine_layouts, .subject = "types that differ"},
+    {COMPLETE,     CRASH,                .examine = examine_duplicates, .subject = "symbols that are defined twice"},
+    {COMPLETE,     CRASH,                .examine = examine_unloaded_library, .subject = "an unloaded library"},
+    {COMPLETE,     CRASH,                .examine = examine_target_flags, .subject = "the compiler's flags"},
+    {COMPLETE,     CRASH | ERROR,        .examine = examine_shortage, .subject = "limits"},
+    {COMPLETE,     CRASH,                .examine = examine_fatal_message, .subject = "a runtime's message"},
+    {COMPLETE,     CRASH,                .examine = examine_lock_misuse},
+    {COMPLETE,     CRASH | ERROR,        .examine = examine_self_join, .subject = "a join that failed"},
+    {COMPLETE,     HANG,                 .examine = examine_forked_wait},
     {COMPLETE,     CRASH | ERROR | HANG, .examine = examine_modules, .subject = "the list of modules"},
     {COMPLETE,     CRASH | ERROR,        .analyze = analyze_frames},
     {COMPLETE,     ANY,                  .conclude = observe_calls},

@@ -41,6 +41,7 @@ enum { STRIDE = 128 };
     X("uncaught exception of", 4, 10)                                                                                  \
     X("Assertion `", 0, 10)                                                                                            \
     X("_ ", 0, 1)                                                                                                      \
+    X("kB, anon-rss:", 1, 12)                                                                                          \
     X("Backtrace:", 0, 9)
 
 static bool is_cue(const char *start, const char *text)

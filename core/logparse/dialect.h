@@ -42,9 +42,9 @@ struct dialect {
 };
 
 extern const struct dialect sanitizer_dialect, ubsan_dialect, gdb_dialect, valgrind_dialect, backtrace_dialect,
-    kernel_dialect, arm_kernel_dialect, bare_dialect, faulthandler_dialect, traceback_dialect, coredump_dialect,
-    mpi_dialect, redis_dialect, glog_dialect, rust_dialect, go_dialect, jvm_dialect, lldb_dialect, gfortran_dialect,
-    torch_dialect, ucx_dialect, ruby_dialect, pytest_dialect;
+    kernel_dialect, kernel_memory_dialect, arm_kernel_dialect, bare_dialect, faulthandler_dialect, traceback_dialect,
+    coredump_dialect, mpi_dialect, redis_dialect, glog_dialect, rust_dialect, go_dialect, jvm_dialect, lldb_dialect,
+    gfortran_dialect, torch_dialect, ucx_dialect, ruby_dialect, pytest_dialect;
 
 #define DIGITS "0123456789"
 #define HEX_DIGITS DIGITS "abcdefABCDEF"

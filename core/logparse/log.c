@@ -28,11 +28,11 @@ struct log_parser {
 
 // Where two could take a line, the one that is surer of it comes first.
 static const struct dialect *const dialects[] = {
-    &sanitizer_dialect, &ubsan_dialect,        &valgrind_dialect,  &coredump_dialect,   &gfortran_dialect,
-    &lldb_dialect,      &gdb_dialect,          &kernel_dialect,    &arm_kernel_dialect, &bare_dialect,
-    &torch_dialect,     &faulthandler_dialect, &traceback_dialect, &mpi_dialect,        &ucx_dialect,
-    &redis_dialect,     &glog_dialect,         &rust_dialect,      &go_dialect,         &jvm_dialect,
-    &ruby_dialect,      &pytest_dialect,       &backtrace_dialect};
+    &sanitizer_dialect, &ubsan_dialect,        &valgrind_dialect,      &coredump_dialect,   &gfortran_dialect,
+    &lldb_dialect,      &gdb_dialect,          &kernel_dialect,        &arm_kernel_dialect, &bare_dialect,
+    &torch_dialect,     &faulthandler_dialect, &traceback_dialect,     &mpi_dialect,        &ucx_dialect,
+    &redis_dialect,     &glog_dialect,         &rust_dialect,          &go_dialect,         &jvm_dialect,
+    &ruby_dialect,      &pytest_dialect,       &kernel_memory_dialect, &backtrace_dialect};
 
 static void arena_release(void *arena)
 {
@@ -94,7 +94,8 @@ static void report_deliver(struct log_parser *parser, struct open_trace *open, b
     const struct frames *frames = report_frames(trace->report);
     if (frames->count && trace->report->signal)
         parser->last_crash = stack_hash(frames);
-    if (frames->count && !trace->is_doubtful && !trace->is_mixed && !lists_last_crash_again(parser, trace->report))
+    bool has_substance = frames->count || trace->report->seen.death.where;
+    if (has_substance && !trace->is_doubtful && !trace->is_mixed && !lists_last_crash_again(parser, trace->report))
         parser->listener(trace->report, is_at_last_line, parser->argument);
 }
 

@@ -81,7 +81,7 @@ static void cause_print(struct writer *writer)
 {
     static const enum role roles[] = {ROLE_STORED,     ROLE_READ,      ROLE_FREED_AGAIN,    ROLE_FREED,
                                       ROLE_LAST_FREED, ROLE_ALLOCATED, ROLE_LAST_ALLOCATED, ROLE_THROWN,
-                                      ROLE_TRACED,     ROLE_CHAINED,   ROLE_DEFINED};
+                                      ROLE_UNLOADED,   ROLE_TRACED,    ROLE_CHAINED,        ROLE_DEFINED};
     print_gap(writer);
     FOR_EACH (detail, &writer->report->details) {
         struct strings lines = strings_split(writer->arena, text_valid(writer->arena, *detail), '\n');

@@ -55,6 +55,8 @@ static const char *origin_event(struct writer *writer, const struct origin *orig
                                                                                      : NULL;
     case ROLE_CHAINED:
         return arena_printf(arena, "it followed %s, raised", origin->name ? origin->name : "another exception");
+    case ROLE_UNLOADED:
+        return origin->culprit ? "the library was closed" : NULL;
     case ROLE_TRACED:
         return origin->culprit ? "the library traces the failing work back to" : NULL;
     default:

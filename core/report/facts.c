@@ -42,6 +42,7 @@ static const char *const role_words[] = {
     [ROLE_PRODUCED] = "produced",
     [ROLE_CHAINED] = "chained",
     [ROLE_TRACED] = "traced",
+    [ROLE_UNLOADED] = "unloaded",
     [ROLE_STORED] = "stored",
     [ROLE_READ] = "read",
     [ROLE_FREED_AGAIN] = "freed-again",
@@ -114,6 +115,17 @@ static const char *const fact_words[] = {
     [FACT_NULL_FROM_CAST] = "null-from-cast",
     [FACT_ABSENT_ARGUMENT] = "absent-argument",
     [FACT_BLANK_OBJECT] = "blank-object",
+    [FACT_LAYOUT_MISMATCH] = "layout-mismatch",
+    [FACT_DEFINED_TWICE] = "defined-twice",
+    [FACT_UNLOADED] = "unloaded",
+    [FACT_OTHER_PROCESSOR] = "other-processor",
+    [FACT_LIMIT_MET] = "limit-met",
+    [FACT_WITHOUT_LOCK] = "without-lock",
+    [FACT_FATAL_MESSAGE] = "fatal-message",
+    [FACT_SELF_JOIN] = "self-join",
+    [FACT_THREADS_LEFT_BEHIND] = "threads-left-behind",
+    [FACT_BROKEN_PIPE] = "broken-pipe",
+    [FACT_LOADER_ERROR] = "loader-error",
 };
 const struct vocabulary fact_vocabulary = {fact_words, COUNT_OF(fact_words)};
 

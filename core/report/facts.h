@@ -61,6 +61,7 @@ enum role {
     ROLE_PRODUCED,
     ROLE_CHAINED,
     ROLE_TRACED, // a library has recorded that the failing work came from there
+    ROLE_UNLOADED,
     ROLE_STORED, // this and those after it are all about memory
     ROLE_READ,
     ROLE_FREED_AGAIN,
@@ -139,6 +140,17 @@ enum fact {
     FACT_NULL_FROM_CAST,
     FACT_ABSENT_ARGUMENT,
     FACT_BLANK_OBJECT,
+    FACT_LAYOUT_MISMATCH,
+    FACT_DEFINED_TWICE,
+    FACT_UNLOADED,
+    FACT_OTHER_PROCESSOR,
+    FACT_LIMIT_MET,
+    FACT_WITHOUT_LOCK,
+    FACT_FATAL_MESSAGE,
+    FACT_SELF_JOIN,
+    FACT_THREADS_LEFT_BEHIND,
+    FACT_BROKEN_PIPE,
+    FACT_LOADER_ERROR,
 };
 
 // The words of an enum, by its values.

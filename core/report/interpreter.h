@@ -35,6 +35,8 @@ struct interpreter {
     void (*weave_recorded)(struct examination *examination, uint64_t script, struct frames *frames);
     // Makes a wire_script_exception what the report is about. False if it cannot be read.
     bool (*read_exception)(struct examination *examination, uint64_t address);
+    // Observes a call of its own functions by a thread that does not hold its lock.
+    void (*check_lock)(struct examination *examination);
     struct report_values (*locals)(struct examination *examination, const struct frame *frame, size_t limit);
 
     // With frames alone, as of a log or a saved report. All but the last two are asked about native frames too.

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/base/vector.h"
-#include "core/report/facts.h"
+#include "core/report/surroundings.h"
 
 #include <stdint.h>
 
@@ -56,6 +56,8 @@ struct seen_fault {
     const char *file, *literal; // that lie at the address
     struct amount file_size;
     int64_t offset_in_file;
+    enum room { ROOM_UNKNOWN, ROOM_IS_LEFT, ROOM_IS_GONE } room; // in the file's file system
+    uint64_t file_system_size;
 };
 
 // The fault is at the end of the stack. A log gives no sizes.
@@ -89,7 +91,9 @@ struct seen_exception {
     enum witness where;
     const char *type, *text;
     bool is_failure;         // the report is about it, and it is not merely in hand
+    bool is_unwinding;       // nothing has caught it yet
     const char *native_type; // of the C++ exception that a binding has made it from
+    int error_number;        // of a std::system_error
     uint64_t group_size;     // if it is the first of a group
 };
 
@@ -262,13 +266,13 @@ struct seen_location {
     const char *variable, *relation, *function; // for a local; the relation is such as "overflows"
 };
 
-// One that `run` has no report of.
+// One that `run` has no report of, or that the kernel has logged.
 struct seen_death {
     enum witness where;
     const char *signal, *obstacle; // what kept the shim from it, if that is known
     bool was_started_unseen, is_report_lost, is_report_damaged;
     struct amount peak_mib; // if it was killed for lack of memory
-    bool is_peak_a_bound;
+    bool is_peak_a_bound, is_of_control_group;
 };
 
 enum word_owner { WORD_OF_PROGRAM, WORD_OF_BLOCK, WORD_OF_CALL };
@@ -328,4 +332,13 @@ struct observations {
     struct seen_memory_error memory_error;
     struct seen_word word;
     struct seen_store store;
+    struct seen_layout layout;
+    struct seen_duplicate duplicate;
+    struct seen_unloaded unloaded;
+    struct seen_target_flags target_flags;
+    struct seen_shortage shortage;
+    struct seen_fatal_message fatal_message;
+    struct seen_lock_misuse lock_misuse;
+    struct seen_thread_trouble thread_trouble;
+    struct seen_loader loader;
 };

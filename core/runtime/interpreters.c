@@ -38,3 +38,9 @@ void examine_interpreter(struct examination *examination)
         if (!examination->interpreter && (examination->interpreter_state = (*row)->detect(examination)))
             examination->interpreter = *row;
 }
+
+void examine_lock_misuse(struct examination *examination)
+{
+    if (examination->interpreter)
+        examination->interpreter->check_lock(examination);
+}

@@ -22,6 +22,7 @@ extern const struct interpreter cpython;
 
 // Finds the interpreter. One of an unknown version gets a note.
 void examine_interpreter(struct examination *examination);
+void examine_lock_misuse(struct examination *examination);
 // Each asks every runtime that the target has.
 void examine_failure(struct examination *examination);
 void examine_waits(struct examination *examination);

@@ -20,8 +20,9 @@ struct examination {
     struct table activations;              // by depth, plus one
     const struct interpreter *interpreter; // NULL unless the target has one that can be read
     void *interpreter_state;
-    struct watched_word word; // its size is 0 if there is none
-    uint64_t fate, exception; // of a wire_error
+    struct watched_word word;        // its size is 0 if there is none
+    uint64_t fate, exception;        // of a wire_error
+    const struct chain *value_chain; // of the bad value, or NULL
     bool is_for_why;
     uint64_t located_word;     // the address that `why` has seen the bad value loaded from, or 0
     uint64_t fault_source;     // where the bad pointer was loaded from, or 0

@@ -89,6 +89,16 @@ static void word_add(struct line *text, const char *word)
     line_add(text, word);
 }
 
+static __attribute__((noinline)) void library_path_add(const struct program *program, struct wire_notice *notice)
+{
+    enum { FOLDER_BYTES_MAX = 256 };
+    char *const *entry = environment_entry(program->environment, "LD_LIBRARY_PATH=");
+    char folder[FOLDER_BYTES_MAX];
+    if (entry)
+        notice_add_library_path(notice, *entry + strlen("LD_LIBRARY_PATH="),
+                                !program->folder && SYS(getcwd, folder, sizeof folder) > 0 ? folder : NULL);
+}
+
 enum program_fitness program_describe(const struct program *program, struct wire_notice *notice)
 {
     notice_start(notice, NOTICE_START);
@@ -101,6 +111,7 @@ enum program_fitness program_describe(const struct program *program, struct wire
     for (char *const *word = program->arguments; word && *word; word++)
         word_add(&text, *word);
     notice->number = text.length + 1;
+    library_path_add(program, notice);
     return would_refuse ? PROGRAM_WOULD_REFUSE_SHIM : PROGRAM_IS_FIT;
 }
 
@@ -109,4 +120,5 @@ void program_describe_self(struct wire_notice *notice)
     notice_start(notice, NOTICE_START);
     SYS_READLINK("/proc/self/exe", notice->text, sizeof notice->text - 1);
     notice->number = strlen(notice->text) + 1;
+    notice->flags = NOTICE_LIBRARY_PATH_IS_CUT; // the loader has done its work anyway
 }

@@ -60,11 +60,25 @@ static const pthread_attr_t *small_stack_enlarge(const pthread_attr_t *attribute
     return NEXT(pthread_attr_setstacksize)(copy, size + sys_page_size()) == 0 ? copy : attributes;
 }
 
+// The slot is still ours only if that has failed.
+static void creation_note(const struct thread_slot *slot, bool has_lacked_resources)
+{
+    static struct wire_failed_thread failed;
+    if (has_lacked_resources) {
+        failed.creator = sys_thread_pointer();
+        failed.stack_size = slot->stack_size;
+        failed.stack = slot->creation;
+    }
+    if (has_lacked_resources || process_record.failed_thread)
+        process_record.failed_thread = has_lacked_resources ? (uint64_t)&failed : 0;
+}
+
 static __attribute__((noinline)) int thread_create(__typeof__(&pthread_create) next, pthread_t *thread,
                                                    const pthread_attr_t *attributes, struct thread_slot *slot)
 {
     pthread_attr_t copy;
     int error = next(thread, small_stack_enlarge(attributes, &copy), thread_start, slot);
+    creation_note(slot, error == EAGAIN || error == ENOMEM);
     if (error)
         thread_slot_return(slot);
     return error;
@@ -89,6 +103,7 @@ EXPORT int thrd_create(thrd_t *thread, thrd_start_t start, void *argument)
     if (!slot)
         return next(thread, start, argument);
     int result = next(thread, (thrd_start_t)(void *)thread_start, slot);
+    creation_note(slot, result != thrd_success);
     if (result != thrd_success)
         thread_slot_return(slot);
     return result;

@@ -5,7 +5,6 @@
 #include "preload/hooks/before.h"
 #include "preload/record/stacks.h"
 
-#include <dlfcn.h>
 #include <string.h>
 
 static uint64_t throw_count;
@@ -77,12 +76,4 @@ BEFORE(__cxa_init_primary_exception)
         throw_record(call, false);
     being_thrown = 0;
     return runtime_function(&cache, "__cxa_init_primary_exception", call);
-}
-
-EXPORT int dlclose(void *library)
-{
-    int result = NEXT(dlclose)(library);
-    __atomic_add_fetch(&process_record.modules_epoch, 1, __ATOMIC_RELAXED);
-    stacks_forget();
-    return result;
 }

@@ -61,7 +61,9 @@ static void reaping_note(struct reaped child)
         process_record.child_signals = earlier | SIGNAL_BIT(WTERMSIG(child.status));
         process_record.child_signals_pid = pid;
     }
-    if (WIFSIGNALED(child.status) ? WTERMSIG(child.status) != SIGPIPE : child.status && startup.is_under_why)
+    int code = WEXITSTATUS(child.status);
+    bool is_exit_wanted = code == LOADER_STATUS || code == LOADER_VERSION_STATUS || (code && startup.is_under_why);
+    if (WIFSIGNALED(child.status) ? WTERMSIG(child.status) != SIGPIPE : is_exit_wanted)
         death_tell(&child);
 }
 

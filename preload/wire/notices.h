@@ -32,9 +32,10 @@ enum { RUN_KEY_LENGTH = 16, NOTICE_TEXT_BYTES = 960 };
 
 enum notice_type {
     // These are routine.
-    NOTICE_START,    // `pid` runs a program. text: its path and its arguments, each ending in NUL; number: their size
+    NOTICE_START,    // `pid` runs a program. text: its path and its arguments, each ending in NUL; number: their size.
+                     // With NOTICE_HAS_LIBRARY_PATH, that and the working directory follow
     NOTICE_TIMER,    // `pid` has set its alarm. number: milliseconds, or 0 for none
-    NOTICE_EXIT,     // as a death, for a failing exit; only `why` is told
+    NOTICE_EXIT,     // as a death, for an exit with one of the loader's statuses; `why` is told of any failing one
     NOTICE_COVERAGE, // `pid` exits. number: its guarded blocks; code_offset: all, or UINT64_MAX if none could be
                      // guarded
     NOTICE_TALLY, // `pid` exits. number: its tests that failed an assertion; code_offset: its exceptions with no report
@@ -63,7 +64,12 @@ enum notice_flag {
     NOTICE_IS_AWAITED = 128,    // see RUN_WATCH_VARIABLE
     NOTICE_IN_TEST_CALL = 256,  // pytest was in a test's body
     NOTICE_IS_UNSAVED = 512,    // `run` is to put it into its report-dir
+    NOTICE_HAS_LIBRARY_PATH = 1024,
+    NOTICE_LIBRARY_PATH_IS_CUT = 2048, // so it is not there
 };
+
+// The loader ends with the first for a missing version, and with the second for anything else.
+enum { LOADER_VERSION_STATUS = 1, LOADER_STATUS = 127 };
 
 // The ids are as the sender knows them. One write of this size to a pipe is never split.
 struct wire_notice {
@@ -79,6 +85,19 @@ struct wire_notice {
 static inline const char *notice_pipe_name(const struct wire_notice *notice)
 {
     return notice->type < NOTICE_DEATH ? RUN_ROUTINE_PIPE : RUN_URGENT_PIPE;
+}
+
+// For a NOTICE_START that has its size. `folder` is NULL if it is not known.
+static inline void notice_add_library_path(struct wire_notice *notice, const char *value, const char *folder)
+{
+    size_t value_size = strlen(value) + 1, folder_size = folder ? strlen(folder) + 1 : 0;
+    if (!folder || notice->number + value_size + folder_size > sizeof notice->text) {
+        notice->flags |= NOTICE_LIBRARY_PATH_IS_CUT;
+        return;
+    }
+    memcpy(notice->text + notice->number, value, value_size);
+    memcpy(notice->text + notice->number + value_size, folder, folder_size);
+    notice->flags |= NOTICE_HAS_LIBRARY_PATH;
 }
 
 // NULL if that is no run's folder.

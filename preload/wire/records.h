@@ -14,6 +14,9 @@ enum {
     WIRE_THROW_TEXT_BYTES = 48,
     WIRE_NAME_MAX = 1024,
     WIRE_INPUTS_MAX = 1024,
+    WIRE_CLOSING_SLOTS = 16,
+    WIRE_PATH_BYTES = 256,
+    WIRE_BUILD_ID_BYTES = 40,
 };
 
 // The root of everything else.
@@ -33,7 +36,9 @@ struct wire_process {
     // Under `faultline run`: a bit for each signal that a child has died of, and whose children they were.
     uint64_t child_signals;
     int64_t child_signals_pid;
-    uint64_t guard; // a wire_guard
+    uint64_t guard;         // a wire_guard
+    uint64_t closings;      // WIRE_CLOSING_SLOTS of wire_closing
+    uint64_t failed_thread; // a wire_failed_thread
 };
 
 // A stack's last entry may be this plus the address of a wire_script_stack.
@@ -87,6 +92,23 @@ struct wire_throw {
     uint64_t object, type;
     struct wire_short_stack stack;
     char text[WIRE_THROW_TEXT_BYTES]; // under a script, the start of what() if the type says where that is
+};
+
+// A library that dlclose may have unloaded.
+struct wire_closing {
+    uint64_t serial;     // 0 while being written
+    uint64_t start, end; // of its code and constants
+    char path[WIRE_PATH_BYTES];
+    uint64_t build_id_size;
+    uint8_t build_id[WIRE_BUILD_ID_BYTES];
+    struct wire_short_stack stack;
+};
+
+// The last thread that could not be created, unless another has been since.
+struct wire_failed_thread {
+    uint64_t creator; // its thread pointer
+    uint64_t stack_size;
+    struct wire_short_stack stack;
 };
 
 // A named object. Its type, name and inputs follow, each ending in NUL.

@@ -5,7 +5,7 @@
 #include <capstone.h>
 
 enum { RAX, RDX, RCX, RBX, RSI, RDI, R8 = 8, R11 = 11 };
-enum { ALIGNED_SIZE_MIN = 16 };
+enum { ALIGNED_SIZE_MIN = 16, EVEX_PREFIX = 0x62 };
 
 static int register_number(unsigned name)
 {
@@ -294,6 +294,30 @@ const char *x86_64_instruction_name(struct arena *arena, const uint8_t *code, si
     (void)arena;
     struct instruction instruction;
     return x86_64_instruction_decode(code, size, 0, &instruction) ? instruction.mnemonic : NULL;
+}
+
+const char *x86_64_instruction_extension(const uint8_t *code, size_t size)
+{
+    static const struct {
+        unsigned group;
+        const char *name;
+    } extensions[] = {
+        {X86_GRP_FMA4, "FMA4"},    {X86_GRP_XOP, "XOP"},       {X86_GRP_TBM, "TBM"},    {X86_GRP_SSE4A, "SSE4A"},
+        {X86_GRP_3DNOW, "3DNow!"}, {X86_GRP_SHA, "SHA"},       {X86_GRP_ADX, "ADX"},    {X86_GRP_RTM, "RTM"},
+        {X86_GRP_AES, "AES"},      {X86_GRP_PCLMUL, "PCLMUL"}, {X86_GRP_FMA, "FMA"},    {X86_GRP_F16C, "F16C"},
+        {X86_GRP_BMI2, "BMI2"},    {X86_GRP_BMI, "BMI"},       {X86_GRP_AVX2, "AVX2"},  {X86_GRP_AVX, "AVX"},
+        {X86_GRP_SSE42, "SSE4.2"}, {X86_GRP_SSE41, "SSE4.1"},  {X86_GRP_SSSE3, "SSSE3"}};
+    const struct decoder *decoder = decoder_get();
+    struct instruction instruction;
+    uint64_t address = 0;
+    if (x86_64_avx512_decode(code, size, 0, &instruction))
+        return *code == EVEX_PREFIX ? "AVX-512" : NULL;
+    if (!decoder->decoded || !cs_disasm_iter(decoder->handle, &code, &size, &address, decoder->decoded))
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (cs_insn_group(decoder->handle, decoder->decoded, extensions[i].group))
+            return extensions[i].name;
+    return NULL;
 }
 
 static bool call_of_size_decode(const uint8_t code[CALL_SIZE_MAX], unsigned size, uint64_t return_address,

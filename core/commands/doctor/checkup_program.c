@@ -4,11 +4,14 @@
 #include "core/base/text.h"
 #include "core/base/worker.h"
 #include "core/commands/doctor/checkup.h"
+#include "core/commands/loader/loader.h"
 #include "core/debuginfo/program.h"
 #include "core/debuginfo/sources.h"
+#include "core/diagnose/diagnose.h"
 #include "core/inspect/inspection.h"
 #include "core/source/file.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { OLDEST_GLIBC = 28 };
@@ -96,6 +99,26 @@ static void debug_info_check_isolated(struct checkup *checkup, const char *path)
     buffer_add(&checkup->findings, reply.text + 1);
 }
 
+static void libraries_check(struct checkup *checkup, const char *path)
+{
+    struct arena *arena = checkup->arena;
+    if (!program_trusted_loader(arena, path)) {
+        checkup_find(checkup, LIMITED,
+                     "its libraries were not checked, since it has a loader or an auditor of its own");
+        return;
+    }
+    struct report *report = report_create(arena);
+    report->seen.loader =
+        loader_examine(arena, (struct listing_request){path, getenv("LD_LIBRARY_PATH"),
+                                                       checkup->settings->start_directory, .binds_symbols = true});
+    if (!report->seen.loader.where) {
+        checkup_find(checkup, FINE, "the loader finds its libraries, with all that it needs of them");
+        return;
+    }
+    diagnose(report);
+    checkup_find(checkup, BROKEN, "%s. %s", report->summary, strings_join(arena, &report->details, " "));
+}
+
 void checkup_program(struct checkup *checkup, const char *path)
 {
     struct arena *arena = checkup->arena;
@@ -114,5 +137,6 @@ void checkup_program(struct checkup *checkup, const char *path)
                      OLDEST_GLIBC);
     else
         checkup_find(checkup, FINE, "%s can load the shim", path);
+    libraries_check(checkup, path);
     debug_info_check_isolated(checkup, path);
 }

@@ -54,6 +54,8 @@ static struct wire_notice start_notice(struct arena *arena, char **command, cons
     }
     notice.number = text.length < sizeof notice.text ? text.length + 1 : 0;
     memcpy(notice.text, text.text, notice.number);
+    if (getenv("LD_LIBRARY_PATH"))
+        notice_add_library_path(&notice, getenv("LD_LIBRARY_PATH"), path_current_directory(arena));
     return notice;
 }
 
@@ -206,6 +208,8 @@ struct ending supervise(struct intake *intake, const char *preload)
     if (signals < 0)
         return (struct ending){.exec_error = errno};
     command_start(&supervision, preload, &inherited);
+    int output = output_bookmark();
+    descriptor_defer_close(arena, output);
     if (!intake->is_for_why)
         channels_give_up(intake->settings);
     for (double start = clock_now_seconds(); supervision.ending.pid > 0; events_await(&supervision, signals)) {
@@ -218,6 +222,9 @@ struct ending supervise(struct intake *intake, const char *preload)
         if (intake->watch)
             hangs_watch(&supervision, clock_now_seconds() - start);
     }
+    struct ending *ending = &supervision.ending;
+    ending->is_of_broken_pipe = WIFSIGNALED(ending->status) && WTERMSIG(ending->status) == SIGPIPE &&
+                                !ending->was_signalled_through_us && !outputs_may_be_closed(output);
     interrupt_share(&supervision);
     job_end(&supervision.job);
     process_release_all(false);

@@ -8,6 +8,7 @@ struct ending {
     int exec_error;  // an errno, if it never started
     bool timed_out;
     bool was_signalled_through_us;
+    bool is_of_broken_pipe; // while its own output is still being read, unlike under `| head`
 };
 
 // `preload` is its LD_PRELOAD, unless that is empty. Returns with every signal blocked.

@@ -1,7 +1,10 @@
 #include "core/commands/run/inheritance.h"
 
+#include "core/base/file.h"
+
 #include <dirent.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -61,4 +64,22 @@ void channels_give_up(const struct settings *settings)
     }
     if (listing)
         closedir(listing);
+}
+
+int output_bookmark(void)
+{
+    return open("/proc/self/fd/1", O_PATH | O_CLOEXEC);
+}
+
+bool outputs_may_be_closed(int bookmark)
+{
+    SCOPED_ARENA(arena);
+    struct pollfd outputs[] = {{.fd = STDOUT_FILENO}, {.fd = STDERR_FILENO}};
+    poll(outputs, COUNT_OF(outputs), 0);
+    if (outputs[0].revents & POLLNVAL) {
+        outputs[0].fd = open(arena_printf(arena, "/proc/self/fd/%d", bookmark), O_WRONLY | O_NONBLOCK | O_CLOEXEC);
+        descriptor_defer_close(arena, outputs[0].fd);
+        poll(outputs, COUNT_OF(outputs), 0);
+    }
+    return outputs[0].fd < 0 || (outputs[0].revents | outputs[1].revents) & (POLLERR | POLLHUP);
 }

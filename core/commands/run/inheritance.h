@@ -19,3 +19,7 @@ void timers_set(const struct timers *timers);
 // Closes our ends of the pipes and sockets that the command has now, so that its closing them is felt at the other
 // end. Standard error stays, and whatever the results are written to.
 void channels_give_up(const struct settings *settings);
+// A handle on standard output that does not keep a pipe open. Take it before the channels are given up.
+int output_bookmark(void);
+// Whether nobody reads that, or standard error, any more. True if there is no telling.
+bool outputs_may_be_closed(int bookmark);

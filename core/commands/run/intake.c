@@ -135,7 +135,10 @@ static void death_judge(const struct death *death, void *argument)
     if (intake->settings->disable || (death->start && (death->start->flags & NOTICE_IS_DISABLED)))
         return;
     if (!signal) {
-        intake->has_hidden_failure |= intake->is_for_why && death->status && death_may_hide_crash(death);
+        struct report *report = loader_failure(scene_in(arena, intake), death, intake->arena, &intake->listed_programs);
+        if (report)
+            intake_add(intake, report, false);
+        intake->has_hidden_failure |= !report && intake->is_for_why && death->status && death_may_hide_crash(death);
     } else if (signal_is_crash(signal)) {
         if (!death_is_expected(death, intake->settings))
             intake_add(intake, unreported_crash(scene_in(arena, intake), death), false);

@@ -39,6 +39,7 @@ struct intake {
     enum killer commands_killer;
     bool has_hidden_failure; // see death_may_hide_crash; known only under `why`
     bool has_failed_to_save;
+    struct strings listed_programs; // that the loader has been asked about
     struct VECTOR_OF(struct stray) strays;
     struct VECTOR_OF(struct fresh_cause) fresh_causes;
 };

@@ -67,12 +67,17 @@ static void start_note(struct ledger *ledger, const struct wire_notice *notice)
 {
     struct start **slot = &ledger->starts[(unsigned)notice->pid % START_SLOTS];
     size_t size = notice->number < sizeof notice->text ? notice->number : sizeof notice->text;
-    struct start *start = *slot && (*slot)->time_ns > notice->time_ns ? NULL : malloc(sizeof *start + size + 1);
+    size_t whole = notice->flags & NOTICE_HAS_LIBRARY_PATH ? sizeof notice->text : size;
+    // The zeros end the texts, whatever was sent.
+    struct start *start = *slot && (*slot)->time_ns > notice->time_ns ? NULL : calloc(1, sizeof *start + whole + 2);
     if (!start)
         return;
-    *start = (struct start){notice->pid, notice->parent, notice->flags, notice->time_ns, false, size};
-    memcpy(start->text, notice->text, size);
-    start->text[size] = '\0';
+    *start = (struct start){notice->pid, notice->parent, notice->flags, notice->time_ns, .size = size};
+    memcpy(start->text, notice->text, whole);
+    if (notice->flags & NOTICE_HAS_LIBRARY_PATH) {
+        start->library_path = start->text + size;
+        start->folder = start->library_path + strlen(start->library_path) + 1;
+    }
     free(*slot);
     *slot = start;
 }

@@ -10,6 +10,7 @@ struct start {
     unsigned flags; // of its notice
     int64_t time_ns;
     bool has_died;
+    const char *library_path, *folder; // NULL without the first
     size_t size;
     char text[]; // the path, and then the arguments
 };

@@ -72,6 +72,11 @@ static const char *const killer_remarks[] = {
 static const char *silent_death_explain(struct arena *arena, const struct intake *intake, const struct ending *ending)
 {
     int number = WTERMSIG(ending->status);
+    if (ending->is_of_broken_pipe)
+        return arena_printf(arena,
+                            "%s died of SIGPIPE, as when it writes to a pipe or socket whose other end has been "
+                            "closed; `faultline why` finds the line",
+                            intake->command[0]);
     if (number != SIGKILL && (ending->was_signalled_through_us || number == SIGPIPE))
         return NULL;
     return arena_printf(arena, "%s died of %s with no report: %s", intake->command[0], signal_name(arena, number),
@@ -96,7 +101,8 @@ static void failure_remarks_print(const struct intake *intake, const struct endi
             complain("%s (pid %d) died of SIGKILL: %s", stray->program, stray->pid, killer_remarks[stray->killer]);
     if (count > STRAYS_SHOWN)
         complain("so did more processes");
-    if (intake->is_command_unaccounted && !has_hung(intake, ending->pid))
+    bool is_left_to_why = intake->is_for_why && ending->is_of_broken_pipe;
+    if (intake->is_command_unaccounted && !has_hung(intake, ending->pid) && !is_left_to_why)
         causes->silent_death = silent_death_explain(causes->arena, intake, ending);
     if (causes->silent_death)
         complain("%s", causes->silent_death);

@@ -4,12 +4,14 @@
 #include "core/base/path.h"
 #include "core/base/signals.h"
 #include "core/base/text.h"
+#include "core/commands/loader/loader.h"
 #include "core/debuginfo/program.h"
 #include "core/diagnose/diagnose.h"
 #include "core/inspect/inspection.h"
 #include "core/privacy/mask.h"
 #include "core/report/rerun.h"
 
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -50,6 +52,7 @@ static struct report *report_start(struct death_scene scene, int signal)
 static struct report *report_finish(struct death_scene scene, struct report *report)
 {
     diagnose(report);
+    diagnose_hints(report, scene.settings);
     report->why = report->kind == KIND_UNREPORTED ? why_line(scene) : NULL;
     analyze_labels(report, scene.settings);
     analyze_fingerprint(report);
@@ -136,5 +139,46 @@ struct report *unreported_memory_kill(struct death_scene scene, const struct dea
     process_describe(report, death);
     report->seen.death.peak_mib = KNOWN((death->peak_kib + 1023) / 1024);
     report->seen.death.is_peak_a_bound = death->flags & NOTICE_PEAK_IS_BOUND;
+    return report_finish(scene, report);
+}
+
+// The notice has no room for a long one. The command's own is ours, unless it has run another program since.
+static bool library_path_find(struct death_scene scene, const struct death *death, struct listing_request *request)
+{
+    const struct start *start = death->start;
+    request->library_path = start->library_path;
+    request->folder = start->folder ? start->folder : scene.settings->start_directory;
+    if (!(start->flags & NOTICE_LIBRARY_PATH_IS_CUT))
+        return true;
+    request->library_path = getenv("LD_LIBRARY_PATH");
+    return request->library_path && start->parent == getpid() &&
+           text_equal(path_name(start->text), path_name(scene.command[0]));
+}
+
+struct report *loader_failure(struct death_scene scene, const struct death *death, struct arena *arena,
+                              struct strings *sound)
+{
+    enum { PROGRAMS_MAX = 64 };
+    int status = WEXITSTATUS(death->status);
+    struct listing_request request = {.binds_symbols = status == LOADER_STATUS};
+    if ((status != LOADER_STATUS && status != LOADER_VERSION_STATUS) || !death->start || sound->count == PROGRAMS_MAX ||
+        (death->start->flags & NOTICE_LACKS_SHIM_FILE) || !library_path_find(scene, death, &request))
+        return NULL;
+    const char *key = arena_printf(scene.arena, "%d %s %s", status, death->start->text,
+                                   request.library_path ? request.library_path : "");
+    if (strings_contain(sound, key))
+        return NULL;
+    const char *interpreter = program_interpreter(scene.arena, death->start->text);
+    request.program = interpreter ? interpreter : death->start->text;
+    struct seen_loader seen = program_obstacle(scene.arena, request.program).why ? (struct seen_loader){0}
+                                                                                 : loader_examine(scene.arena, request);
+    if (!seen.where || (seen.failure == LOADER_LACKS_VERSION) != (status == LOADER_VERSION_STATUS)) {
+        VECTOR_PUSH(arena, sound, arena_strdup(arena, key));
+        return NULL;
+    }
+    struct report *report = report_create(scene.arena);
+    report_stamp(report);
+    report->seen.loader = seen;
+    process_describe(report, death);
     return report_finish(scene, report);
 }

@@ -16,6 +16,10 @@ struct report *unreported_crash(struct death_scene scene, const struct death *de
 // For a NOTICE_LOST, or a NOTICE_REPORT whose report is unreadable.
 struct report *unreported_loss(struct death_scene scene, const struct wire_notice *notice);
 struct report *unreported_memory_kill(struct death_scene scene, const struct death *death);
+// For an exit. NULL unless the loader's listing shows an error that ends so. A program whose listing has none is added
+// to `sound`, which lives in `arena`, and is not listed again.
+struct report *loader_failure(struct death_scene scene, const struct death *death, struct arena *arena,
+                              struct strings *sound);
 
 // "app", or "a child of sh".
 const char *death_program(struct arena *arena, const struct death *death);

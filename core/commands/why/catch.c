@@ -1,6 +1,7 @@
 #include "core/commands/why/catch.h"
 
 #include "core/base/signals.h"
+#include "core/base/text.h"
 #include "core/debuginfo/program.h"
 #include "core/inspect/isolated.h"
 #include "core/inspect/passes.h"
@@ -78,13 +79,22 @@ static void report_keep(struct catch *catch, struct report *report)
         VECTOR_PUSH(catch->arena, &catch->reports, report);
 }
 
+// The tracer is the command's parent.
+static bool is_of_command(struct arena *arena, int tid)
+{
+    return text_equal(proc_status_field(arena, tid, "PPid"), proc_status_field(arena, tid, "TracerPid"));
+}
+
 // Returns whether the thread can die only if it is let go.
 static bool signal_see(void *context, struct task *task, int signal)
 {
     SCOPED_ARENA(arena);
     struct catch *catch = context;
     int tid = task->tid;
-    if (!signal_is_crash(signal) || (!task->state && !(task->state = calloc(1, sizeof(struct handled_signal)))))
+    bool is_broken_pipe = signal == SIGPIPE && catch->wants_broken_pipe && is_of_command(arena, tid) &&
+                          !process_has_signal_in(tid, "SigCgt", SIGPIPE);
+    if ((!signal_is_crash(signal) && !is_broken_pipe) ||
+        (!task->state && !(task->state = calloc(1, sizeof(struct handled_signal)))))
         return false;
     struct handled_signal *handled = task->state;
     struct handled_signal now = {0};

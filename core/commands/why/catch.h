@@ -12,6 +12,7 @@ struct catch
     struct arena *arena;
     const struct settings *settings;
     struct report_list reports;
+    bool wants_broken_pipe; // of the command itself: a pipeline in a script ends so as a matter of course
     uint64_t fatal_signals; // so far
 };
 

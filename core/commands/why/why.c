@@ -29,13 +29,16 @@ static struct report *crash_choose(const struct causes *causes)
     return first;
 }
 
-static void unreported_crashes_trace(struct inquiry *inquiry, struct intake *intake)
+static void unreported_crashes_trace(struct inquiry *inquiry, struct intake *intake, bool has_broken_pipe)
 {
-    struct catch catch = {.arena = intake->causes->arena, .settings = inquiry->settings};
+    struct catch catch = {
+        .arena = intake->causes->arena, .settings = inquiry->settings, .wants_broken_pipe = has_broken_pipe};
     enum trace_result result = inquiry_rerun_bare(inquiry, &catch_client, &catch);
     blind_spots_fill(intake, &catch.reports,
                      result == TRACE_FINISHED ? "it did not crash again, or ran below a debugger or a sanitizer"
                                               : rerun_failure_reason(result));
+    if (has_broken_pipe && !catch.reports.count)
+        complain("%s died of SIGPIPE, and a traced run did not show where", inquiry->command[0]);
 }
 
 static void crash_explain(struct inquiry *inquiry, struct report *crash)
@@ -74,8 +77,8 @@ static bool first_run_follow(struct intake *intake, const struct ending *ending,
         descendants_kill();
     if (may_rerun && crash)
         crash_explain(inquiry, crash);
-    if (may_rerun && !inquiry->is_interrupted && blind_spots_exist(intake))
-        unreported_crashes_trace(inquiry, intake);
+    if (may_rerun && !inquiry->is_interrupted && (blind_spots_exist(intake) || ending->is_of_broken_pipe))
+        unreported_crashes_trace(inquiry, intake, ending->is_of_broken_pipe);
     if (may_rerun && !crash && !inquiry->is_interrupted && !WIFSIGNALED(ending->status))
         quiet_run_follow(inquiry, intake);
     bool is_saved = !intake->has_failed_to_save;

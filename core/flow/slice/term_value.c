@@ -64,6 +64,14 @@ static bool entry_value(const struct valuation *valuation, struct term *entry, u
     if (stored_argument_value(valuation->activation, entry, size, value))
         return true;
     struct argument argument = entry_argument(valuation->activation, entry);
+    struct activation *forwarder = valuation->activation->forwarder;
+    const struct term *own = forwarder && !cell_is_slot(entry->cell)
+                                 ? term_whole_source(forwarder, term_before(forwarder, forwarder->node, entry->cell))
+                                 : NULL;
+    if (own && own->sort == TERM_CONSTANT && own->node != forwarder->node) {
+        *value = own->number;
+        return true;
+    }
     if (!argument.term)
         return false;
     struct valuation outer = {

@@ -81,6 +81,7 @@ static bool is_pointed_to(struct activation *activation, struct term *address, u
 static void source_record(struct examination *examination, const struct chain *chain)
 {
     const struct link *end = chain_end(chain);
+    examination->value_chain = arena_copy(examination->arena, chain, sizeof *chain);
     struct valuation valuation = {.activation = end->activation, .valid_at = end->valid_at, .trusts_memory = true};
     uint64_t address;
     if (chain->is_pointer && end->term->sort == TERM_LOAD &&

@@ -6,8 +6,10 @@
 #include "core/value/scalars.h"
 
 #include <limits.h>
+#include <linux/magic.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 
 enum { STACK_PROBE_REACH = 2 * PAGE_BYTES, VECTOR_ALIGNMENT = 16, LITERAL_MAX = 40, RECORD_DEPTH_MAX = 4096 };
 
@@ -119,6 +121,20 @@ static void literal_read(struct examination *examination)
         examination->report->seen.fault.literal = text_quoted(examination->arena, text, length == LITERAL_MAX);
 }
 
+// By its folder, since shared memory is mostly unlinked at once. Only a store needs room, except in memory.
+static void room_examine(struct examination *examination, const struct mapping *mapping)
+{
+    struct seen_fault *fault = &examination->report->seen.fault;
+    struct statfs system;
+    if (text_starts(mapping->path, "/memfd:") || statfs(path_folder(examination->arena, mapping->path), &system) != 0 ||
+        !system.f_blocks)
+        return;
+    bool needs_room = system.f_type == TMPFS_MAGIC || (mapping->shared && fault->access == ACCESS_WRITE);
+    if (system.f_bavail || needs_room)
+        fault->room = system.f_bavail ? ROOM_IS_LEFT : ROOM_IS_GONE;
+    fault->file_system_size = system.f_blocks * (uint64_t)system.f_bsize;
+}
+
 static void region_examine(struct examination *examination)
 {
     struct seen_fault *fault = &examination->report->seen.fault;
@@ -135,6 +151,8 @@ static void region_examine(struct examination *examination)
     fault->offset_in_file = (int64_t)(mapping->offset + address_untagged(fault->address) - mapping->start);
     if (examination->target->is_live && !mapping->deleted && stat(mapping->path, &file) == 0 && S_ISREG(file.st_mode))
         fault->file_size = KNOWN(file.st_size);
+    if (examination->target->is_live && examination->target->signal.si_signo == SIGBUS)
+        room_examine(examination, mapping);
     if (!mapping->writable && fault->access == ACCESS_WRITE && is_module_file(examination->target, mapping->path))
         literal_read(examination);
 }

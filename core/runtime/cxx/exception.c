@@ -10,6 +10,7 @@
 #include "core/stack/report_frames.h"
 #include "preload/wire/exceptions.h"
 
+#include <errno.h>
 #include <string.h>
 
 enum {
@@ -19,7 +20,9 @@ enum {
     THREAD_DESCRIPTOR_REACH = 2048,
     BASES_MAX = 16,
     TEXT_MAX = 4096,
-    WHAT_SLOT = 2
+    WHAT_SLOT = 2,
+    UNWINDER_GOAL_OFFSET = 24, // the handler's frame, which is set once it has been thrown
+    UNWINDING_DEPTH_MAX = 32,
 };
 
 // Returns the thrown object if `header` is the start of an exception that has been caught.
@@ -151,6 +154,9 @@ void cxx_exception_describe(struct examination *examination, uint64_t object, ui
     report->exception_type = cxx_type_name(examination, type);
     const char *text = examination->target->is_private ? NULL : exception_text(examination, type, object);
     report->seen.exception = (struct seen_exception){report->witness, report->exception_type, .text = text};
+    // Its code follows the vtable pointer and the text, in both libraries.
+    if (text_equal(report->exception_type, "std::system_error"))
+        report->seen.exception.error_number = (int)target_word(examination->target, object + 2 * WORD_SIZE);
 }
 
 void cxx_throw_site_find(struct examination *examination, uint64_t object, uint64_t type)
@@ -179,16 +185,54 @@ static bool runtime_is_terminating(const struct frames *frames)
             (text_starts(path_name(caller->module), "libstdc++") || text_starts(path_name(caller->module), "libc++")));
 }
 
+static bool frame_holds(struct target *target, const struct stack_frame *frame, uint64_t value)
+{
+    for (int number = 0; number < REGISTER_PC; number++)
+        if (register_is_known(&frame->registers, number) && frame->registers.values[number] == value)
+            return true;
+    uint64_t bottom = frame->registers.values[REGISTER_SP];
+    for (uint64_t at = bottom; at < frame->frame_address && at < bottom + PAGE_BYTES; at += WORD_SIZE)
+        if (target_word(target, at) == value)
+            return true;
+    return false;
+}
+
+// A frame that runs destructors for an exception keeps the unwinder's record, to go on with. libstdc++ leaves the
+// count of handlers above zero once it has been caught, even when it frees the exception.
+static uint64_t unwinding_object(struct examination *examination)
+{
+    struct target *target = examination->target;
+    const struct stack_frames *frames = &examination->stack.frames;
+    struct recorded_throws throws = records_throws(examination);
+    FOR_EACH (entry, &throws) {
+        uint64_t object = entry->thrown.object, unwind = object - CXX_OBJECT_ABOVE;
+        bool is_uncaught = target_word(target, unwind) == CXX_CLASS_GNU &&
+                           !(uint32_t)target_word(target, unwind - CXX_HANDLER_COUNT_BELOW) &&
+                           target_word(target, unwind + UNWINDER_GOAL_OFFSET) &&
+                           cxx_exception_type(target, object) == entry->thrown.type;
+        for (size_t depth = 0; is_uncaught && depth < frames->count && depth < UNWINDING_DEPTH_MAX; depth++)
+            if (frame_holds(target, &frames->items[depth], unwind))
+                return object;
+    }
+    return 0;
+}
+
 static void exception_read(struct examination *examination)
 {
     struct report *report = examination->report;
     struct target *target = examination->target;
     uint64_t object = exception_find(target, target->threads.items[0].thread_pointer);
+    const struct frames *frames = report_frames(report);
+    bool is_unwinding = !object && frames_find(frames, frames->count, "std::terminate");
+    object = is_unwinding ? unwinding_object(examination) : object;
     uint64_t type = object ? cxx_exception_type(target, object) : 0;
     if (!type_symbol(examination, type))
         return;
     cxx_exception_describe(examination, object, type);
-    report->seen.exception.is_failure = runtime_is_terminating(report_frames(report));
+    struct seen_exception *seen = &report->seen.exception;
+    seen->is_unwinding = is_unwinding;
+    // A join that has thrown leaves its thread joinable, so the destructor only finishes what that began.
+    seen->is_failure = is_unwinding ? seen->error_number == EDEADLK : runtime_is_terminating(frames);
     cxx_throw_site_find(examination, object, type);
 }
 

@@ -69,6 +69,7 @@ static void threads_find(struct python *python)
     struct table seen = {0};
     uint64_t interpreter = python_word(python, python->runtime, RUNTIME_INTERPRETERS), holder = 0;
     for (int i = 0; interpreter && i < INTERPRETERS_MAX; i++) {
+        python->interpreter_count++;
         holder = gil_holder_read(python, interpreter); // the last is the main interpreter
         uint64_t thread = python_word(python, interpreter, INTERPRETER_THREADS);
         for (void **mark; thread && seen.count < THREADS_MAX && !*(mark = table_slot(scratch, &seen, thread));) {

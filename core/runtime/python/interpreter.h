@@ -19,6 +19,7 @@ struct python {
     uint64_t head_size; // of every object, which ends in its type
     uint64_t offsets[PYTHON_FIELD_COUNT];
     struct VECTOR_OF(struct python_thread) threads; // of all interpreters, the newest first
+    int interpreter_count;
     bool is_gil_locked;
     uint64_t gil_holder; // a thread's id, or 0
     struct table calls_by_instruction;

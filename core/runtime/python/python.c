@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/runtime/python/calls.h"
 #include "core/runtime/python/locals.h"
+#include "core/runtime/python/lock.h"
 
 // The loader gives the program's own symbols precedence. A host that links Python in need not export any.
 static const struct image *interpreter_find(struct examination *examination, uint64_t *runtime)
@@ -89,6 +90,7 @@ const struct interpreter cpython = {
     .weave = python_frames_weave,
     .weave_recorded = python_recorded_weave,
     .read_exception = python_exception_read,
+    .check_lock = python_lock_check,
     .locals = python_locals,
     .map_generated = cython_frame_map,
     .role = python_frame_role,

@@ -167,7 +167,7 @@ Test(naming, gcc_unoptimised)
 
 Test(naming, clang_unoptimised)
 {
-    naming_check((struct build){"clang -O0", true, 99, 98, 1});
+    naming_check((struct build){"clang -O0", true, 99, 97, 1});
 }
 
 Test(naming, gcc_optimised)
@@ -177,15 +177,15 @@ Test(naming, gcc_optimised)
 
 Test(naming, clang_optimised)
 {
-    naming_check((struct build){"clang -O2", true, 93, 79, 3});
+    naming_check((struct build){"clang -O2", true, 95, 78, 4});
 }
 
 Test(naming, gcc_without_source)
 {
-    naming_check((struct build){"gcc -O0", false, 94, 99, 1});
+    naming_check((struct build){"gcc -O0", false, 95, 99, 1});
 }
 
 Test(naming, clang_without_source)
 {
-    naming_check((struct build){"clang -O0", false, 94, 98, 1});
+    naming_check((struct build){"clang -O0", false, 95, 97, 1});
 }
