@@ -46,7 +46,11 @@ static struct member_difference difference_at(struct arena *arena, const struct 
     const struct members *members = type_members(own);
     FOR_EACH (member, members) {
         uint64_t size = layout_size(type_complete(member->type));
-        if (!member_label(member) || member->bit_size || offset - member->offset >= size ||
+        // clang only declares a class that the unit never constructs.
+        uint64_t next = member + 1 < members->items + members->count ? member[1].offset : type_size(own);
+        uint64_t extent =
+            type_is_declaration(type_complete(member->type)) && next > member->offset ? next - member->offset : size;
+        if (!member_label(member) || member->bit_size || offset - member->offset >= extent ||
             (member->is_base && !type_members(type_complete(member->type))->count))
             continue;
         const struct member *twin = namesake_in(other, member);
@@ -56,7 +60,7 @@ static struct member_difference difference_at(struct arena *arena, const struct 
         if (!twin || twin->offset != member->offset)
             return found;
         if (!is_program_struct(member->type) || !is_program_struct(twin->type) || depth == NESTING_MAX)
-            return twin_size && twin_size != size && type_sort(member->type) != TYPE_ARRAY
+            return size && twin_size && twin_size != size && type_sort(member->type) != TYPE_ARRAY
                        ? found
                        : (struct member_difference){0};
         found = difference_at(arena, member->type, twin->type, offset - member->offset, depth + 1);

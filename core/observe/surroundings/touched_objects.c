@@ -70,16 +70,23 @@ static void variables_consider(struct search *search, struct scope *scope)
     }
 }
 
-// Optimised code has often dropped the pointer by now. The machine code still has the offset.
-static void lost_owner_consider(struct search *search, struct scope *scope, const struct path *member,
-                                const struct path *owner)
+// Optimised code has often dropped the pointer by now. The load that has brought the bad value still has the offset.
+static void lost_owners_consider(struct search *search, struct scope *scope, const struct term *load)
 {
-    struct linear offset = member->address ? linear_minus(*member->address, owner->address) : (struct linear){-1};
-    const struct type *type = type_complete(owner->type);
-    if (is_worth_a_look(search, type) && owner->address->count && !owner->address->constant && !offset.count &&
-        (uint64_t)offset.constant < type_size(type))
-        VECTOR_PUSH(search->examination->arena, &search->found,
-                    {type, 0, scope->activation, owner->address->addends[0].term, KNOWN(offset.constant)});
+    struct linear address = scope_linear(scope, load->parts[0]);
+    const struct bindings *bindings = scope_bindings(scope, load->node);
+    FOR_EACH (binding, bindings) {
+        const struct type *pointer = variable_declared_type(binding->variable);
+        if ((type_sort(pointer) != TYPE_POINTER && type_sort(pointer) != TYPE_REFERENCE) || !binding->value)
+            continue;
+        const struct type *type = type_complete(type_target(pointer));
+        struct linear start = scope_linear(scope, binding->value), offset = linear_minus(address, &start);
+        uint64_t known;
+        if (is_worth_a_look(search, type) && !offset.count && !offset.is_too_long &&
+            (uint64_t)offset.constant < type_size(type) && !linear_value(scope, &start, &known))
+            VECTOR_PUSH(search->examination->arena, &search->found,
+                        {type, 0, scope->activation, binding->value, KNOWN(offset.constant)});
+    }
 }
 
 // Those that no variable points at, as in app->config->name, and globals.
@@ -88,16 +95,16 @@ static void owners_consider(struct search *search, struct scope *scope)
     const struct chain *chain = search->examination->value_chain;
     const struct link *end = chain ? chain_end(chain) : NULL;
     struct paths paths = {0};
-    if (end && end->activation == scope->activation && end->term->sort == TERM_LOAD)
-        load_paths_add(scope, end->term, &paths);
+    if (!end || end->activation != scope->activation || end->term->sort != TERM_LOAD)
+        return;
+    lost_owners_consider(search, scope, end->term);
+    load_paths_add(scope, end->term, &paths);
     FOR_EACH (path, &paths) {
         for (const struct path *owner = (*path)->owner; owner && owner->address && owner->address->count < 2;
              owner = owner->owner) {
             struct touched_object object = {owner->type, .activation = scope->activation};
-            if (!linear_value(scope, owner->address, &object.address)) {
-                lost_owner_consider(search, scope, *path, owner);
-                continue;
-            }
+            if (!linear_value(scope, owner->address, &object.address))
+                break;
             object.pointer = owner->address->count ? owner->address->addends[0].term
                                                    : term_constant(scope->activation, scope->node, object.address);
             if (!owner->address->count || !owner->address->constant)
