@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 #include "core/flow/name/chain.h"
 #include "core/observe/surroundings/surroundings.h"
+#include "core/report/allocator.h"
 #include "core/runtime/shim/records.h"
 #include "core/target/limits.h"
 
@@ -54,8 +55,9 @@ static bool memory_failure_find(struct examination *examination, struct seen_sho
 {
     const struct report *report = examination->report;
     *shortage = (struct seen_shortage){.where = report->witness, .resource = RESOURCE_MEMORY};
-    if (report_has_fact(report, FACT_NULL_FROM_ALLOCATION) && examination->value_chain) {
-        const struct link *end = chain_end(examination->value_chain);
+    const struct link *end = examination->value_chain ? chain_end(examination->value_chain) : NULL;
+    if (end && end->term->sort == TERM_RESULT && !end->value &&
+        allocator_role(report->seen.value.producer) & ALLOCATOR_MAY_GIVE_NULL) {
         if (end->valid_at == end->activation->node)
             shortage->size = asked_size(end->activation, end->term->node, report->seen.value.producer);
         return true;

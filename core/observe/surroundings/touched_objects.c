@@ -136,8 +136,9 @@ struct touched_objects touched_objects_find(struct examination *examination)
                            (examination->value_chain && !chain_end(examination->value_chain)->value);
     search.bad_address = fault->has_address && !is_through_null ? fault->address : 0;
     search.bad_pointer = fault->has_pointer ? fault->pointer : 0;
+    bool is_from_load = examination->value_chain && chain_end(examination->value_chain)->term->sort == TERM_LOAD;
     if (report->culprit_index < 0 || report->seen.stack_end.where ||
-        (!search.bad_word && !search.bad_address && !search.is_overrun))
+        (!search.bad_word && !search.bad_address && !search.is_overrun && !is_from_load))
         return search.found;
     const struct frames *frames = report_frames(report);
     for (int index = 0, last = report->culprit_index + CALLERS_MAX; index <= last && (size_t)index < frames->count;

@@ -21,8 +21,7 @@ enum {
     BASES_MAX = 16,
     TEXT_MAX = 4096,
     WHAT_SLOT = 2,
-    UNWINDER_GOAL_OFFSET = 24, // the handler's frame, which is set once it has been thrown
-    UNWINDING_DEPTH_MAX = 32,
+    UNWINDER_GOAL_OFFSET = 24, // the stack pointer of the handler's frame
 };
 
 // Returns the thrown object if `header` is the start of an exception that has been caught.
@@ -185,20 +184,8 @@ static bool runtime_is_terminating(const struct frames *frames)
             (text_starts(path_name(caller->module), "libstdc++") || text_starts(path_name(caller->module), "libc++")));
 }
 
-static bool frame_holds(struct target *target, const struct stack_frame *frame, uint64_t value)
-{
-    for (int number = 0; number < REGISTER_PC; number++)
-        if (register_is_known(&frame->registers, number) && frame->registers.values[number] == value)
-            return true;
-    uint64_t bottom = frame->registers.values[REGISTER_SP];
-    for (uint64_t at = bottom; at < frame->frame_address && at < bottom + PAGE_BYTES; at += WORD_SIZE)
-        if (target_word(target, at) == value)
-            return true;
-    return false;
-}
-
-// A frame that runs destructors for an exception keeps the unwinder's record, to go on with. libstdc++ leaves the
-// count of handlers above zero once it has been caught, even when it frees the exception.
+// One that is on its way to a handler in this thread's stack. libstdc++ leaves the count of handlers above zero once
+// it has been caught, even when it frees the exception.
 static uint64_t unwinding_object(struct examination *examination)
 {
     struct target *target = examination->target;
@@ -208,10 +195,10 @@ static uint64_t unwinding_object(struct examination *examination)
         uint64_t object = entry->thrown.object, unwind = object - CXX_OBJECT_ABOVE;
         bool is_uncaught = target_word(target, unwind) == CXX_CLASS_GNU &&
                            !(uint32_t)target_word(target, unwind - CXX_HANDLER_COUNT_BELOW) &&
-                           target_word(target, unwind + UNWINDER_GOAL_OFFSET) &&
                            cxx_exception_type(target, object) == entry->thrown.type;
-        for (size_t depth = 0; is_uncaught && depth < frames->count && depth < UNWINDING_DEPTH_MAX; depth++)
-            if (frame_holds(target, &frames->items[depth], unwind))
+        uint64_t goal = is_uncaught ? target_word(target, unwind + UNWINDER_GOAL_OFFSET) : 0;
+        FOR_EACH (frame, frames)
+            if (goal && goal >= frame->registers.values[REGISTER_SP] && goal < frame->frame_address)
                 return object;
     }
     return 0;

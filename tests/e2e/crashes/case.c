@@ -18,10 +18,11 @@ struct build {
 static const struct build builds[] = {
     {"gcc-O0", GCC, "-g -O0",
      "basic frameworks explain faults exceptions hints history errors values trail mistakes truthful why memory "
-     "optimised"},
+     "optimised surroundings"},
     {"gcc-O2", GCC, "-g -O2", "hostile healthy unchanged explain values trail mistakes truthful why memory optimised"},
     {"clang-O2", CLANG, "-g -O2",
-     "basic frameworks unchanged explain exceptions errors values trail mistakes truthful why memory optimised"},
+     "basic frameworks unchanged explain exceptions errors values trail mistakes truthful why memory optimised "
+     "surroundings"},
     {"clang-O0", CLANG, "-g -O0", "faults values truthful"},
     {"gcc-O2-lto", GCC, "-gdwarf-4 -O2 -no-pie -flto", "basic"},
 };

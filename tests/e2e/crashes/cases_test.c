@@ -9,6 +9,8 @@
 SUITE(cases);
 
 enum { COLUMNS_MAX = 120 };
+// Each is false unless the case is about it.
+#define OUTSIDE_CAUSES "layout-mismatch defined-twice unloaded other-processor without-lock threads-left-behind"
 
 ParameterizedTestParameters(cases, give_the_marked_answer)
 {
@@ -88,6 +90,9 @@ static void fields_check(const struct crash_case *crash, const struct report *re
         assert_says(report->message, case_value(crash, "message", NULL));
     FOR_EACH (fact, &facts)
         cr_assert(report_has_fact_word(report, *fact), "%s lacks the fact %s", crash->name, *fact);
+    FOR_EACH (finding, &report->findings)
+        cr_assert(!text_among(finding->fact, OUTSIDE_CAUSES) || strings_contain(&facts, finding->fact),
+                  "%s has an unmarked finding: %s", crash->name, finding->text);
     FOR_EACH (hint, &hints)
         *hint = text_equal(*hint, "none") ? "" : built_in_hint(*hint);
     const char *given = strings_join(test_arena(), &report->hints, "\n");

@@ -28,7 +28,32 @@ struct scenario {
 };
 
 // clang-format off
+#define LAYOUT(...) .layout = {LIVE, "Atlas", __VA_ARGS__}
+#define VIEWS {"a.c", NULL, 8, NUMBER(0), NUMBER(8)}, {"b.c", "-DSTATS", 16, NUMBER(8), NUMBER(8)}
+#define LOADER .loader = {LIVE, LOADER_LACKS_VERSION, "V_2", "app", "old/a.so", "LD_LIBRARY_PATH", "new/a.so"}
+#define MISMATCH "abort layout-mismatch layout-mismatch layout-mismatch"
 static const struct scenario scenarios[] = {
+    {layouts_differ, {ABORT, LAYOUT("map", VIEWS)}, "abort", MISMATCH, "it has 8 bytes in a.c, and 16 bytes in b.c, which made the object"},
+    {member_differs, {ABORT, LAYOUT("map", VIEWS)}, "abort", MISMATCH, "map lies at offset 0 in the first, and at 8 in the second"},
+    {flags_differ, {ABORT, LAYOUT("map", VIEWS)}, "abort", MISMATCH, "Only the second was compiled with -DSTATS."},
+    {extra_member, {ABORT, LAYOUT(NULL, VIEWS, .extra_member = "hits")}, "abort", MISMATCH, "Only the second has the member hits."},
+    {defined_twice, {ABORT, .duplicate = {LIVE, DUPLICATE_LIBRARY, .used_module = "liba.so.1", "liba.so.2"}}, "abort",
+     "abort defined-twice", "the failure involves both: liba.so.1 and liba.so.2"},
+    {library_gone, {ABORT, .unloaded = {LIVE, "a.so"}}, "abort", "abort unloaded", "That address was in a.so, which"},
+    {key_destructor_gone, {ABORT, .unloaded = {LIVE, "a.so", "hang_up", true}}, "abort", "abort unloaded unloaded", "destructor of a key"},
+    {other_processor, {ABORT, .target_flags = {LIVE, NULL, "-march=native", "a.c"}}, "abort", "abort other-processor",
+     "a.c was compiled with -march=native."},
+    {request_failed, {ABORT, .shortage = {LIVE, RESOURCE_THREAD, NUMBER(8 << 20)}}, "abort", "abort abort", "a stack of 8 MiB could not"},
+    {limit_met, {ABORT, .shortage = {LIVE, RESOURCE_MEMORY, NUMBER(-1), LIMIT_ADDRESSES}}, "abort", "abort abort limit-met",
+     "as a signed number, the size is -1"},
+    {called_without_lock, {ABORT, .lock_misuse = {LIVE, "the GIL", "PyList_New"}}, "abort", "abort without-lock",
+     "PyList_New was called without the GIL"},
+    {thread_trouble, {ABORT, .thread_trouble = {LIVE, THREAD_JOINS_ITSELF}}, "abort", "abort self-join", "tried to join itself"},
+    {fatal_message, {ABORT, .fatal_message = {LIVE, "no display"}}, "abort", "fatal-message abort", "no display"},
+    {broken_pipe, {SIGNAL(SIGPIPE, SI_USER, SENDER_ITSELF), .calls = {LIVE, "send"}}, "killed", "broken-pipe", "send wrote to a pipe"},
+    {loader_failed, {LOADER}, "error", "loader-error loader-error loader-error", "old/a.so lacks version V_2, which app needs"},
+    {library_found, {LOADER}, "error", "loader-error loader-error loader-error", "old/a.so was found through LD_LIBRARY_PATH."},
+    {other_copy, {LOADER}, "error", "loader-error loader-error loader-error", "new/a.so would do, but is not on that search path."},
     {watched_store, {READ_AT(0), .store = {SEEN_IN_RERUN, "cart->owner", .owner = WORD_OF_BLOCK}}, "null-dereference",
      "never-set null-dereference memory-fault", "cart->owner was never set: the program stored nothing there after its block"},
     {helper_message, {ABORT, .calls = {LIVE, .helper = "die"}, .helper_message = {LIVE, "no room"}}, "abort",

@@ -1,0 +1,2 @@
+#include <string>
+std::string registry_name = "a name that is too long to lie inside the string";
