@@ -6,6 +6,7 @@
 // reports: 1
 // kind: hang
 // fact: threads-left-behind
+// says: in main: still waiting in sem_wait
 // hint: fork-and-threads
 #include <pthread.h>
 #include <semaphore.h>
@@ -28,7 +29,7 @@ int main(void)
     pid_t child = fork();
     if (child == 0) {
         sem_post(&asked);
-        return sem_wait(&done); // CULPRIT
+        return sem_wait(&done);
     }
     sleep(4);
     return kill(child, SIGTERM);
