@@ -83,6 +83,8 @@ struct architecture {
     // The extension of the instruction set that it belongs to, such as "AVX2". NULL if that is not known; the
     // function may be NULL too.
     const char *(*instruction_extension)(const uint8_t *code, size_t size);
+    // Whether -march with this name lets a compiler use that extension. NULL where that function is.
+    bool (*model_has_extension)(const char *model, const char *extension);
     // Whether some call can end where `code` does.
     bool (*code_ends_with_call)(const uint8_t code[CALL_SIZE_MAX]);
     // The call that ends there, if it is direct or goes through a slot at a fixed address.

@@ -11,6 +11,7 @@
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 // Each attempt gets this part of the time that is left.
@@ -19,6 +20,7 @@
 #define FINISH_NS (2 * NS_PER_SECOND)
 
 enum { ATTEMPTS_MAX = 5, LATE_ATTEMPTS_MAX = 2, BLOCK_BYTES = 16 << 10 };
+enum { STACK_BYTES = 4 << 20, STACK_GUARD_BYTES = 256 << 10 };
 
 enum outcome { OUTCOME_DONE, OUTCOME_DIED, OUTCOME_LATE };
 
@@ -118,15 +120,41 @@ static bool request_serve(struct worker *worker, int socket)
     return message_send(socket, reply.text, reply.length) && !own_board->is_retiring;
 }
 
+static struct {
+    struct worker *worker;
+    int socket, supervisor;
+} own_post;
+
+static _Noreturn void requests_serve(void)
+{
+    while (getppid() == own_post.supervisor && request_serve(own_post.worker, own_post.socket))
+        continue;
+    _exit(0);
+}
+
+// The limit on the stack is the crashed program's, and may be too low for libdw.
+static void stack_switch(void (*function)(void))
+{
+    ucontext_t context;
+    char *stack = mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+    if (stack == MAP_FAILED || mprotect(stack, STACK_GUARD_BYTES, PROT_NONE) != 0 || getcontext(&context) != 0)
+        return;
+    context.uc_stack = (stack_t){.ss_sp = stack, .ss_size = STACK_BYTES};
+    makecontext(&context, function, 0);
+    setcontext(&context);
+}
+
 static _Noreturn void worker_main(struct worker *worker, int socket, int supervisor)
 {
     own_board = worker->board;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0}); // its core could replace the one being read
     heap_prepare();
-    while (getppid() == supervisor && request_serve(worker, socket))
-        continue;
-    _exit(0);
+    own_post = (__typeof__(own_post)){worker, socket, supervisor};
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur < STACK_BYTES)
+        stack_switch(requests_serve);
+    requests_serve();
 }
 
 static bool process_start(struct worker *worker)

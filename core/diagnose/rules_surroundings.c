@@ -76,8 +76,8 @@ struct finding key_destructor_gone(const struct observations *seen)
 struct finding other_processor(const struct observations *seen)
 {
     const struct seen_target_flags *target = &seen->target_flags;
-    return (struct finding){&BUILT_FOR_OTHER_PROCESSOR, .name = target->extension, .quote = target->flags,
-                            .file = target->unit};
+    return (struct finding){target->flags ? &BUILT_FOR_OTHER_PROCESSOR : &OF_EXTENSION, .name = target->extension,
+                            .quote = target->flags, .file = target->unit};
 }
 
 struct finding request_failed(const struct observations *seen)

@@ -38,8 +38,8 @@ const struct claim
     KEY_DESTRUCTOR_IS_GONE = {.fact = FACT_UNLOADED,
         .detail = "It is still the destructor of a key from pthread_key_create, which runs as a thread ends."},
     BUILT_FOR_OTHER_PROCESSOR = {.fact = FACT_OTHER_PROCESSOR,
-        .detail = "It belongs to {name}, and {file} was compiled with {quote}.|{file} was compiled with {quote}.|"
-                  "It belongs to {name}."},
+        .detail = "It belongs to {name}, and {file} was compiled with {quote}.|{file} was compiled with {quote}."},
+    OF_EXTENSION = {.detail = "It belongs to {name}."},
 
     THREAD_NOT_CREATED = {.detail = "A thread[ with a stack of {size:memory}] could not be created."},
     MEMORY_NOT_GIVEN = {.detail = "An allocation[ of {size:memory}] has failed."},
@@ -60,7 +60,7 @@ const struct claim
         .detail = "{function} was called without {name}, which this thread does not hold."},
     SELF_JOINED = {.fact = FACT_SELF_JOIN, .detail = "The thread has tried to join itself."},
     CHILD_LACKS_THREADS = {.fact = FACT_THREADS_LEFT_BEHIND,
-        .detail = "This is a child of fork, so it has none of its parent's other threads. Only a thread of its own could "
+        .detail = "This is a child of fork, so it has none of its parent's other threads. No other process can "
                   "end this wait."},
     PIPE_IS_BROKEN = {KIND_KILLED, FACT_BROKEN_PIPE, "broken pipe",
         "[{function}|it] wrote to a pipe or socket whose other end has been closed"},

@@ -3,20 +3,21 @@
 #include "core/logparse/dialect.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { KIB_PER_MIB = 1024 };
+enum { KIB_PER_MIB = 1024, KIB_DIGITS_MAX = 15 };
 
 static int64_t kib_after(const char *line, const char *label)
 {
     const char *number = line_after(line, label);
-    return number ? strtoll(number, NULL, 10) : 0;
+    return number && strspn(number, DIGITS) <= KIB_DIGITS_MAX ? strtoll(number, NULL, 10) : 0;
 }
 
-// "Out of memory: Killed process 4121 (app) total-vm:5000kB, anon-rss:4000kB, file-rss:4kB, shmem-rss:0kB"
+// "Out of memory: Killed process PID (app) total-vm:5000kB, anon-rss:4000kB, file-rss:4kB, shmem-rss:0kB"
 static enum line_fit kill_begin(struct trace *trace, const char *line)
 {
     static struct pattern pattern = {
-        .text = "Killed process ([0-9]+) \\((.*)\\),? (UID [0-9]+, )?total-vm:[0-9]+kB, anon-rss:"};
+        .text = "Killed process ([0-9]+) \\((.*)\\),? (UID [0-9]+, )?total-vm:[0-9]+kB, anon-rss:[0-9]{1,15}kB"};
     struct match match;
     if (!pattern_match(&pattern, trace->arena, line, &match))
         return LINE_UNRELATED;

@@ -22,15 +22,26 @@ static const struct member *namesake_in(const struct type *type, const struct me
     return NULL;
 }
 
-bool layouts_are_namesakes(const struct type *own, const struct type *other)
+bool layouts_are_namesakes(const struct type *own, const struct type *other, bool are_names_global)
 {
     const char *name = type_source_name(own);
     if (type_sort(other) != TYPE_STRUCT || type_is_declaration(other) || !name ||
         !text_equal(type_qualified_name(own), type_qualified_name(other)) || !text_equal(name, type_source_name(other)))
         return false;
-    const struct members *members = type_members(own);
+    const struct members *members = type_members(own), *others = type_members(other);
+    size_t shared = 0;
     FOR_EACH (member, members)
-        if (namesake_in(other, member))
+        shared += namesake_in(other, member) != NULL;
+    return (are_names_global && !text_contains(type_qualified_name(own), "anonymous")) ||
+           2 * shared > (members->count < others->count ? members->count : others->count);
+}
+
+static bool is_only_renamed(const struct type *own, const struct type *other, const struct member *member)
+{
+    const struct members *others = type_members(other);
+    FOR_EACH (twin, others)
+        if (twin->offset == member->offset && layout_size(twin->type) == layout_size(member->type) &&
+            !namesake_in(own, twin))
             return true;
     return false;
 }
@@ -54,6 +65,8 @@ static struct member_difference difference_at(struct arena *arena, const struct 
             (member->is_base && !type_members(type_complete(member->type))->count))
             continue;
         const struct member *twin = namesake_in(other, member);
+        if (!twin && is_only_renamed(own, other, member))
+            break;
         uint64_t twin_size = twin ? layout_size(twin->type) : 0;
         struct member_difference found = {member_label(member),    member->offset, size,
                                           twin ? twin->offset : 0, twin_size,      !twin};

@@ -9,8 +9,8 @@ struct member_difference {
     bool is_missing; // in the other
 };
 
-// Whether two structs of different units are meant to be one, by their names and those of their members.
-bool layouts_are_namesakes(const struct type *own, const struct type *other);
+// Whether both are meant to be one struct. Unless names are global, as those of C++ are, most members must agree too.
+bool layouts_are_namesakes(const struct type *own, const struct type *other, bool are_names_global);
 // Of the member that holds `offset` in the first.
 struct member_difference layouts_difference_at(struct arena *arena, const struct type *own, const struct type *other,
                                                uint64_t offset);

@@ -40,11 +40,16 @@ const struct link_map *module_next(const struct link_map *module)
     return next && next->l_prev == module ? next : NULL;
 }
 
-const struct link_map *module_at(const void *address)
+const struct link_map *module_if_loaded(const void *address)
 {
     struct dl_find_object found;
+    return _dl_find_object && _dl_find_object((void *)address, &found) == 0 ? found.dlfo_link_map : NULL;
+}
+
+const struct link_map *module_at(const void *address)
+{
     if (_dl_find_object)
-        return _dl_find_object((void *)address, &found) == 0 ? found.dlfo_link_map : NULL;
+        return module_if_loaded(address);
     // Linkers put the dynamic section after the code and the constants.
     const struct link_map *module = module_program();
     while (module && ((uint64_t)address < module->l_addr || (uint64_t)address >= (uint64_t)module->l_ld))

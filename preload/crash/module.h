@@ -11,6 +11,8 @@ const struct link_map *module_self(void);
 const struct link_map *module_next(const struct link_map *module);
 // `address` is code, or constant data, of a module that stays loaded meanwhile.
 const struct link_map *module_at(const void *address);
+// For any address, while other threads load and unload. Always NULL before glibc 2.35.
+const struct link_map *module_if_loaded(const void *address);
 
 struct note {
     const unsigned char *bytes;

@@ -12,18 +12,20 @@ static void crash_await(void)
     handler_exit_await();
 }
 
+static __attribute__((noinline)) void run_tell(enum notice_type type)
+{
+    struct wire_notice notice;
+    notice_start(&notice, type);
+    notice_send(&notice);
+}
+
 // libc's own calls of exit, as from errx, pass no hook.
 __attribute__((destructor)) static void exit_follow(void)
 {
     handler_exit_precede(CALL_SITE, WIRE_NO_STATUS);
     crash_await();
-}
-
-static __attribute__((noinline)) void watchdog_tell(void)
-{
-    struct wire_notice notice;
-    notice_start(&notice, NOTICE_WATCHDOG_EXIT);
-    notice_send(&notice);
+    if (is_under_run())
+        run_tell(NOTICE_OWN_EXIT);
 }
 
 static void sudden_exit_precede(const struct hooked_call *call)
@@ -32,7 +34,9 @@ static void sudden_exit_precede(const struct hooked_call *call)
     handler_exit_precede(hooked_call_site(call), status);
     crash_await();
     if (status && is_under_run() && startup.is_watched && SYS(gettid) != SYS(getpid))
-        watchdog_tell();
+        run_tell(NOTICE_WATCHDOG_EXIT);
+    if ((status == LOADER_STATUS || status == LOADER_VERSION_STATUS) && is_under_run())
+        run_tell(NOTICE_OWN_EXIT);
 }
 
 BEFORE(_exit)

@@ -8,7 +8,7 @@
 #include <dlfcn.h>
 #include <string.h>
 
-enum { GROUP_MAX = WIRE_CLOSING_SLOTS / 2 };
+enum { GROUP_MAX = 12, CALLS_MAX = 2048 };
 
 static void closing_record(const struct link_map *module, struct call_site site)
 {
@@ -28,45 +28,34 @@ static void closing_record(const struct link_map *module, struct call_site site)
     __atomic_store_n(&closing->serial, serial, __ATOMIC_RELEASE);
 }
 
-static bool module_needs(const struct link_map *module, const char *path)
+static uint64_t dynamic_value(const struct link_map *module, int64_t tag)
 {
-    const char *names = NULL, *name = path;
-    for (const char *rest = path; rest; rest = text_past(rest, "/"))
-        name = rest;
     for (const ElfW(Dyn) *entry = module->l_ld; entry->d_tag != DT_NULL; entry++)
-        if (entry->d_tag == DT_STRTAB && entry->d_un.d_ptr >= module->l_addr) // the loader has relocated it
-            names = (const char *)entry->d_un.d_ptr;
-    for (const ElfW(Dyn) *entry = module->l_ld; names && entry->d_tag != DT_NULL; entry++)
-        if (entry->d_tag == DT_NEEDED && strcmp(names + entry->d_un.d_val, name) == 0)
-            return true;
-    return false;
+        if (entry->d_tag == tag)
+            return entry->d_un.d_val;
+    return 0;
 }
 
-// One that is needed stays loaded meanwhile. Another thread may be freeing any other's record.
-static bool is_needed_by_group(const struct link_map *first, const struct link_map *module)
+// Other threads may be changing the loader's list, so it is never walked. The caller's reference keeps its library
+// loaded, and with it those that its calls are bound to, which may go too. The handle may be any pointer.
+static __attribute__((noinline)) void group_record(const struct link_map *handle, struct call_site site)
 {
-    const char *path = module->l_name;
-    if (!sys_readable((uint64_t)path) || !sys_readable((uint64_t)path + WIRE_PATH_BYTES) ||
-        strnlen(path, WIRE_PATH_BYTES) == WIRE_PATH_BYTES)
-        return false;
-    for (; first && first != module; first = module_next(first))
-        if (module_needs(first, path))
-            return true;
-    return false;
-}
-
-// The libraries that came with it follow it in the loader's list. The handle may be any pointer.
-static __attribute__((noinline)) void group_record(const void *handle, struct call_site site)
-{
-    const struct link_map *first = module_program();
-    while (first && first != handle)
-        first = module_next(first);
-    if (!first || !first->l_addr || !*first->l_name)
+    if (!sys_readable((uint64_t)&handle->l_ld) || module_if_loaded(handle->l_ld) != handle || !*handle->l_name)
         return;
-    closing_record(first, site);
-    const struct link_map *next = module_next(first);
-    for (int i = 1; i < GROUP_MAX && next && is_needed_by_group(first, next); i++, next = module_next(next))
-        closing_record(next, site);
+    const struct link_map *group[GROUP_MAX] = {handle};
+    size_t count = 1;
+    const ElfW(Rela) *calls = (const ElfW(Rela) *)dynamic_value(handle, DT_JMPREL);
+    size_t call_count = module_if_loaded(calls) == handle ? dynamic_value(handle, DT_PLTRELSZ) / sizeof *calls : 0;
+    for (size_t i = 0; i < call_count && i < CALLS_MAX && count < GROUP_MAX; i++) {
+        const struct link_map *callee = module_if_loaded(*(const void **)(handle->l_addr + calls[i].r_offset));
+        bool is_new = callee && *callee->l_name;
+        for (size_t j = 0; j < count; j++)
+            is_new &= group[j] != callee;
+        if (is_new)
+            group[count++] = callee;
+    }
+    while (count)
+        closing_record(group[--count], site);
 }
 
 EXPORT int dlclose(void *library)

@@ -36,6 +36,7 @@ enum notice_type {
                      // With NOTICE_HAS_LIBRARY_PATH, that and the working directory follow
     NOTICE_TIMER,    // `pid` has set its alarm. number: milliseconds, or 0 for none
     NOTICE_EXIT,     // as a death, for an exit with one of the loader's statuses; `why` is told of any failing one
+    NOTICE_OWN_EXIT, // `pid` exits by itself, which the loader does not let it do
     NOTICE_COVERAGE, // `pid` exits. number: its guarded blocks; code_offset: all, or UINT64_MAX if none could be
                      // guarded
     NOTICE_TALLY, // `pid` exits. number: its tests that failed an assertion; code_offset: its exceptions with no report

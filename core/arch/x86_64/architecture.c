@@ -74,6 +74,7 @@ const struct architecture architecture = {
     .instruction_decode = x86_64_instruction_decode,
     .instruction_name = x86_64_instruction_name,
     .instruction_extension = x86_64_instruction_extension,
+    .model_has_extension = x86_64_model_has_extension,
     .code_ends_with_call = x86_64_code_ends_with_call,
     .fixed_call_decode = x86_64_fixed_call_decode,
     .code_is_signal_return = code_is_signal_return,

@@ -16,6 +16,7 @@ bool x86_64_instruction_decode(const uint8_t *code, size_t size, uint64_t addres
 bool x86_64_avx512_decode(const uint8_t *bytes, size_t size, uint64_t address, struct instruction *instruction);
 const char *x86_64_instruction_name(struct arena *arena, const uint8_t *code, size_t size);
 const char *x86_64_instruction_extension(const uint8_t *code, size_t size);
+bool x86_64_model_has_extension(const char *model, const char *extension);
 bool x86_64_code_ends_with_call(const uint8_t code[CALL_SIZE_MAX]);
 bool x86_64_fixed_call_decode(const uint8_t code[CALL_SIZE_MAX], uint64_t return_address, struct instruction *call);
 bool x86_64_watchpoints_set(int tid, const struct watchpoint points[WATCHPOINT_COUNT]);

@@ -21,6 +21,8 @@ static _Noreturn void loader_exec(struct arena *arena, const char *loader, const
     struct strings environment = strings_split(arena, "LD_TRACE_LOADED_OBJECTS=1 LD_DEBUG=libs", ' '), words = {0};
     if (request->library_path)
         VECTOR_PUSH(arena, &environment, arena_printf(arena, "LD_LIBRARY_PATH=%s", request->library_path));
+    if (getenv("LD_PRELOAD"))
+        VECTOR_PUSH(arena, &environment, arena_printf(arena, "LD_PRELOAD=%s", getenv("LD_PRELOAD")));
     if (request->binds_symbols) {
         VECTOR_PUSH(arena, &environment, "LD_WARN=1");
         VECTOR_PUSH(arena, &environment, "LD_BIND_NOW=1");

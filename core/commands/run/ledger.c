@@ -94,12 +94,21 @@ static void death_note(struct ledger *ledger, const struct wire_notice *notice)
                  .reaper_offset = notice->code_offset});
 }
 
+static void own_exit_note(struct ledger *ledger, const struct wire_notice *notice)
+{
+    struct start *start = ledger->starts[(unsigned)notice->pid % START_SLOTS];
+    if (start && start->pid == notice->pid)
+        start->has_exited_itself = true;
+}
+
 void ledger_note(struct ledger *ledger, const struct wire_notice *notice)
 {
     bool is_sigkill = notice->type == NOTICE_KILL && notice->status == SIGKILL;
     bool is_passed_on = is_sigkill && notice->pid == notice->parent && (notice->flags & NOTICE_PASSES_ON);
     if (notice->type == NOTICE_START)
         start_note(ledger, notice);
+    else if (notice->type == NOTICE_OWN_EXIT)
+        own_exit_note(ledger, notice);
     else if (notice->type == NOTICE_DEATH || notice->type == NOTICE_EXIT)
         death_note(ledger, notice);
     else if (is_passed_on || (notice->type >= NOTICE_REPORT && notice->type <= NOTICE_EXPLAINED))

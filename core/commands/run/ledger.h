@@ -9,7 +9,7 @@ struct start {
     int pid, parent;
     unsigned flags; // of its notice
     int64_t time_ns;
-    bool has_died;
+    bool has_died, has_exited_itself;
     const char *library_path, *folder; // NULL without the first
     size_t size;
     char text[]; // the path, and then the arguments

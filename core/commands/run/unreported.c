@@ -160,9 +160,13 @@ struct report *loader_failure(struct death_scene scene, const struct death *deat
 {
     enum { PROGRAMS_MAX = 64 };
     int status = WEXITSTATUS(death->status);
-    struct listing_request request = {.binds_symbols = status == LOADER_STATUS};
+    // A symbol that is missing does no harm until it is called. Only the shim can tell that the program ended
+    // otherwise.
+    bool has_shim = death->start && !(death->start->flags & (NOTICE_LACKS_PRELOAD | NOTICE_IS_DISABLED));
+    struct listing_request request = {.binds_symbols = status == LOADER_STATUS && has_shim};
     if ((status != LOADER_STATUS && status != LOADER_VERSION_STATUS) || !death->start || sound->count == PROGRAMS_MAX ||
-        (death->start->flags & NOTICE_LACKS_SHIM_FILE) || !library_path_find(scene, death, &request))
+        death->start->has_exited_itself || (death->start->flags & NOTICE_LACKS_SHIM_FILE) ||
+        !library_path_find(scene, death, &request))
         return NULL;
     const char *key = arena_printf(scene.arena, "%d %s %s", status, death->start->text,
                                    request.library_path ? request.library_path : "");

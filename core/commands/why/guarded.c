@@ -1,6 +1,8 @@
+#include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/commands/why/experiments.h"
 #include "core/diagnose/diagnose.h"
+#include "core/report/allocator.h"
 
 static const struct block_names *suspects_of(const struct report *crash)
 {
@@ -25,10 +27,17 @@ bool may_come_from_heap(const struct report *crash)
     return is_plainly_of_heap(crash) || is_wild || has_read_heap(crash);
 }
 
+// One that is given a guarded block looks for its own header, which the program has not done.
+static bool is_in_other_allocator(const struct report *error)
+{
+    const struct frames *frames = report_frames(error);
+    return frames->count && path_is_libc(frames->items->module) && allocator_role(frames->items->function);
+}
+
 static struct report *memory_error_among(const struct report_list *reports)
 {
     FOR_EACH (report, reports)
-        if ((*report)->clues && (*report)->clues->caught && !(*report)->expected)
+        if ((*report)->clues && (*report)->clues->caught && !(*report)->expected && !is_in_other_allocator(*report))
             return *report;
     return NULL;
 }

@@ -4,6 +4,7 @@
 #include "core/debuginfo/linkage.h"
 #include "core/debuginfo/names.h"
 #include "core/observe/surroundings/handlers.h"
+#include "core/observe/surroundings/likeness.h"
 #include "core/observe/surroundings/surroundings.h"
 #include "core/observe/surroundings/twin_globals.h"
 #include "core/report/allocator.h"
@@ -42,9 +43,9 @@ static struct involved_calls calls_find(struct examination *examination)
     const struct chain *chain = examination->value_chain;
     const struct link *end = chain ? chain_end(chain) : NULL;
     struct involved_calls calls = {0};
-    size_t reach = end                          ? end->value ? end->activation->depth : 0
-                   : report->culprit_index >= 0 ? report->culprit->depth + 1
-                                                : 0;
+    size_t reach = report->culprit_index >= 0 ? report->culprit->depth + !end : 0;
+    if (end && (!end->value || end->activation->depth > reach))
+        reach = end->value ? end->activation->depth : 0;
     for (size_t depth = 1; depth <= reach && depth < examination->stack.frames.count && depth < INNER_FRAMES_MAX;
          depth++)
         frame_call_add(examination, depth, &calls);
@@ -56,26 +57,6 @@ static struct involved_calls calls_find(struct examination *examination)
     FOR_EACH (handler, &handlers)
         node_call_add(handler->caller, handler->call, &calls);
     return calls;
-}
-
-static bool operands_are_alike(const struct operand *left, const struct operand *right)
-{
-    bool is_placed_by_linker = left->type == OPERAND_CONSTANT || left->base == REGISTER_NONE;
-    return left->type == right->type && left->base == right->base &&
-           (is_placed_by_linker || left->number == right->number);
-}
-
-static bool functions_are_alike(struct examination *examination, uint64_t first, uint64_t second)
-{
-    SCOPED_ARENA(arena);
-    struct instructions left = code_function_at(arena, examination->stepper, first),
-                        right = code_function_at(arena, examination->stepper, second);
-    bool is_alike = left.count == right.count;
-    for (size_t i = 0; is_alike && i < left.count; i++)
-        is_alike = left.items[i].size == right.items[i].size && left.items[i].operation == right.items[i].operation &&
-                   operands_are_alike(&left.items[i].operands[0], &right.items[i].operands[0]) &&
-                   operands_are_alike(&left.items[i].operands[1], &right.items[i].operands[1]);
-    return is_alike;
 }
 
 // The caller's own module, and the libraries that it was linked with.
@@ -92,38 +73,82 @@ static struct images meant_images(struct examination *examination, const struct 
     return images;
 }
 
-// Allocators and sanitizers stand in for libc's functions on purpose.
-static bool may_be_mistaken(const struct involved_call *call, const struct image *bound)
+static bool is_preloaded(const struct target *target, const struct module *module)
+{
+    const char *name = path_name(module->path), *version = strstr(name, ".so");
+    SCOPED_ARENA(arena);
+    const char *stem = version ? arena_strndup(arena, name, (size_t)(version - name) + strlen(".so")) : name;
+    FOR_EACH (entry, &target->first_environment)
+        if (text_starts(*entry, "LD_PRELOAD=") && text_contains(*entry, stem))
+            return true;
+    return false;
+}
+
+// Allocators, sanitizers and preloaded wrappers stand in for other functions on purpose.
+static bool may_be_mistaken(const struct target *target, const struct involved_call *call, const struct image *bound)
 {
     return call->caller && call->callee.symbol && bound && bound->module != call->caller->module &&
-           !path_is_libc(bound->module->path) && !path_is_shim(bound->module->path) &&
+           !path_is_shim(bound->module->path) && !is_preloaded(target, bound->module) &&
            !text_starts(call->callee.symbol, "_Zn") && !text_starts(call->callee.symbol, "_Zd") &&
            !allocator_role(call->callee.symbol) &&
            !module_imports_version_of(call->caller->module, call->callee.symbol);
 }
 
+static bool rival_record(struct examination *examination, const struct involved_call *call, const struct image *bound,
+                         const struct image *rival)
+{
+    examination->report->seen.duplicate =
+        (struct seen_duplicate){examination->report->witness,
+                                DUPLICATE_FUNCTION,
+                                name_from_symbol(examination->arena, call->callee.symbol),
+                                path_name(bound->module->path),
+                                path_name(rival->module->path),
+                                path_name(call->caller->module->path)};
+    return true;
+}
+
+// A library may leave a function of its own for others to replace. The replacement then has the same signature.
+static bool may_be_replacement(struct examination *examination, const struct involved_call *call,
+                               const struct image *owner, uint64_t rival)
+{
+    return owner->module == call->caller->module && !examination->report->seen.layout.where &&
+           signatures_are_alike(examination, call->callee.address, rival);
+}
+
 static bool rival_function_find(struct examination *examination, const struct involved_call *call)
 {
     const struct image *bound = space_image_at(examination->space, call->callee.address);
-    if (!may_be_mistaken(call, bound))
+    if (!may_be_mistaken(examination->target, call, bound))
         return false;
     struct images images = meant_images(examination, call->caller);
+    bool is_libcs = path_is_libc(bound->module->path);
     FOR_EACH (image, &images) {
-        struct definition rival = (*image)->module == bound->module
+        struct definition rival = (*image)->module == bound->module || (is_libcs && image > images.items)
                                       ? (struct definition){0}
                                       : module_definition((*image)->module, call->callee.symbol, true);
-        if (!rival.start || !rival.is_function || rival.is_weak ||
-            functions_are_alike(examination, call->callee.address, (*image)->bias + rival.start))
-            continue;
-        examination->report->seen.duplicate =
-            (struct seen_duplicate){examination->report->witness,
-                                    DUPLICATE_FUNCTION,
-                                    name_from_symbol(examination->arena, call->callee.symbol),
-                                    path_name(bound->module->path),
-                                    path_name((*image)->module->path),
-                                    path_name(call->caller->module->path)};
-        return true;
+        uint64_t address = (*image)->bias + rival.start;
+        if (rival.start && rival.is_function && !rival.is_weak &&
+            !functions_are_alike(examination, call->callee.address, address) &&
+            !may_be_replacement(examination, call, *image, address))
+            return rival_record(examination, call, bound, *image);
     }
+    return false;
+}
+
+// With RTLD_DEEPBIND, a library gives libc the blocks of an allocator that has replaced it for all others.
+static bool bypassed_allocator_find(struct examination *examination, const struct involved_call *call)
+{
+    const struct image *bound = space_image_at(examination->space, call->callee.address);
+    if (!bound || !call->caller || !path_is_libc(bound->module->path) || path_is_libc(call->caller->module->path) ||
+        !(allocator_role(call->callee.symbol) & ALLOCATOR_TAKES) || path_is_shim(call->caller->module->path))
+        return false;
+    const struct image *program =
+        space_image_named(examination->space, path_name(space_program(examination->space)->path));
+    struct images images = program ? meant_images(examination, program) : (struct images){0};
+    FOR_EACH (image, &images)
+        if ((*image)->module != call->caller->module && !text_starts(path_name((*image)->module->path), "ld-") &&
+            module_definition((*image)->module, call->callee.symbol, true).start)
+            return rival_record(examination, call, bound, *image);
     return false;
 }
 
@@ -162,7 +187,7 @@ void examine_duplicates(struct examination *examination)
         return;
     struct involved_calls calls = calls_find(examination);
     FOR_EACH (call, &calls)
-        if (rival_function_find(examination, call))
+        if (rival_function_find(examination, call) || bypassed_allocator_find(examination, call))
             return;
     FOR_EACH (first, &calls)
         FOR_EACH (second, &calls)

@@ -25,17 +25,34 @@ static const struct type *struct_behind(const struct type *type)
     return type;
 }
 
-// Two units of C may each have a struct of their own under one name, so there the function itself must use it.
-static const struct type *type_of_function(const struct place *function, const struct type *own)
+// Two units of C may each have a struct of their own under one name, so there the function itself must use it. One
+// that takes or gives a void * may have locals of any type.
+static const struct type *type_of_function(const struct place *function, const struct type *own, enum object_role role)
 {
-    if (layouts_are_namesakes(own, struct_behind(place_result_type(function))))
+    bool is_cxx = function->language == LANGUAGE_CXX;
+    if (layouts_are_namesakes(own, struct_behind(place_result_type(function)), is_cxx))
         return struct_behind(place_result_type(function));
     const struct variables *variables = place_variables(function);
     FOR_EACH (variable, variables)
-        if (layouts_are_namesakes(own, struct_behind(variable_declared_type(variable))))
+        if ((variable->is_argument || role == OBJECT_WAS_PASSED) &&
+            layouts_are_namesakes(own, struct_behind(variable_declared_type(variable)), is_cxx))
             return struct_behind(variable_declared_type(variable));
     const struct type *other = type_in_unit_of(function, own);
-    return layouts_are_namesakes(own, other) ? other : NULL;
+    return layouts_are_namesakes(own, other, false) ? other : NULL;
+}
+
+// The object must lie where the damage is, and have no room for the larger layout.
+static bool lacks_room(const struct examination *examination, uint64_t object, uint64_t size)
+{
+    enum { CHUNK_FLAGS = 7 };
+    const struct stack_frames *frames = &examination->stack.frames;
+    struct target *target = examination->target;
+    bool is_on_stack =
+        target_mapping(target, object) == target_mapping(target, frames->items->registers.values[REGISTER_SP]);
+    if (examination->report->kind != KIND_HEAP_CORRUPTION)
+        return is_on_stack;
+    uint64_t chunk_size = target_word(target, object - WORD_SIZE) & ~(uint64_t)CHUNK_FLAGS;
+    return !is_on_stack && chunk_size - WORD_SIZE < size;
 }
 
 static bool may_change_layouts(const char *flag)
@@ -83,7 +100,8 @@ static bool difference_record(struct examination *examination, const struct touc
                                           : (struct member_difference){0};
     bool has_overrun = !object->bad_offset.is_known && (role == OBJECT_WAS_GIVEN ? type_size(other) > type_size(own)
                                                                                  : type_size(other) < type_size(own));
-    if (!member.path && !has_overrun)
+    uint64_t larger = type_size(own) > type_size(other) ? type_size(own) : type_size(other);
+    if (!member.path && !(has_overrun && lacks_room(examination, object->address, larger)))
         return false;
     struct seen_layout *seen = &examination->report->seen.layout;
     *seen = (struct seen_layout){examination->report->witness, type_source_name(own),      member.path,
@@ -101,7 +119,7 @@ static bool function_differs(struct examination *examination, const struct touch
                              enum object_role role)
 {
     const struct place *function = function_at(examination, code);
-    return function && difference_record(examination, object, type_of_function(function, object->type), role);
+    return function && difference_record(examination, object, type_of_function(function, object->type, role), role);
 }
 
 // Its first virtual function lies where its constructor was compiled, or at least its class.
@@ -132,7 +150,7 @@ static bool global_differs(struct examination *examination, const struct touched
         bool defines =
             image && module_symbol_address(image->module, global.name, false) && places_look_up(image->module, 0);
         const struct type *other = defines ? type_of_defined_global(image->module, global.name) : NULL;
-        if (layouts_are_namesakes(object->type, other))
+        if (layouts_are_namesakes(object->type, other, false))
             return difference_record(examination, object, other, OBJECT_WAS_MADE);
     }
     return false;

@@ -1,5 +1,6 @@
 #include "core/base/text.h"
 #include "core/flow/name/chain.h"
+#include "core/observe/surroundings/deciding_call.h"
 #include "core/observe/surroundings/surroundings.h"
 #include "core/report/allocator.h"
 #include "core/runtime/shim/records.h"
@@ -9,6 +10,17 @@
 
 enum { INNER_FRAMES_MAX = 24, MAPPINGS_PER_REQUEST = 2 };
 #define ADDRESS_SPACE_BYTES (UINT64_C(1) << 47)
+
+static bool has_given_up_for_thread(struct examination *examination)
+{
+    const struct seen_exception *exception = &examination->report->seen.exception;
+    if (exception->is_failure)
+        return exception->error_number == EAGAIN;
+    for (size_t depth = 1; depth < examination->stack.frames.count && depth < INNER_FRAMES_MAX; depth++)
+        if (deciding_call(activation_at(examination, depth), "pthread_create thrd_create") != NO_NODE)
+            return true;
+    return false;
+}
 
 // The shim's record counts only if it is this thread's, and the function that failed is the one that gave up.
 static bool thread_failure_find(struct examination *examination, struct seen_shortage *shortage)
@@ -26,9 +38,8 @@ static bool thread_failure_find(struct examination *examination, struct seen_sho
     FOR_EACH (frame, &frames)
         is_same_function |=
             report->culprit && frame->function && text_equal(frame->function, report->culprit->function);
-    bool is_other_exception = report->seen.exception.is_failure && report->seen.exception.error_number != EAGAIN;
     *shortage = (struct seen_shortage){report->witness, RESOURCE_THREAD, KNOWN(failed.stack_size)};
-    return is_same_function && !is_other_exception;
+    return is_same_function && has_given_up_for_thread(examination);
 }
 
 static struct amount argument_value(struct activation *activation, size_t call, int position)
@@ -74,7 +85,13 @@ static bool memory_failure_find(struct examination *examination, struct seen_sho
         if (shortage->size.is_known)
             break;
     }
-    return true;
+    // A program may throw it for reasons of its own.
+    const struct origin *thrown = report_origin(report, ROLE_THROWN);
+    const struct frames *throwing = thrown ? &thrown->frames : report_frames(report);
+    bool is_from_new = shortage->size.is_known;
+    FOR_EACH (frame, throwing)
+        is_from_new |= text_starts(frame->function, "operator new") || text_starts(frame->callee, "operator new");
+    return is_from_new;
 }
 
 static void limit_find(struct examination *examination, struct seen_shortage *shortage)

@@ -5,11 +5,12 @@
 #include <signal.h>
 #include <strings.h>
 
-// The baselines ask for nothing that a processor could lack.
 static bool asks_for_extension(const char *flag, const char *extension)
 {
+    if (text_starts(flag, "-march=") && architecture.model_has_extension)
+        return architecture.model_has_extension(text_after(flag, "-march="), extension);
     if (text_starts(flag, "-march=") || text_starts(flag, "-mcpu="))
-        return !text_among(flag, "-march=x86-64 -march=armv8-a -mcpu=generic");
+        return !text_among(flag, "-march=armv8-a -mcpu=generic");
     if (text_equal(extension, "AVX-512"))
         return text_equal(flag, "-mavx512f");
     return extension && text_starts(flag, "-m") && strcasecmp(flag + 2, extension) == 0;

@@ -1,6 +1,6 @@
 // Threads that wait for what cannot come.
 #include "core/base/text.h"
-#include "core/flow/slice/term_value.h"
+#include "core/observe/surroundings/deciding_call.h"
 #include "core/observe/surroundings/surroundings.h"
 #include "core/target/proc.h"
 
@@ -10,7 +10,7 @@
 #include <string.h>
 #include <sys/syscall.h>
 
-enum { JOIN_DISTANCE_MAX = 48, FORKED_WITHOUT_EXEC = 0x40, STAT_FLAGS_FIELD = 6, FUTEX_TIMEOUT_POSITION = 3 };
+enum { FORKED_WITHOUT_EXEC = 0x40, STAT_FLAGS_FIELD = 6, FUTEX_TIMEOUT_POSITION = 3 };
 
 // A pthread_t is the thread pointer, or lies just below it. The word that a joiner waits on lies in that record.
 static bool is_in_own_record(const struct target *target, uint64_t address)
@@ -34,7 +34,6 @@ static bool join_has_thrown_at_itself(const struct examination *examination)
     return is_from_join && report->seen.exception.error_number == EDEADLK && report->seen.exception.is_failure;
 }
 
-// The last call of a library's function before it gave up, but for those that print.
 static bool has_just_joined_itself(struct examination *examination)
 {
     const struct report *report = examination->report;
@@ -43,20 +42,12 @@ static bool has_just_joined_itself(struct examination *examination)
         has_given_up && report->culprit_index >= 0 && report->culprit->file && !frame_is_script(report->culprit)
             ? activation_at(examination, report->culprit->depth)
             : NULL;
-    if (!activation_is_traceable(activation))
-        return false;
-    const struct graph *graph = activation->graph;
-    size_t node = activation->node;
-    for (int i = 0; i < JOIN_DISTANCE_MAX && (node = graph->nodes[node].dominator) != graph->root; i++) {
-        uint64_t joined;
-        if (graph->code.items[node].operation == OPERATION_CALL &&
-            text_among(callee_at(activation, node)->symbol, "pthread_join thrd_join"))
-            return term_present_value(activation,
-                                      term_before(activation, node, cell_of_register(REGISTER_FIRST_ARGUMENT)),
-                                      WORD_SIZE, &joined) &&
-                   is_in_own_record(examination->target, joined);
-    }
-    return false;
+    size_t call = deciding_call(activation, "pthread_join thrd_join");
+    uint64_t joined;
+    return call != NO_NODE &&
+           term_present_value(activation, term_before(activation, call, cell_of_register(REGISTER_FIRST_ARGUMENT)),
+                              WORD_SIZE, &joined) &&
+           is_in_own_record(examination->target, joined);
 }
 
 void examine_self_join(struct examination *examination)

@@ -1,5 +1,6 @@
 #include "core/observe/surroundings/touched_objects.h"
 
+#include "core/base/text.h"
 #include "core/flow/name/naming.h"
 #include "core/flow/slice/lift.h"
 #include "core/observe/blame/frame_statement.h"
@@ -12,6 +13,7 @@ struct search {
     uint64_t bad_word;    // its address, or 0
     uint64_t bad_address; // that the fault is at, unless that was reached through NULL; else 0
     uint64_t bad_pointer; // that has led there, if it is known; else 0
+    uint64_t bad_member;  // the outermost object of the standard library whose method has faulted; else 0
     bool is_overrun;
     struct touched_objects found;
 };
@@ -50,13 +52,15 @@ static void object_consider(struct search *search, struct touched_object object)
         object.bad_offset = KNOWN(search->bad_word - object.address);
     else if (fault->has_address && fault->address - object.address < size)
         object.bad_offset = KNOWN(fault->address - object.address);
+    else if (search->bad_member - object.address < size)
+        object.bad_offset = KNOWN(search->bad_member - object.address);
     else
         object.bad_offset = offset_of_bad_pointer(search, &object);
     if (object.bad_offset.is_known || search->is_overrun)
         VECTOR_PUSH(search->examination->arena, &search->found, object);
 }
 
-static void variables_consider(struct search *search, struct scope *scope)
+static void variables_consider(struct search *search, struct scope *scope, bool is_in_library)
 {
     const struct bindings *bindings = scope_bindings(scope, scope->node);
     FOR_EACH (binding, bindings) {
@@ -65,8 +69,11 @@ static void variables_consider(struct search *search, struct scope *scope)
         struct touched_object object = {is_pointer ? type_target(type) : type, .activation = scope->activation,
                                         .pointer = is_pointer ? binding->value : binding->address};
         if (type_sort(object.type) == TYPE_STRUCT && object.pointer && !binding->piece_offset &&
-            term_present_value(scope->activation, object.pointer, WORD_SIZE, &object.address))
+            term_present_value(scope->activation, object.pointer, WORD_SIZE, &object.address)) {
+            if (is_in_library && text_equal(binding->variable->name, "this"))
+                search->bad_member = object.address;
             object_consider(search, object);
+        }
     }
 }
 
@@ -137,8 +144,10 @@ struct touched_objects touched_objects_find(struct examination *examination)
     search.bad_address = fault->has_address && !is_through_null ? fault->address : 0;
     search.bad_pointer = fault->has_pointer ? fault->pointer : 0;
     bool is_from_load = examination->value_chain && chain_end(examination->value_chain)->term->sort == TERM_LOAD;
+    bool is_fault = report->seen.signal.sender == SENDER_KERNEL;
     if (report->culprit_index < 0 || report->seen.stack_end.where ||
-        (!search.bad_word && !search.bad_address && !search.is_overrun && !is_from_load))
+        (!search.bad_word && !search.bad_address && !search.is_overrun && !is_from_load &&
+         !(is_fault && report->culprit_index > 0)))
         return search.found;
     const struct frames *frames = report_frames(report);
     for (int index = 0, last = report->culprit_index + CALLERS_MAX; index <= last && (size_t)index < frames->count;
@@ -152,7 +161,7 @@ struct touched_objects touched_objects_find(struct examination *examination)
                                              ? frame_statement_open(examination, index)
                                              : NULL;
         if (opened) {
-            variables_consider(&search, &opened->scope);
+            variables_consider(&search, &opened->scope, is_fault && !frame->user);
             owners_consider(&search, &opened->scope);
         }
     }

@@ -6,6 +6,7 @@
 #include "core/debuginfo/names.h"
 #include "core/debuginfo/variable.h"
 #include "core/flow/name/chain.h"
+#include "core/observe/surroundings/likeness.h"
 
 enum { DATA_MAPPINGS_MAX = 6 };
 
@@ -43,7 +44,7 @@ static bool twin_record(struct examination *examination, enum duplicate_sort sor
 }
 
 // Private variables of unrelated modules may share a name, unless their code is the same too.
-static bool is_meant_to_be_one(const struct activation *user, const char *symbol, struct module *other)
+static bool is_meant_to_be_one(const struct activation *user, const char *symbol, const struct image *other)
 {
     if (text_starts(symbol, "_Z") && !text_starts(symbol, "_ZL") && !text_starts(symbol, "_ZZL") &&
         !text_contains(symbol, "_GLOBAL__N_"))
@@ -51,8 +52,9 @@ static bool is_meant_to_be_one(const struct activation *user, const char *symbol
     const struct variable *variable = user->graph->function ? place_global(user->graph->function, symbol) : NULL;
     const struct symbol *function =
         module_function_at(user->graph->image->module, user->graph->entry - user->graph->image->bias);
+    uint64_t twin = function ? module_symbol_address(other->module, function->name, false) : 0;
     return (variable && variable_is_external(variable)) ||
-           (function && module_symbol_address(other, function->name, false));
+           (twin && functions_are_alike(user->examination, user->graph->entry, other->bias + twin));
 }
 
 static bool bad_global_find(struct examination *examination, const struct link *end, uint64_t word)
@@ -78,7 +80,7 @@ static bool bad_global_find(struct examination *examination, const struct link *
         bool is_in_use =
             twin.start && space_variable_address(examination->space, *image, twin.start) == (*image)->bias + twin.start;
         if (is_in_use && !twin.is_function && twin.size == global.size &&
-            is_meant_to_be_one(end->activation, global.name, (*image)->module) &&
+            is_meant_to_be_one(end->activation, global.name, *image) &&
             target_read(examination->target, (*image)->bias + twin.start + offset, &value, end->size) && value)
             return twin_record(examination, DUPLICATE_COPY, global.name, holder, *image);
     }

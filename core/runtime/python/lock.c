@@ -69,6 +69,10 @@ void python_lock_check(struct examination *examination)
     FOR_EACH (frame, report_frames(report))
         if (frame_is_script(frame) && frame < report->culprit)
             return;
+    // The interpreter itself lets go around its calls of libc. Without the lock it faults in its own code, or aborts.
+    const struct image *innermost = space_image_at(examination->space, stack_frame_address(frames->items));
+    if (report->seen.signal.number != SIGABRT && (!innermost || innermost->module != python->image->module))
+        return;
     // Outwards through libc and the interpreter, to the code that has called them.
     for (size_t depth = 0; depth < frames->count && depth < FRAMES_INSIDE_MAX; depth++) {
         const struct stack_frame *frame = &frames->items[depth];

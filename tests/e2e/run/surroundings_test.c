@@ -66,8 +66,28 @@ Test(surroundings, a_library_is_missing)
 
 Test(surroundings, the_loaders_statuses_alone_prove_nothing)
 {
+    grid_build(WITH_RUNPATH);
+    write_file("lazy.c",
+               "int grid_refine(void);\nint main(int argc, char **argv) { return argc > 1 ? grid_refine() : 127; }\n");
+    must("gcc lazy.c -o lazy -Lnew -lgrid -Wl,-z,lazy");
+    cr_assert_str_eq(sh("LD_LIBRARY_PATH=old faultline run ./lazy").err, "");
     cr_assert_str_eq(sh("faultline run sh -c 'exit 127'").err, "");
     cr_assert_str_eq(sh("faultline run sh -c '/bin/false; exit 1'").err, "");
+}
+
+Test(surroundings, a_preloaded_copy_satisfies_the_loader)
+{
+    setenv("NEW", "-Wl,-soname,libgrid.so", 1);
+    grid_build("");
+    assert_says(sh("LD_PRELOAD=$PWD/new/libgrid.so faultline doctor ./app").out, "the loader finds its libraries");
+}
+
+Test(surroundings, a_small_limit_on_the_stack_does_not_spoil_the_report)
+{
+    must("gcc -g $PROGRAMS/cases/faults/unchecked_getenv.c -o app");
+    const char *text = sh("ulimit -s 128; LD_PRELOAD=$SHIM ./app").err;
+    assert_says(text, "unchecked_getenv.c:");
+    assert_never_says(text, "could not be read");
 }
 
 Test(surroundings, a_broken_pipe_is_told_unless_the_output_was_closed)

@@ -1,5 +1,5 @@
 // what: Built with -march for another processor. FMA4 stands in for AVX-512: no processor since 2017 has it.
-// flags: -march=bdver1 -lm
+// flags: -march=bdver1 -grecord-gcc-switches -lm
 // ends: SIGILL
 // reports: 1
 // kind: illegal-instruction
@@ -7,7 +7,7 @@
 // fact: other-processor
 // hint: other-processor
 // processor: x86_64: the flag and the instruction are its own
-// gcc-O0 states: -march=bdver1
+// states: -march=bdver1
 #include <stdio.h>
 
 __attribute__((noinline)) double blend(double from, double step, double amount)

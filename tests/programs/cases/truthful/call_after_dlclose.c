@@ -1,6 +1,8 @@
 // what: calls a function of a library that dlclose has unmapped
 // ends: SIGSEGV
 // reports: 1
+// needs: glibc 2.35
+// fact: unloaded
 // expression: version
 // kind: bad-jump
 // says: nothing is mapped

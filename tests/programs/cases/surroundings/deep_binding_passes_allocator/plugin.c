@@ -1,0 +1,6 @@
+#include <stdlib.h>
+void plugin_start(void)
+{
+    char *folder = realpath(".", NULL);
+    free(folder); // CULPRIT
+}

@@ -1,0 +1,5 @@
+static char *volatile state;
+int plugin_run(void)
+{
+    return state[0]; // CULPRIT
+}
