@@ -92,6 +92,13 @@ static void image_load(struct space *space, const struct mapping *code, struct i
     struct segments headers;
     if (!headers_read(target, code, &headers) || !bias_find(&headers, code, &image->bias))
         return;
+    // A library's code lies in several mappings once something has patched it.
+    FOR_EACH (known, &space->images) {
+        if ((*known)->bias == image->bias && text_equal((*known)->module->path, code->path)) {
+            *image = **known;
+            return;
+        }
+    }
     const char *build_id = build_id_read(target, &headers, image->bias);
     FOR_EACH (segment, &headers) {
         if (segment->p_type == PT_GNU_EH_FRAME)

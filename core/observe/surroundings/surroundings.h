@@ -13,7 +13,7 @@ void examine_unloaded_library(struct examination *examination);
 void examine_target_flags(struct examination *examination);
 // A thread or memory that could not be had, and the limit that was met.
 void examine_shortage(struct examination *examination);
-// What Python, GLib or Qt was told to say as it ended the program.
+// What an interpreter, GLib or Qt was told to say as it ended the program.
 void examine_fatal_message(struct examination *examination);
 void examine_self_join(struct examination *examination);
 // A child of fork that waits for threads which it does not have.

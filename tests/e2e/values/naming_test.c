@@ -177,7 +177,7 @@ Test(naming, gcc_optimised)
 
 Test(naming, clang_optimised)
 {
-    naming_check((struct build){"clang -O2", true, 95, 78, 4});
+    naming_check((struct build){"clang -O2", true, 95, 78, 7});
 }
 
 Test(naming, gcc_without_source)

@@ -1,0 +1,5 @@
+void outer(void);
+int main(void)
+{
+    outer();
+}
