@@ -3,7 +3,7 @@
 
 #define LIMIT .fact = FACT_LIMIT_MET, .detail =
 #define IN_USE ", and {count:memory} are in use."
-#define LOADER KIND_ERROR, FACT_LOADER_ERROR, "loader error"
+#define LOADER KIND_ERROR, FACT_LOADER_ERROR, .title = "loader error"
 
 // clang-format off
 const struct claim
@@ -52,7 +52,7 @@ const struct claim
     USERS_TASKS_ARE_LIMITED = {LIMIT "The limit on the user's processes and threads (ulimit -u) is {size}, and has been met."},
     GROUPS_TASKS_ARE_LIMITED = {LIMIT
         "The limit on the control group's processes and threads (pids.max) is {size}, and has been met."},
-    FILE_SYSTEM_IS_FULL = {KIND_BUS_ERROR, FACT_LIMIT_MET, "file system full",
+    FILE_SYSTEM_IS_FULL = {KIND_BUS_ERROR, FACT_LIMIT_MET, .title = "file system full",
         "offset {offset} of the mapped file {file} could not be reached: its file system, of {size:memory}, is full"},
 
     FATAL_MESSAGE = {.fact = FACT_FATAL_MESSAGE, "fatal error", "{quote}"},
@@ -62,7 +62,7 @@ const struct claim
     CHILD_LACKS_THREADS = {.fact = FACT_THREADS_LEFT_BEHIND,
         .detail = "This is a child of fork, so it has none of its parent's other threads. No other process can "
                   "end this wait."},
-    PIPE_IS_BROKEN = {KIND_KILLED, FACT_BROKEN_PIPE, "broken pipe",
+    PIPE_IS_BROKEN = {KIND_KILLED, FACT_BROKEN_PIPE, .title = "broken pipe",
         "[{function}|it] wrote to a pipe or socket whose other end has been closed"},
 
     LIBRARY_IS_MISSING = {LOADER, "the loader cannot find {name}", .detail = "It has searched {remark}."},

@@ -54,8 +54,9 @@ static struct wire_notice start_notice(struct arena *arena, char **command, cons
     }
     notice.number = text.length < sizeof notice.text ? text.length + 1 : 0;
     memcpy(notice.text, text.text, notice.number);
-    if (getenv("LD_LIBRARY_PATH"))
-        notice_add_library_path(&notice, getenv("LD_LIBRARY_PATH"), path_current_directory(arena));
+    const char *library_path = getenv("LD_LIBRARY_PATH");
+    if (library_path)
+        notice_add_library_path(&notice, library_path, path_current_directory(arena));
     return notice;
 }
 

@@ -37,7 +37,7 @@ struct handlers object_handlers(struct activation *activation, struct term *poin
     struct handlers handlers = {0}, later = {0};
     struct chain chain = address ? chain_follow(activation, pointer, address, WORD_SIZE, true) : (struct chain){0};
     if (!address)
-        VECTOR_PUSH(activation->arena, &chain.links, {activation, term_whole_source(activation, pointer)});
+        VECTOR_PUSH(activation->arena, &chain.links, {activation, .term = term_whole_source(activation, pointer)});
     const struct link *end = chain_end(&chain);
     if (end && !chain.is_cut && end->term->sort == TERM_RESULT && callee_at(end->activation, end->term->node)->address)
         VECTOR_PUSH(

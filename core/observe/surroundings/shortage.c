@@ -38,7 +38,7 @@ static bool thread_failure_find(struct examination *examination, struct seen_sho
     FOR_EACH (frame, &frames)
         is_same_function |=
             report->culprit && frame->function && text_equal(frame->function, report->culprit->function);
-    *shortage = (struct seen_shortage){report->witness, RESOURCE_THREAD, KNOWN(failed.stack_size)};
+    *shortage = (struct seen_shortage){report->witness, RESOURCE_THREAD, .size = KNOWN(failed.stack_size)};
     return is_same_function && has_given_up_for_thread(examination);
 }
 
