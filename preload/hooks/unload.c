@@ -45,7 +45,8 @@ static __attribute__((noinline)) void group_record(const struct link_map *handle
     const struct link_map *group[GROUP_MAX] = {handle};
     size_t count = 1;
     const ElfW(Rela) *calls = (const ElfW(Rela) *)dynamic_value(handle, DT_JMPREL);
-    size_t call_count = module_if_loaded(calls) == handle ? dynamic_value(handle, DT_PLTRELSZ) / sizeof *calls : 0;
+    size_t call_count =
+        calls && module_if_loaded(calls) == handle ? dynamic_value(handle, DT_PLTRELSZ) / sizeof *calls : 0;
     for (size_t i = 0; i < call_count && i < CALLS_MAX && count < GROUP_MAX; i++) {
         const struct link_map *callee = module_if_loaded(*(const void **)(handle->l_addr + calls[i].r_offset));
         bool is_new = callee && *callee->l_name;
