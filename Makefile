@@ -36,7 +36,8 @@ SHIM_OBJECTS := $(CRASH_OBJECTS) $(call objects,preload/record preload/hooks)
 LOOKUP_OBJECTS := $(addprefix $(BUILD)/obj/preload/crash/,symbol.c.o module.c.o bytes.c.o sys.c.o)
 
 PROGRAMS := bin/faultline bin/faultline-exec
-LIBRARIES := lib/libfaultline.so lib/libfaultline-errors.so lib/libfaultline-heap.so lib/libfaultline-guard.so
+LIBRARIES := lib/libfaultline.so lib/libfaultline-errors.so lib/libfaultline-heap.so lib/libfaultline-guard.so \
+	lib/libfaultline-delays.so
 DATA := include/faultline.h lib/pkgconfig/faultline.pc share/man/man1/faultline.1 share/man/man1/faultline-exec.1 \
 	share/man/man5/faultline.conf.5 share/bash-completion/completions/faultline share/zsh/site-functions/_faultline
 
@@ -98,6 +99,7 @@ $(BUILD)/lib/libfaultline.so: $(SHIM_OBJECTS) $(PRELOAD_INPUTS) preload/crash/al
 # The heap library edits its symbol table, so no code may share those pages.
 $(BUILD)/lib/libfaultline-errors.so: $(call objects,preload/errors preload/errors/* preload/wire) $(BUILD)/obj/preload/crash/line.c.o
 $(BUILD)/lib/libfaultline-heap.so: $(call objects,preload/heap)
+$(BUILD)/lib/libfaultline-delays.so: $(call objects,preload/delays)
 $(BUILD)/lib/libfaultline-guard.so: $(call objects,preload/heap preload/guard) $(BUILD)/obj/preload/crash/line.c.o
 $(addprefix $(BUILD)/,$(filter lib/libfaultline-%,$(LIBRARIES))): $(LOOKUP_OBJECTS) $(BUILD)/lib/libfaultline.so $(PRELOAD_INPUTS)
 	$(PRELOAD_LINK),-z,separate-code,-rpath,'$$ORIGIN'

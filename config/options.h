@@ -31,6 +31,7 @@ enum command_bit {
     FOR_CONFIG = 64,
     FOR_DOCTOR = 128,
     FOR_EXPORT = 256,
+    FOR_WHY = 512, // which takes all of FOR_RUN too
 };
 
 enum option_trait {

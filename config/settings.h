@@ -53,7 +53,7 @@ struct settings {
     const char *export_dir;
     int export_format;
     const char *report_dir, *config, *output, *known, *write_known, *sysroot, *debuginfod, *explain;
-    int frames, color, format, context, max_reports, max_errors;
+    int frames, color, format, context, max_reports, max_errors, tries, schedule;
     double deadline, hang_after, timeout;
     bool values, disable, errors, heap, guard, fail_on_crash, preload, program_text;
 

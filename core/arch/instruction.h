@@ -80,6 +80,7 @@ struct instruction {
     bool needs_alignment;
     bool is_exclusive;          // a load or store that fails, to be tried again, if the thread is stopped in between
     bool is_atomic_update;      // what it stores depends on what was there, as with a compare-and-swap
+    bool is_synchronising;      // an access that orders threads by itself
     bool checks_return_address; // against its signature
     bool repeats;               // for each element of a string
     bool is_clearing;           // a move of 0 by arithmetic, which sets the flags

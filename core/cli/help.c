@@ -136,7 +136,7 @@ static void zsh_generate(struct arena *arena)
                    option->argument ? action : "");
         }
         printf("    \"--help[list the options]\" \"%s\" ;;\n",
-               command->bit == FOR_RUN ? "*::command:_normal" : "*:file:_files");
+               command->bit & FOR_RUN ? "*::command:_normal" : "*:file:_files");
     }
     puts("*) _files ;;\nesac");
 }

@@ -23,7 +23,7 @@ static const struct command *command_find(const char *name)
 
 static int usage_status(const struct command *command)
 {
-    return command->bit == FOR_RUN ? EXIT_RUN_FAILED : EXIT_USAGE;
+    return command->bit & FOR_RUN ? EXIT_RUN_FAILED : EXIT_USAGE;
 }
 
 static void flag_complain(struct arena *arena, const struct command *command, const char *flag, bool lacks_value)
@@ -51,7 +51,7 @@ static int flags_parse(const struct command *command, int count, char **words, s
     VECTOR_PUSH(arena, &known, {0});
     // What follows the command of `run` is that command's own.
     for (int found;
-         (found = getopt_long(count, words, command->bit == FOR_RUN ? "+:h" : ":h", known.items, NULL)) != -1;) {
+         (found = getopt_long(count, words, command->bit & FOR_RUN ? "+:h" : ":h", known.items, NULL)) != -1;) {
         if (found == FLAG_HELP) {
             help_print(stdout, command);
             return 0;

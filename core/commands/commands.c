@@ -12,8 +12,9 @@ const struct command commands[] = {
      FOR_RUN, 1, INT_MAX, command_run},
     {"why", "[--] COMMAND...", "run it, and after a crash run it again to catch the cause",
      "faultline why -- ./shop\n"
-     "faultline why -- ctest -R cart",
-     FOR_RUN, 1, INT_MAX, command_why},
+     "faultline why -- ctest -R cart\n"
+     "faultline why --tries 200 -- ./flaky_test",
+     FOR_RUN | FOR_WHY, 1, INT_MAX, command_why},
     {"show", "REPORT.json", "print a saved report",
      "faultline show reports/9f2c41d07ab3e655-1766664000-5be1c0de.json\n"
      "faultline show --debug-dir symbols/ --frames all crash.json",

@@ -10,3 +10,5 @@ void diagnose(struct report *report);
 void diagnose_further(struct report *report, const struct observations *seen);
 void diagnose_hints(struct report *report, const struct settings *settings);
 void diagnose_next_step(struct report *report, const struct settings *settings);
+// Arguments are left out where they may hold a secret, as what we print goes into logs.
+bool command_may_be_shown(const struct strings *command, const struct settings *settings);

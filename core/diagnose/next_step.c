@@ -17,14 +17,12 @@ static bool heap_has_question(const struct report *report)
     return seen->block.is_reused || (report->kind == KIND_HEAP_CORRUPTION && !is_settled);
 }
 
-// Arguments are left out where they may hold a secret, as a report goes into logs.
-static bool may_show_arguments(const struct report *report, const struct strings *command,
-                               const struct settings *settings)
+bool command_may_be_shown(const struct strings *command, const struct settings *settings)
 {
     for (size_t i = 1; i < command->count; i++)
         if (name_secrecy(command->items[i], &settings->secrets) || text_contains(command->items[i], "@"))
             return false;
-    return !report->hides_values;
+    return settings->values;
 }
 
 void diagnose_next_step(struct report *report, const struct settings *settings)
@@ -36,7 +34,8 @@ void diagnose_next_step(struct report *report, const struct settings *settings)
     struct strings command = has_question ? rerun_command(report->arena, report) : (struct strings){0};
     if (!command.count)
         return;
-    report->why = why_command(report->arena, &command, may_show_arguments(report, &command, settings));
+    report->why =
+        why_command(report->arena, &command, !report->hides_values && command_may_be_shown(&command, settings));
     if (has_unplaced_write)
         report->why = arena_printf(report->arena, "faultline why --guard%s", text_after(report->why, "faultline why"));
     // Only under `faultline run` is it known where the command will be pasted.

@@ -9,6 +9,7 @@ enum { WAITERS_MAX = 8 };
 // clang-format off
 const struct finding_rule finding_rules[] = {
     {ASKS_ALONE, ABOUT(memory_error),   rerun_memory_error},
+    {ASKS_ALONE, ABOUT(race),           proved_race},
     {ASKS_ALONE, ABOUT(store),          watched_store},
     {ASKS_ALONE, ABOUT(helper_message), helper_message},
     {ASKS_ALONE, ABOUT(fatal_message),  fatal_message},

@@ -33,7 +33,7 @@ rule_function guard_stopped, rerun_memory_error, allocator_aborted, allocator_fa
     dangling_pointer;
 rule_function exception_as_error, more_exception_text, translated_exception, exception_group;
 rule_function bad_value, null_stream, null_nearby, null_in_caller, negative_length, null_source, dead_frame,
-    watched_store;
+    watched_store, proved_race;
 rule_function reported_error, failed_call, relative_path, stuck_process, free_lock, unreported_death, process_stage,
     unconstructed_global;
 rule_function announced_event, announced_race, more_leaks, logged_location, logged_variable, logged_message;

@@ -142,3 +142,8 @@ struct finding watched_store(const struct observations *seen)
     return (struct finding){is_initial ? &WORD_AS_AT_START : &WORD_NEVER_SET, .expression = store->name,
                             .remark = starts[store->owner]};
 }
+
+struct finding proved_race(const struct observations *seen)
+{
+    return (struct finding){&RACE_PROVED, .expression = seen->race.name};
+}

@@ -17,6 +17,7 @@
 #include "core/observe/helper/conduct.h"
 #include "core/observe/helper/helper_message.h"
 #include "core/observe/identity.h"
+#include "core/observe/sharing/contested.h"
 #include "core/observe/surroundings/surroundings.h"
 #include "core/observe/threads.h"
 #include "core/observe/values/values.h"
@@ -109,6 +110,8 @@ static const struct pass passes[] = {
     {COMPLETE,     CRASH | ERROR,        .examine = examine_other_threads, .subject = "the other threads"},
     {COMPLETE,     CRASH | ERROR | HANG, .examine = examine_test, .subject = "the test's name"},
     {COMPLETE,     CRASH,                .examine = examine_word, .subject = "the word that was overwritten"},
+    {COMPLETE,     CRASH,                .examine = examine_contested_words, .subject = "words that threads may share"},
+    {COMPLETE,     CRASH,                .examine = examine_earlier_check, .subject = "an earlier check"},
     {COMPLETE,     CRASH,                .examine = examine_layouts, .subject = "types that differ"},
     {COMPLETE,     CRASH,                .examine = examine_duplicates, .subject = "symbols that are defined twice"},
     {COMPLETE,     CRASH,                .examine = examine_unloaded_library, .subject = "an unloaded library"},

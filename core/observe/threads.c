@@ -1,12 +1,14 @@
 #include "core/observe/threads.h"
 
 #include "core/base/buffer.h"
+#include "core/base/text.h"
 #include "core/flow/graph/frame_pointer.h"
 #include "core/observe/fault/go_signal.h"
 #include "core/observe/fault/handled.h"
 #include "core/observe/fault/past_end.h"
 #include "core/observe/fault/run_data.h"
 #include "core/observe/fault/signal.h"
+#include "core/observe/sharing/receivers.h"
 #include "core/report/interpreter.h"
 #include "core/stack/code.h"
 #include "core/stack/report_frames.h"
@@ -14,7 +16,7 @@
 
 #include <inttypes.h>
 
-enum { THREADS_MAX = 1 << 14, INTERPRETED_FOLD_FROM = 1024 };
+enum { THREADS_MAX = 1 << 14, SHARING_THREADS_MAX = 64, INTERPRETED_FOLD_FROM = 1024 };
 
 // An interpreter comes through the same few functions again and again, in a stack that is no recursion.
 static struct stack thread_unwind(struct examination *examination, struct arena *arena,
@@ -87,11 +89,34 @@ static void hold_frames_drop(struct examination *examination, struct stack_frame
     }
 }
 
+// Only a thread in a method of an object further in than this one's can replace it.
+static void sharing_note(struct examination *examination, struct receivers *own, struct stack *stack,
+                         const struct thread *thread)
+{
+    struct receivers others = own->count ? stack_receivers(examination, stack, RECEIVER_FRAMES_MAX) : *own;
+    const struct receiver *shared = receivers_share(own, &others);
+    if (!shared)
+        return;
+    struct report *report = examination->report;
+    struct origin *origin = report_origin(report, ROLE_SHARING);
+    origin = origin ? origin : VECTOR_PUSH(report->arena, &report->origins, {0});
+    // The name of a base class of the library's would mean nothing.
+    const struct receiver *named = shared;
+    for (const struct receiver *outer = shared; outer < own->items + own->count; outer++)
+        if (outer->address == shared->address && text_starts(type_qualified_name(named->class), "std::_"))
+            named = outer;
+    *origin = (struct origin){ROLE_SHARING, .name = type_qualified_name(named->class), .frames = thread->frames};
+    own->count = (size_t)(shared - own->items);
+}
+
 void examine_other_threads(struct examination *examination)
 {
     struct target *target = examination->target;
     // Threads of a pool mostly share a stack, and then share its frames too.
     struct table frames_by_addresses = {0};
+    bool may_share = target->threads.count > 1 && examination->report->seen.signal.where &&
+                     examination->report->seen.signal.sender != SENDER_OTHER;
+    struct receivers receivers = may_share ? crash_receivers(examination) : (struct receivers){0};
     for (size_t i = 1; i < target->threads.count && i < THREADS_MAX; i++) {
         SCOPED_ARENA(scratch);
         const struct target_thread *thread = &target->threads.items[i];
@@ -110,6 +135,8 @@ void examine_other_threads(struct examination *examination)
                                                .name = thread->name,
                                                .cut_short = arena_strdup(examination->arena, stack.cut_short),
                                                .frames = *(struct frames *)*known});
+        if (i <= SHARING_THREADS_MAX)
+            sharing_note(examination, &receivers, &stack, reported);
         if (examination->interpreter)
             examination->interpreter->weave(examination, thread, &stack, reported);
     }

@@ -10,6 +10,11 @@
 
 enum { TESTS_SHOWN = 5, PRODUCERS_SHOWN = 5, FULL_REPORTS_MAX = 50 };
 
+static bool has_threads(const struct report *report)
+{
+    return report->threads.count > 1 || report_origin(report, ROLE_THREAD_CREATED);
+}
+
 static void rerun_print(struct writer *writer, const char *folder)
 {
     struct arena *arena = writer->arena;
@@ -29,6 +34,7 @@ static void rerun_print(struct writer *writer, const char *folder)
             VECTOR_PUSH(arena, &words, arena_printf(arena, "%s=%s", name, shell_quote(arena, value + 1)));
         is_masked |= text_contains(value, MASK);
     }
+    size_t verb = words.count;
     VECTOR_PUSH(arena, &words, "faultline run");
     if (report->kind == KIND_ERROR || report->kind == KIND_HANG || report->kind == KIND_DEADLOCK)
         VECTOR_PUSH(arena, &words, report->kind == KIND_ERROR ? "--errors" : "--timeout 10");
@@ -40,6 +46,12 @@ static void rerun_print(struct writer *writer, const char *folder)
     print(writer, PLAIN, "%s", strings_join(arena, &words, " "));
     if (is_masked)
         print(writer, DIM, "  # fill in what is masked");
+    print_end_line(writer);
+    if (report->kind == KIND_ERROR || !has_threads(report) || writer->style.has_tried)
+        return;
+    words.items[verb] = "faultline why --tries 100";
+    print(writer, DIM, "If it fails only now and then: ");
+    print(writer, PLAIN, "%s", text_replace(arena, strings_join(arena, &words, " "), " --timeout 10 --", " --"));
     print_end_line(writer);
 }
 

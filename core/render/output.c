@@ -30,7 +30,8 @@ struct causes causes_start(const struct settings *settings)
 
 struct text_style text_style_for(const struct settings *settings, int descriptor)
 {
-    return (struct text_style){settings_want_color(settings, isatty(descriptor)), settings->frames == FRAMES_ALL};
+    return (struct text_style){settings_want_color(settings, isatty(descriptor)), settings->frames == FRAMES_ALL,
+                               settings->tries > 1 || settings->schedule};
 }
 
 bool output_write(const struct settings *settings, const struct buffer *text)

@@ -79,9 +79,10 @@ static void lead_print(struct writer *writer)
 
 static void cause_print(struct writer *writer)
 {
-    static const enum role roles[] = {ROLE_STORED,     ROLE_READ,      ROLE_FREED_AGAIN,    ROLE_FREED,
-                                      ROLE_LAST_FREED, ROLE_ALLOCATED, ROLE_LAST_ALLOCATED, ROLE_THROWN,
-                                      ROLE_UNLOADED,   ROLE_TRACED,    ROLE_CHAINED,        ROLE_DEFINED};
+    static const enum role roles[] = {ROLE_RACED,          ROLE_CHECKED, ROLE_STORED,     ROLE_READ,
+                                      ROLE_FREED_AGAIN,    ROLE_FREED,   ROLE_LAST_FREED, ROLE_ALLOCATED,
+                                      ROLE_LAST_ALLOCATED, ROLE_THROWN,  ROLE_UNLOADED,   ROLE_TRACED,
+                                      ROLE_CHAINED,        ROLE_DEFINED, ROLE_SHARING};
     print_gap(writer);
     FOR_EACH (detail, &writer->report->details) {
         struct strings lines = strings_split(writer->arena, text_valid(writer->arena, *detail), '\n');

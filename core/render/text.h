@@ -6,6 +6,7 @@
 
 struct text_style {
     bool color, all_frames;
+    bool has_tried; // other schedules, so that they need no suggesting
 };
 
 void render_text(const struct report *report, struct text_style style, struct buffer *out);

@@ -46,6 +46,17 @@ static const char *origin_event(struct writer *writer, const struct origin *orig
                                : NULL;
     case ROLE_READ:
         return arena_printf(arena, "%s was read", word_name(arena, origin->name));
+    case ROLE_RACED:
+        return arena_printf(arena, "%s%s %s %s",
+                            origin == report_origin(writer->report, ROLE_RACED) ? "one thread" : "the other",
+                            origin->locks ? arena_printf(arena, ", holding %s,", origin->locks) : "",
+                            text_equal(origin->access, "write") ? "wrote" : "read", word_name(arena, origin->name));
+    case ROLE_CHECKED:
+        return origin->culprit ? arena_printf(arena, "%s was checked", word_name(arena, origin->name)) : NULL;
+    case ROLE_SHARING:
+        return origin->culprit ? arena_printf(arena, "another thread is in a method of the same %s",
+                                              origin->name ? origin->name : "object")
+                               : NULL;
     case ROLE_FREED_AGAIN:
         return origin->name ? arena_printf(arena, "%s was freed", origin->name) : "the block was freed again";
     case ROLE_THREAD_CREATED:
@@ -85,8 +96,9 @@ static size_t culprit_index(const struct origin *origin)
 static void callers_print(struct writer *writer, const char *color, const struct origin *origin)
 {
     size_t index = culprit_index(origin), shown = 0;
-    const char *callee =
-        origin->role == ROLE_STORED || origin->role == ROLE_READ ? frames_callee(&origin->frames, index) : NULL;
+    const char *callee = origin->role == ROLE_STORED || origin->role == ROLE_READ || origin->role == ROLE_RACED
+                             ? frames_callee(&origin->frames, index)
+                             : NULL;
     if (callee)
         print(writer, color, ", through %s", name_without_arguments(writer->arena, callee));
     if (origin->culprit->function)
@@ -151,7 +163,7 @@ void print_origins(struct writer *writer, enum role role)
             print(writer, color, " (%s)", origin->thread);
         if (origin->culprit)
             callers_print(writer, color, origin);
-        else if (role == ROLE_STORED)
+        else if (role == ROLE_STORED || role == ROLE_RACED)
             library_calls_print(writer, color, &origin->frames);
         print_end_line(writer);
         origin_details_print(writer, origin);

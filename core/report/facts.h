@@ -62,9 +62,12 @@ enum role {
     ROLE_CHAINED,
     ROLE_TRACED, // a library has recorded that the failing work came from there
     ROLE_UNLOADED,
-    ROLE_STORED, // this and those after it are all about memory
+    ROLE_CHECKED, // the word that another thread then changed
+    ROLE_SHARING, // another thread is in a method of the same object
+    ROLE_STORED,  // this and those after it are all about memory
     ROLE_READ,
     ROLE_FREED_AGAIN,
+    ROLE_RACED,
     // Of an address that has had several owners, where it is not known which was meant.
     ROLE_LAST_ALLOCATED,
     ROLE_LAST_FREED,

@@ -83,6 +83,8 @@ static const struct field origin_fields[] = {
     OPTIONAL_FIXED(origin, value),
     OPTIONAL_FIXED(origin, before),
     OPTIONAL(origin, thread, TEXT),
+    OPTIONAL_FIXED(origin, access),
+    OPTIONAL_FIXED(origin, locks),
     {.name = "pushed", .type = FLAG, .offset = offsetof(struct origin, is_pushed), .is_optional = true},
     NESTED(origin, culprit, OBJECT_POINTER, frame),
     NESTED(origin, source, OBJECT_POINTER, excerpt),
@@ -143,6 +145,12 @@ static const struct field watched_word_fields[] = {
     FIELD(watched_word, copy_address, HEX),
     FIELD(watched_word, copy_number, HEX),
     FIELD(watched_word, is_source, FLAG),
+    {0},
+};
+static const struct field contested_word_fields[] = {
+    FIELD(contested_word, address, HEX),
+    FIELD(contested_word, size, INT),
+    FIXED(contested_word, name, TEXT),
     {0},
 };
 static const struct field block_name_fields[] = {
@@ -220,6 +228,7 @@ const struct field report_fields[] = {
     NESTED(report, modules, OBJECTS, report_module),
     OPTIONAL_FIXED(report, why),
     {MEMBER(report, word, OBJECT_POINTER), SHAPE(watched_word), .is_optional = true},
+    {MEMBER(report, contested, OBJECTS), SHAPE(contested_word), .is_optional = true},
     {MEMBER(report, clues, OBJECT_POINTER), SHAPE(heap_clues), .is_optional = true},
     FIXED(report, hints, TEXTS),
     {0},

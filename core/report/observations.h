@@ -285,6 +285,12 @@ struct seen_store {
     enum word_owner owner;
 };
 
+// Two threads were stopped just past their accesses to one word.
+struct seen_race {
+    enum witness where;
+    const char *name;
+};
+
 // What the guarded heap has found in another run.
 struct seen_memory_error {
     enum witness where;
@@ -332,6 +338,7 @@ struct observations {
     struct seen_memory_error memory_error;
     struct seen_word word;
     struct seen_store store;
+    struct seen_race race;
     struct seen_layout layout;
     struct seen_duplicate duplicate;
     struct seen_unloaded unloaded;

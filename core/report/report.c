@@ -305,4 +305,5 @@ void report_drop_clues(struct report *report)
 {
     report->word = NULL;
     report->clues = NULL;
+    report->contested.count = 0;
 }

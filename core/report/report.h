@@ -134,7 +134,8 @@ struct origin {
     struct contexts VECTOR_OF(struct context) contexts;
     // For a store. The values are text, and `thread` is set only if it is not the one that crashed.
     const char *value, *before, *thread;
-    bool is_pushed; // in force on the thread, rather than named by a tag in the message
+    const char *access, *locks; // for one side of a race, as text
+    bool is_pushed;             // in force on the thread, rather than named by a tag in the message
 
     // Not saved.
     struct frames push_frames;
@@ -183,6 +184,13 @@ struct watched_word {
     // For a source: where it was copied to, and by which of the stores there, from 1.
     uint64_t copy_address, copy_number;
     bool is_source; // a store has only copied its value towards the crash
+};
+
+// One that another thread may have touched too.
+struct contested_word {
+    uint64_t address;
+    int size;
+    const char *name; // NULL if it has none but its symbol
 };
 
 // A block as any run of a program that repeats itself has it.
@@ -264,7 +272,8 @@ struct report {
     struct origins VECTOR_OF(struct origin) origins;
     struct strings hints;
     const char *why;           // the command that would find the store
-    struct watched_word *word; // these two only on their way to that command
+    struct watched_word *word; // these three only on their way to that command
+    struct VECTOR_OF(struct contested_word) contested;
     struct heap_clues *clues;
     struct notes VECTOR_OF(struct note) notes;
 

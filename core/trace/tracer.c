@@ -21,8 +21,9 @@ struct tracing {
     const struct trace_client *client;
     void *context;
     struct table tasks_by_tid;
-    struct VECTOR_OF(struct task *) tasks;
-    int root;
+    struct VECTOR_OF(struct task *) tasks, held;
+    int root, root_status;
+    unsigned task_count;
     bool has_root_ended, has_lost_watchpoint, has_met_exclusive_access;
 };
 
@@ -89,7 +90,7 @@ static int event_message(int tid)
     return (int)message;
 }
 
-static void child_announce(struct tracing *tracing, const struct task *parent, int event)
+static void child_announce(struct tracing *tracing, struct task *parent, int event)
 {
     int tid = event_message(parent->tid);
     if (!tid)
@@ -97,6 +98,12 @@ static void child_announce(struct tracing *tracing, const struct task *parent, i
     struct task *child = task_of(tracing, tid);
     if (parent->state && tracing->client->inherit)
         child->state = tracing->client->inherit(parent->state, tid, event != PTRACE_EVENT_FORK);
+    if (event == PTRACE_EVENT_CLONE && tracing->client->precede_thread) {
+        tracing->client->precede_thread(parent);
+        if (task_is_watched(parent) && !watchpoints_arm(parent) && errno != ESRCH)
+            tracing->has_lost_watchpoint = true;
+    }
+    child->number = ++tracing->task_count;
     memcpy(child->points, parent->points, sizeof child->points);
     child->is_announced = true;
     if (child->has_started)
@@ -139,8 +146,13 @@ static void signal_see(struct tracing *tracing, struct task *task, int signal)
         tracing->has_met_exclusive_access = true;
     } else if (outcome == STOP_IS_OURS) {
         tracing->client->see_hits(task, hits);
-        ptrace(resumption_of(task), task->tid, NULL, NULL);
-    } else if (tracing->client->see_signal(tracing->context, task, signal)) {
+        if (!task_is_watched(task) && !watchpoints_arm(task)) // the client has given its points up
+            tracing->has_lost_watchpoint |= errno != ESRCH;
+        if (task->held_until_ns)
+            VECTOR_PUSH(tracing->arena, &tracing->held, task);
+        else
+            ptrace(resumption_of(task), task->tid, NULL, NULL);
+    } else if (tracing->client->see_signal && tracing->client->see_signal(tracing->context, task, signal)) {
         ptrace(PTRACE_DETACH, task->tid, NULL, (void *)(intptr_t)signal);
         task_end(tracing, task);
     } else {
@@ -180,12 +192,40 @@ static bool event_handle(struct tracing *tracing)
         stop_handle(tracing, task_of(tracing, tid), status);
     else
         task_end(tracing, task_of(tracing, tid));
-    tracing->has_root_ended |= tid == tracing->root && !WIFSTOPPED(status);
+    if (tid == tracing->root && !WIFSTOPPED(status)) {
+        tracing->has_root_ended = true;
+        tracing->root_status = status;
+    }
     return true;
 }
 
-static enum trace_result events_follow(struct tracing *tracing, double deadline)
+// Returns how long it is until the next one is due.
+static int64_t held_tasks_resume(struct tracing *tracing)
 {
+    int64_t now = clock_now_ns(), wait_ns = POLL_NS;
+    for (size_t i = tracing->held.count; i-- > 0;) {
+        struct task *task = tracing->held.items[i];
+        if (task->held_until_ns > now) {
+            wait_ns = task->held_until_ns - now < wait_ns ? task->held_until_ns - now : wait_ns;
+            continue;
+        }
+        if (task->held_until_ns) // else it has been killed meanwhile
+            ptrace(resumption_of(task), task->tid, NULL, NULL);
+        task->held_until_ns = 0;
+        tracing->held.items[i] = tracing->held.items[--tracing->held.count];
+    }
+    return wait_ns;
+}
+
+static bool has_served(const struct tracing *tracing, const struct trace_request *request)
+{
+    return (tracing->client->is_done && tracing->client->is_done(tracing->context)) ||
+           (!tracing->has_root_ended && request->should_end && request->should_end(request->watch));
+}
+
+static enum trace_result events_follow(struct tracing *tracing, const struct trace_request *request)
+{
+    double deadline = clock_now_seconds() + request->seconds;
     static const int awaited[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT};
     sigset_t signals;
     sigemptyset(&signals);
@@ -195,8 +235,11 @@ static enum trace_result events_follow(struct tracing *tracing, double deadline)
         int handled = 0;
         while (handled < STOPS_PER_CHECK && !tracing->has_root_ended && event_handle(tracing))
             handled++;
+        if (has_served(tracing, request))
+            break;
         bool is_idle = handled < STOPS_PER_CHECK && !tracing->has_root_ended;
-        int signal = sigtimedwait(&signals, NULL, &(struct timespec){0, is_idle ? POLL_NS : 0});
+        int64_t wait_ns = held_tasks_resume(tracing);
+        int signal = sigtimedwait(&signals, NULL, &(struct timespec){0, is_idle ? wait_ns : 0});
         if (signal > 0 && signal != SIGCHLD)
             return TRACE_INTERRUPTED;
         if (tracing->has_lost_watchpoint)
@@ -232,18 +275,10 @@ static void tasks_kill(struct tracing *tracing)
     }
 }
 
-static bool signal_pass(void *context, struct task *task, int signal)
-{
-    (void)context;
-    (void)task;
-    (void)signal;
-    return false;
-}
-
 enum trace_result command_trace(const struct trace_request *request)
 {
     SCOPED_ARENA(arena);
-    static const struct trace_client bystander = {.see_signal = signal_pass};
+    static const struct trace_client bystander = {0};
     const struct trace_client *client = request->client ? request->client : &bystander;
     struct tracing tracing = {arena, client, request->context,
                               .root = traced_fork(client->see_exit ? PTRACE_O_TRACEEXIT : 0)};
@@ -258,7 +293,9 @@ enum trace_result command_trace(const struct trace_request *request)
         _exit(1);
     }
     task_of(&tracing, tracing.root)->has_started = true;
-    enum trace_result result = events_follow(&tracing, clock_now_seconds() + request->seconds);
+    enum trace_result result = events_follow(&tracing, request);
+    if (request->status)
+        *request->status = tracing.root_status;
     if (!tracing.has_root_ended) // it may not be traced any more
         kill(tracing.root, SIGKILL);
     tasks_kill(&tracing);

@@ -18,13 +18,15 @@ struct task {
     int tid;
     void *state; // the client's; a task without any is let go if it runs a debugger
     struct watchpoint points[WATCHPOINT_COUNT];
+    unsigned number, hit_count; // in the order of their making; the client's
+    int64_t held_until_ns;      // set by the client at a hit, to keep it stopped so long; else 0
 
     // A new one may stop before or after its parent has told of it, and must wait for both.
     bool is_alive, is_announced, has_started;
     unsigned stepped_points; // a bit for each that is taken away while one instruction runs
 };
 
-// The task is stopped meanwhile. Any but the first two may be NULL.
+// The task is stopped meanwhile. Any but the first may be NULL.
 struct trace_client {
     void (*release)(void *state);
     // Before it gets one. Returns whether to let it go.
@@ -35,6 +37,10 @@ struct trace_client {
     // A bit for each point: for data after the access, for code before the instruction.
     void (*see_hits)(struct task *task, unsigned hits);
     void (*see_exit)(void *context, struct task *task, int status);
+    // It is making a thread, which will get its points.
+    void (*precede_thread)(struct task *parent);
+    // Whether the run has told all that it was to. No task need be stopped.
+    bool (*is_done)(void *context);
 };
 
 struct trace_request {
@@ -44,6 +50,10 @@ struct trace_request {
     void (*prepare)(const void *argument); // in the command's process
     const void *argument;
     double seconds;
+    // Is called several times a second, and returns whether to end the run. It may be NULL.
+    bool (*should_end)(void *watch);
+    void *watch;
+    int *status; // is given the command's, if that ends by itself; may be NULL
 };
 
 // All signals must be blocked. No traced process is left when this returns.

@@ -151,6 +151,7 @@ static void ordered_decode(struct decoding *decoding)
             : access_add(decoding, (struct access){.loads = loads}, destination_field(decoding), memory);
     part->needs_alignment = true;
     part->is_atomic_update = swaps;
+    part->is_synchronising = true;
     part->is_exclusive = !is_ordered && !swaps;
     if (swaps || (part->is_exclusive && !loads))
         part_change(part, second_field(decoding));

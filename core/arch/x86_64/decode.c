@@ -283,6 +283,7 @@ bool x86_64_instruction_decode(const uint8_t *code, size_t size, uint64_t addres
     operation_find(decoded, instruction);
     changes_find(decoded, instruction);
     instruction->needs_alignment = needs_alignment(instruction);
+    instruction->is_synchronising = decoded->id == X86_INS_XCHG;
     instruction->is_atomic_update = text_starts(instruction->mnemonic, "cmpxchg") ||
                                     (text_starts(decoded->mnemonic, "lock") && decoded->id != X86_INS_XCHG);
     instruction->repeats = text_starts(decoded->mnemonic, "rep"); // only this has the prefix

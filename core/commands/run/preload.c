@@ -4,6 +4,7 @@
 #include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/debuginfo/module.h"
+#include "preload/wire/delays.h"
 #include "preload/wire/guard.h"
 
 #include <stdlib.h>
@@ -49,4 +50,12 @@ const char *preload_list(const struct settings *settings)
             VECTOR_PUSH(arena, &libraries, *other);
     }
     return strings_join(arena, &libraries, ":");
+}
+
+const char *preload_list_with_delays(const struct settings *settings, const char *list)
+{
+    const char *path = path_installed(settings->arena, "lib/" DELAYS_LIBRARY), *obstacle = preload_obstacle(path);
+    if (obstacle)
+        complain("%s %s", path, obstacle);
+    return obstacle ? NULL : arena_printf(settings->arena, "%s%s%s", list, *list ? ":" : "", path);
 }

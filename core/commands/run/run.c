@@ -19,7 +19,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define OPTIONS_OF_RUN_ALONE "format output known timeout hang-after fail-on-crash sysroot debuginfod"
+#define OPTIONS_OF_RUN_ALONE "format output known timeout hang-after tries schedule fail-on-crash sysroot debuginfod"
 
 // Flags reach the reporters as variables, with paths made absolute, because the programs may start anywhere.
 static void settings_export(const struct settings *settings)
@@ -220,7 +220,15 @@ enum run_result tree_run(char **command, const struct settings *settings, const 
     if (settings->hang_after > 0 || settings->timeout > 0)
         intake.watch = watch_create(&intake);
     run_export(&intake);
-    *ending = supervise(&intake, preload);
+    if (sequel && sequel->conduct) {
+        const char *delayed = preload_list_with_delays(settings, preload);
+        if (!delayed)
+            return RUN_FAILED;
+        setenv("LD_PRELOAD", delayed, 1);
+        *ending = sequel->conduct(&intake, sequel->argument);
+    } else {
+        *ending = supervise(&intake, preload);
+    }
     if (!ending->exec_error)
         return run_conclude(&intake, sequel, ending);
     complain("%s: %s", command[0], strerror(ending->exec_error));

@@ -15,6 +15,8 @@ enum run_result {
 struct run_sequel {
     bool (*follow)(struct intake *intake, const struct ending *ending, void *argument);
     void *argument;
+    // Runs the command in its own way, with the environment that is set by then. It may be NULL.
+    struct ending (*conduct)(struct intake *intake, void *argument);
 };
 
 // `sequel` may be NULL. `ending` is the command's own, and stays zero if it never started.

@@ -34,3 +34,8 @@ bool locating_applies(const struct inquiry *inquiry);
 void word_address_seek(struct inquiry *inquiry);
 bool watch_applies(const struct inquiry *inquiry);
 void word_watch(struct inquiry *inquiry);
+
+// raced.c: did two threads touch a word at once? It is asked first, and told last, since the others may replace the
+// report.
+void race_seek(struct inquiry *inquiry);
+void race_tell(struct inquiry *inquiry);

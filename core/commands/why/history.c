@@ -237,4 +237,5 @@ static bool signal_see(void *context, struct task *task, int signal)
     return false;
 }
 
-const struct trace_client history_client = {history_release, signal_see, exec_see, history_inherit, hits_see, NULL};
+const struct trace_client history_client = {history_release, signal_see, exec_see, history_inherit,
+                                            .see_hits = hits_see};

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -152,28 +153,40 @@ void input_stop(struct input *input)
     helper_stop(&input->helper);
 }
 
-struct silence silence_start(void)
+struct silence silence_start(const struct capture *capture)
 {
-    struct silence silence = {.terminal = -1};
-    int master = isatty(STDOUT_FILENO) || isatty(STDERR_FILENO) ? posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC) : -1;
-    const char *name = master >= 0 && unlockpt(master) == 0 ? ptsname(master) : NULL;
+    struct silence silence = {.terminal = -1, .capture = capture};
+    silence.master = isatty(STDOUT_FILENO) || isatty(STDERR_FILENO) ? posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC) : -1;
+    const char *name = silence.master >= 0 && unlockpt(silence.master) == 0 ? ptsname(silence.master) : NULL;
+    int kept = !capture ? -1 : isatty(STDOUT_FILENO) ? capture->output : capture->error;
     if (name && (silence.terminal = open(name, O_RDWR | O_NOCTTY | O_CLOEXEC)) >= 0)
-        silence.helper = copier_start(master, -1, silence.terminal);
-    if (master >= 0)
-        close(master);
+        silence.helper = copier_start(silence.master, kept, silence.terminal);
     return silence;
 }
 
 void silence_apply(const struct silence *silence)
 {
     int nothing = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    for (int output = STDOUT_FILENO; output <= STDERR_FILENO; output++)
-        dup2(silence->terminal >= 0 && isatty(output) ? silence->terminal : nothing, output);
+    for (int output = STDOUT_FILENO; output <= STDERR_FILENO; output++) {
+        int kept = !silence->capture         ? -1
+                   : output == STDOUT_FILENO ? silence->capture->output
+                                             : silence->capture->error;
+        dup2(silence->terminal >= 0 && isatty(output) ? silence->terminal : kept >= 0 ? kept : nothing, output);
+    }
 }
 
 void silence_stop(struct silence *silence)
 {
+    enum { QUIET_ROUNDS = 3, ROUNDS_MAX = 1000, ROUND_US = 1000 };
+    // The helper may be behind.
+    for (int round = 0, quiet = 0;
+         silence->capture && silence->helper > 0 && quiet < QUIET_ROUNDS && round < ROUNDS_MAX; round++) {
+        quiet = poll(&(struct pollfd){silence->master, POLLIN, 0}, 1, 0) > 0 ? 0 : quiet + 1;
+        usleep(ROUND_US);
+    }
     helper_stop(&silence->helper);
     if (silence->terminal >= 0)
         close(silence->terminal);
+    if (silence->master >= 0)
+        close(silence->master);
 }

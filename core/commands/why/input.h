@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/base/arena.h"
+#include "core/commands/why/capture.h"
 
 #include <stdbool.h>
 #include <sys/types.h>
@@ -24,9 +25,12 @@ void input_stop(struct input *input);
 struct silence {
     int terminal; // -1 if none is needed
     int helper;   // the process that reads it
+    int master;   // its other end
+    const struct capture *capture;
 };
 
-struct silence silence_start(void);
+// With `capture`, what is written is kept there.
+struct silence silence_start(const struct capture *capture);
 // In the command's process.
 void silence_apply(const struct silence *silence);
 void silence_stop(struct silence *silence);

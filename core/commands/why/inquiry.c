@@ -1,10 +1,14 @@
 #include "core/commands/why/inquiry.h"
 
+#include "core/base/clock.h"
 #include "core/base/text.h"
 #include "core/commands/run/descendants.h"
 #include "core/commands/run/preload.h"
+#include "core/commands/why/holding.h"
+#include "core/commands/why/stuck.h"
 #include "core/report/json.h"
 #include "core/target/proc.h"
+#include "preload/wire/delays.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -81,20 +85,46 @@ static void rerun_prepare(const void *argument)
     sigprocmask(SIG_SETMASK, &preparation->inquiry->mask, NULL);
 }
 
-static enum trace_result command_rerun(struct inquiry *inquiry, const struct rerun *rerun, struct strings variables)
+static bool is_stuck(void *watch)
 {
-    if (!input_replay(&inquiry->input))
-        return TRACE_NOT_STARTED;
-    fprintf(stderr, "faultline why: running the command again %s, without its output\n", rerun->purpose);
-    inquiry->silence = silence_start();
-    enum trace_result result =
-        command_trace(&(struct trace_request){inquiry->command, rerun->client, rerun->context, rerun_prepare,
-                                              &(struct preparation){inquiry, variables}, inquiry->seconds});
+    return stuck_check(watch);
+}
+
+// Sleeps at locks cannot part two plain accesses, so some schedules hold threads at a few globals too. The first ones
+// do not, since the later experiments need the watchpoints for themselves.
+static bool schedule_holds_threads(uint64_t schedule)
+{
+    enum { FIRST_WITH_HOLDS = 24 };
+    return schedule >= FIRST_WITH_HOLDS && schedule % 2 == 0;
+}
+
+static struct rerun_result command_rerun(struct inquiry *inquiry, struct arena *arena, const struct rerun *rerun,
+                                         struct strings variables)
+{
+    struct rerun_result result = {.ending = TRACE_NOT_STARTED};
+    bool is_first = inquiry->has_schedules && !inquiry->tries_made;
+    if (!is_first && !input_replay(&inquiry->input))
+        return result;
+    if (rerun->purpose)
+        fprintf(stderr, "faultline why: running the command again %s, without its output\n", rerun->purpose);
+    struct holding_run holding = {rerun->schedule ? *rerun->schedule : inquiry->schedule,
+                                  .settings = inquiry->settings};
+    bool holds = !rerun->client && inquiry->has_watchpoints && schedule_holds_threads(holding.schedule);
+    struct stuck_watch watch = {arena, .settings = inquiry->settings};
+    inquiry->silence = silence_start(rerun->output);
+    inquiry->tries_left--;
+    result.ending = command_trace(&(struct trace_request){
+        inquiry->command, holds ? &holding_client : rerun->client, holds ? &holding : rerun->context, rerun_prepare,
+        &(struct preparation){inquiry, variables}, inquiry->seconds, inquiry->has_schedules ? is_stuck : NULL, &watch,
+        &result.status});
     silence_stop(&inquiry->silence);
     input_stop(&inquiry->input);
-    inquiry->is_interrupted |= result == TRACE_INTERRUPTED;
-    if (result == TRACE_INTERRUPTED)
+    inquiry->is_interrupted |= result.ending == TRACE_INTERRUPTED;
+    if (result.ending == TRACE_INTERRUPTED || watch.report)
         descendants_kill();
+    if (watch.report)
+        VECTOR_PUSH(arena, &result.reports, watch.report);
+    result.is_stuck = watch.report;
     return result;
 }
 
@@ -132,22 +162,51 @@ static bool guard_variables_add(const struct inquiry *inquiry, struct arena *are
     return true;
 }
 
-struct rerun_result inquiry_rerun(struct inquiry *inquiry, struct arena *arena, const struct rerun *rerun)
+struct rerun_result inquiry_run_once(struct inquiry *inquiry, struct arena *arena, const struct rerun *rerun)
 {
     SCOPED_ARENA(scratch);
-    struct rerun_result result = {.ending = TRACE_NOT_STARTED};
     struct run_folder folder;
     struct strings variables = {0};
     if (!run_folder_create(scratch, &folder) ||
         (rerun->placement && !guard_variables_add(inquiry, scratch, rerun, &variables)))
-        return result;
-    // Each folder's name is as long as the others, so the stack stays where it was.
+        return (struct rerun_result){.ending = TRACE_NOT_STARTED};
+    // Each folder's name is as long as the others, and each schedule's number, so the stack stays where it was.
     VECTOR_PUSH(scratch, &variables, arena_printf(scratch, RUN_FOLDER_VARIABLE "=%s", folder.path));
+    if (inquiry->has_schedules)
+        VECTOR_PUSH(scratch, &variables,
+                    arena_printf(scratch, RUN_SCHEDULE_VARIABLE "=%010" PRIu64,
+                                 rerun->schedule ? *rerun->schedule : inquiry->schedule));
     if (rerun->folder)
         *rerun->folder = folder.path;
-    result.ending = command_rerun(inquiry, rerun, variables);
+    struct rerun_result result = command_rerun(inquiry, arena, rerun, variables);
     run_folder_drain(&folder, report_collect, &(struct collection){arena, &result.reports});
     return result;
+}
+
+static bool has_answer(const struct report *crash, const struct rerun_result *result)
+{
+    FOR_EACH (report, &result->reports)
+        if ((*report)->clues && (*report)->clues->caught)
+            return true;
+    return result->ending != TRACE_FINISHED || !rerun_difference(crash, &result->reports);
+}
+
+struct rerun_result inquiry_rerun(struct inquiry *inquiry, struct arena *arena, const struct rerun *rerun)
+{
+    enum { REPEATS_MAX = 8 };
+    struct rerun_result result = inquiry_run_once(inquiry, arena, rerun);
+    struct rerun again = *rerun;
+    again.purpose = NULL;
+    for (int i = 0;
+         i < REPEATS_MAX && inquiry->tries_left > 0 && inquiry->crash && !has_answer(inquiry->crash, &result); i++)
+        result = inquiry_run_once(inquiry, arena, &again);
+    return result;
+}
+
+void inquiry_limit_time(struct inquiry *inquiry)
+{
+    enum { SLOWDOWN_MAX = 10, SPARE_SECONDS = 30 };
+    inquiry->seconds = (clock_now_seconds() - inquiry->start) * SLOWDOWN_MAX + SPARE_SECONDS;
 }
 
 enum trace_result inquiry_rerun_bare(struct inquiry *inquiry, const struct trace_client *client, void *context)
@@ -156,5 +215,7 @@ enum trace_result inquiry_rerun_bare(struct inquiry *inquiry, const struct trace
     struct strings variables = {0};
     VECTOR_PUSH(arena, &variables,
                 arena_printf(arena, "LD_PRELOAD=%s", inquiry->own_preload ? inquiry->own_preload : ""));
-    return command_rerun(inquiry, &(struct rerun){"under a tracer", .client = client, .context = context}, variables);
+    return command_rerun(inquiry, arena, &(struct rerun){"under a tracer", .client = client, .context = context},
+                         variables)
+        .ending;
 }

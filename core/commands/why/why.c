@@ -2,16 +2,15 @@
 
 #include "core/base/clock.h"
 #include "core/commands/why/experiments.h"
+#include "core/commands/why/tries.h"
 #include "core/render/output.h"
 #include "core/trace/watchpoints.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
-
-// A later run may take this many times as long as the first, and then some.
-enum { SLOWDOWN_MAX = 10, SPARE_SECONDS = 30 };
 
 // The first new cause that has a word to watch, else the first crash.
 static struct report *crash_choose(const struct causes *causes)
@@ -49,7 +48,12 @@ static void crash_explain(struct inquiry *inquiry, struct report *crash)
         inquiry->is_error_the_cause = true;
     }
     inquiry->is_answered = inquiry->memory_error || report_has_fact(crash, FACT_DEAD_FRAME);
+    if (inquiry->settings->tries > 1)
+        race_seek(inquiry);
+    // A race that has damaged the heap does so in another way each time.
+    inquiry->is_answered |= inquiry->race[1] && (!crash->word || crash->word->is_allocators);
     experiments_run(inquiry);
+    race_tell(inquiry);
 }
 
 // With `guard`, the first run has seen no read before a block.
@@ -60,17 +64,33 @@ static void quiet_run_follow(struct inquiry *inquiry, struct intake *intake)
     if (inquiry->memory_error) {
         report_note(inquiry->memory_error, "The report is of a second run, which had a guard before each block.");
         intake_add(intake, inquiry->memory_error, false);
-    } else if (!intake->causes->list.count) {
+    } else if (!intake->causes->list.count && !inquiry->has_schedules) {
         fputs("faultline why: the command did not crash\n", stderr);
     }
+}
+
+// An earlier test of the word is news only if another thread has stored to it.
+static void idle_check_drop(struct report *report)
+{
+    struct origin *checked = report_origin(report, ROLE_CHECKED);
+    const struct origin *stored = report_origin(report, ROLE_STORED);
+    if (checked && !(stored && stored->thread))
+        memmove(checked, checked + 1,
+                (size_t)(report->origins.items + --report->origins.count - checked) * sizeof *checked);
+}
+
+static struct ending tries_stand_in(struct intake *intake, void *inquiry)
+{
+    return tries_conduct(inquiry, intake);
 }
 
 static bool first_run_follow(struct intake *intake, const struct ending *ending, void *argument)
 {
     struct inquiry *inquiry = argument;
     struct report *crash = crash_choose(intake->causes);
-    bool may_rerun = !ending->was_signalled_through_us && !ending->timed_out;
-    inquiry->seconds = (clock_now_seconds() - inquiry->start) * SLOWDOWN_MAX + SPARE_SECONDS;
+    bool may_rerun = !ending->was_signalled_through_us && !ending->timed_out && !inquiry->is_interrupted;
+    if (!inquiry->has_try_failed)
+        inquiry_limit_time(inquiry);
     inquiry->randomisation_error = randomisation_turn_off() ? 0 : errno;
     input_stop(&inquiry->input);
     if (ending->was_signalled_through_us)
@@ -83,6 +103,7 @@ static bool first_run_follow(struct intake *intake, const struct ending *ending,
         quiet_run_follow(inquiry, intake);
     bool is_saved = !intake->has_failed_to_save;
     FOR_EACH (cause, &intake->causes->list) {
+        idle_check_drop((*cause)->example);
         report_drop_clues((*cause)->example);
         is_saved &= output_save(inquiry->settings, (*cause)->example);
     }
@@ -96,7 +117,11 @@ enum run_result why_run(char **command, const struct settings *settings, struct 
     if (!input_start(settings->arena, &inquiry.input))
         return RUN_FAILED;
     inquiry.own_preload = arena_strdup(settings->arena, getenv("LD_PRELOAD"));
-    enum run_result result = tree_run(command, settings, &(struct run_sequel){first_run_follow, &inquiry}, ending);
+    inquiry.has_schedules = settings->tries > 1 || settings->schedule;
+    struct run_sequel sequel = {first_run_follow, &inquiry, inquiry.has_schedules ? tries_stand_in : NULL};
+    enum run_result result = tree_run(command, settings, &sequel, ending);
+    if (inquiry.tries_made)
+        tries_sum_up(&inquiry);
     input_stop(&inquiry.input);
     return result;
 }

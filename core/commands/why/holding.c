@@ -1,0 +1,165 @@
+#include "core/commands/why/holding.h"
+
+#include "core/base/clock.h"
+#include "core/base/text.h"
+#include "core/commands/why/race_access.h"
+#include "core/debuginfo/program.h"
+#include "core/target/proc.h"
+#include "preload/wire/delays.h"
+
+#include <elf.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+// These bound what a process can lose to the holds and to the traps.
+enum { NS_PER_MS = 1000 * 1000, PICKED_NS = 100 * NS_PER_MS, PROVING_NS = 400 * NS_PER_MS, HITS_MAX = 3000 };
+enum { LONG_HOLDS = 12, LONG_HOLD_NS = 12 * NS_PER_MS, INSPECTIONS_MAX = 6 };
+
+struct held {
+    struct task *task;
+    struct racing_access access;
+};
+
+struct holding {
+    struct holding_run *run;
+    int users, memory, hits, holds, inspections;
+    int64_t left_ns;
+    struct held held[PROVED_WORDS_MAX];
+};
+
+static void exec_see(void *context, struct task *task)
+{
+    SCOPED_ARENA(arena);
+    struct holding_run *run = context;
+    const char *program = process_executable(arena, task->tid);
+    bool is_wanted = run->crash ? text_equal(program, run->crash->process.executable)
+                                : program && !program_uses_ptrace(arena, program);
+    struct holding *holding = task->state = is_wanted ? malloc(sizeof *holding) : NULL;
+    if (holding)
+        *holding = (struct holding){run, .users = 1, .memory = process_memory_open(task->tid),
+                                    .left_ns = run->crash ? PROVING_NS : PICKED_NS};
+}
+
+static uint64_t entry_address(struct arena *arena, int tid)
+{
+    struct buffer vector = proc_read(arena, "/proc/%d/auxv", tid);
+    Elf64_auxv_t entry;
+    for (size_t at = 0; at + sizeof entry <= vector.length; at += sizeof entry) {
+        memcpy(&entry, vector.text + at, sizeof entry);
+        if (entry.a_type == AT_ENTRY)
+            return entry.a_un.a_val;
+    }
+    return 0;
+}
+
+static void globals_pick(struct task *task, uint64_t schedule)
+{
+    SCOPED_ARENA(arena);
+    struct program_globals globals = program_globals(arena, arena_printf(arena, "/proc/%d/exe", task->tid));
+    uint64_t entry = entry_address(arena, task->tid);
+    for (uint64_t i = 0; entry && globals.count && i < WATCHPOINT_COUNT; i++) {
+        const struct program_global *global = &globals.items[schedule_draw(schedule, UINT32_MAX, i) % globals.count];
+        task->points[i] = (struct watchpoint){WATCH_ACCESSES, entry + global->from_entry, global->size};
+    }
+}
+
+// A process is left alone until it has threads.
+static void thread_precede(struct task *parent)
+{
+    const struct holding *holding = parent->state;
+    if (!holding || holding->hits > HITS_MAX || parent->points[0].address)
+        return;
+    const struct holding_run *run = holding->run;
+    if (!run->crash)
+        globals_pick(parent, run->schedule);
+    for (size_t i = 0; run->crash && i < PROVED_WORDS_MAX; i++) {
+        parent->points[2 * i] =
+            (struct watchpoint){WATCH_ACCESSES, run->words[i].address, (unsigned)run->words[i].size};
+        parent->points[2 * i + 1] =
+            (struct watchpoint){WATCH_STORES, run->words[i].address, (unsigned)run->words[i].size};
+    }
+}
+
+static void *holding_inherit(void *state, int child, bool shares_memory)
+{
+    struct holding *parents = state, *holding = shares_memory ? parents : malloc(sizeof *holding);
+    if (holding && !shares_memory)
+        *holding = (struct holding){parents->run, .memory = process_memory_open(child), .left_ns = parents->left_ns};
+    if (holding)
+        holding->users++;
+    return holding;
+}
+
+static void holding_release(void *state)
+{
+    struct holding *holding = state;
+    if (--holding->users)
+        return;
+    close(holding->memory);
+    free(holding);
+}
+
+static void task_hold(struct holding *holding, struct task *task, int64_t duration)
+{
+    holding->left_ns -= duration;
+    holding->holds++;
+    task->held_until_ns = clock_now_ns() + duration;
+}
+
+static void race_prove(struct holding *holding, size_t index, struct racing_access second)
+{
+    struct holding_run *run = holding->run;
+    struct racing_access accesses[] = {holding->held[index].access, second};
+    if (run->race[1] || !(accesses[0].is_store || second.is_store) || holding->inspections++ >= INSPECTIONS_MAX)
+        return;
+    for (size_t i = 0; i < COUNT_OF(accesses) && (!i || run->race[0]); i++)
+        run->race[i] =
+            racing_access_describe(run->crash, run->settings, holding->memory, &run->words[index], accesses[i]);
+}
+
+// A race that can happen only once needs a long hold, and a busy word many short ones.
+static void word_see(struct holding *holding, struct task *task, size_t index, bool is_store, uint64_t draw)
+{
+    struct held *held = &holding->held[index];
+    struct racing_access access = {task->tid, is_store};
+    if (held->task && held->task != task && held->task->tid == held->access.tid && held->task->held_until_ns) {
+        race_prove(holding, index, access);
+    } else if (draw % 4 != 0) {
+        // Its earlier access is over.
+        for (size_t i = 0; i < PROVED_WORDS_MAX; i++)
+            holding->held[i].task = holding->held[i].task == task ? NULL : holding->held[i].task;
+        *held = (struct held){task, access};
+        task_hold(holding, task, holding->holds < LONG_HOLDS ? LONG_HOLD_NS : schedule_delay_ns(draw));
+    }
+}
+
+static void hits_see(struct task *task, unsigned hits)
+{
+    struct holding *holding = task->state;
+    if (!holding || !hits)
+        return;
+    if (holding->hits++ > HITS_MAX || holding->left_ns <= 0) {
+        holding->hits = HITS_MAX + 1;
+        memset(task->points, 0, sizeof task->points);
+        return;
+    }
+    uint64_t draw = schedule_draw(holding->run->schedule, task->number, ++task->hit_count);
+    size_t index = hits & 3 ? 0 : 1;
+    if (holding->run->crash)
+        word_see(holding, task, index, hits >> (2 * index + 1) & 1, draw);
+    else if (draw % 2)
+        task_hold(holding, task, schedule_delay_ns(draw));
+}
+
+static bool is_done(void *context)
+{
+    return ((const struct holding_run *)context)->race[1];
+}
+
+const struct trace_client holding_client = {holding_release,
+                                            .see_exec = exec_see,
+                                            .inherit = holding_inherit,
+                                            .see_hits = hits_see,
+                                            .precede_thread = thread_precede,
+                                            .is_done = is_done};
