@@ -2,6 +2,7 @@
 
 #include "core/base/buffer.h"
 #include "core/base/text.h"
+#include "core/debuginfo/names.h"
 #include "core/flow/graph/frame_pointer.h"
 #include "core/observe/fault/go_signal.h"
 #include "core/observe/fault/handled.h"
@@ -100,12 +101,14 @@ static void sharing_note(struct examination *examination, struct receivers *own,
     struct report *report = examination->report;
     struct origin *origin = report_origin(report, ROLE_SHARING);
     origin = origin ? origin : VECTOR_PUSH(report->arena, &report->origins, {0});
-    // The name of a base class of the library's would mean nothing.
+    // The library's own parts and elements would mean less than the container.
     const struct receiver *named = shared;
-    for (const struct receiver *outer = shared; outer < own->items + own->count; outer++)
-        if (outer->address == shared->address && text_starts(type_qualified_name(named->class), "std::_"))
+    for (struct receiver *outer = own->items + (shared - own->items); outer < own->items + own->count; outer++)
+        if (text_starts(type_qualified_name(outer->class), "std::") &&
+            receivers_share(&(struct receivers){outer, 1, 0}, &others))
             named = outer;
-    *origin = (struct origin){ROLE_SHARING, .name = type_qualified_name(named->class), .frames = thread->frames};
+    *origin = (struct origin){ROLE_SHARING, .name = name_shorten(report->arena, type_qualified_name(named->class)),
+                              .frames = thread->frames};
     own->count = (size_t)(shared - own->items);
 }
 

@@ -14,18 +14,15 @@
 
 // These bound what a process can lose to the holds and to the traps.
 enum { NS_PER_MS = 1000 * 1000, PICKED_NS = 100 * NS_PER_MS, PROVING_NS = 400 * NS_PER_MS, HITS_MAX = 3000 };
+enum { ON_ACCESS, ON_STORE };
 enum { LONG_HOLDS = 12, LONG_HOLD_NS = 12 * NS_PER_MS, INSPECTIONS_MAX = 6 };
-
-struct held {
-    struct task *task;
-    struct racing_access access;
-};
 
 struct holding {
     struct holding_run *run;
     int users, memory, hits, holds, inspections;
     int64_t left_ns;
-    struct held held[PROVED_WORDS_MAX];
+    struct task *held;
+    struct racing_access held_access;
 };
 
 static void exec_see(void *context, struct task *task)
@@ -71,14 +68,12 @@ static void thread_precede(struct task *parent)
     if (!holding || holding->hits > HITS_MAX || parent->points[0].address)
         return;
     const struct holding_run *run = holding->run;
-    if (!run->crash)
+    if (!run->crash) {
         globals_pick(parent, run->schedule);
-    for (size_t i = 0; run->crash && i < PROVED_WORDS_MAX; i++) {
-        parent->points[2 * i] =
-            (struct watchpoint){WATCH_ACCESSES, run->words[i].address, (unsigned)run->words[i].size};
-        parent->points[2 * i + 1] =
-            (struct watchpoint){WATCH_STORES, run->words[i].address, (unsigned)run->words[i].size};
+        return;
     }
+    parent->points[ON_ACCESS] = (struct watchpoint){WATCH_ACCESSES, run->word.address, (unsigned)run->word.size};
+    parent->points[ON_STORE] = (struct watchpoint){WATCH_STORES, run->word.address, (unsigned)run->word.size};
 }
 
 static void *holding_inherit(void *state, int child, bool shares_memory)
@@ -107,29 +102,26 @@ static void task_hold(struct holding *holding, struct task *task, int64_t durati
     task->held_until_ns = clock_now_ns() + duration;
 }
 
-static void race_prove(struct holding *holding, size_t index, struct racing_access second)
+static void race_prove(struct holding *holding, struct racing_access second)
 {
     struct holding_run *run = holding->run;
-    struct racing_access accesses[] = {holding->held[index].access, second};
+    struct racing_access accesses[] = {holding->held_access, second};
     if (run->race[1] || !(accesses[0].is_store || second.is_store) || holding->inspections++ >= INSPECTIONS_MAX)
         return;
     for (size_t i = 0; i < COUNT_OF(accesses) && (!i || run->race[0]); i++)
-        run->race[i] =
-            racing_access_describe(run->crash, run->settings, holding->memory, &run->words[index], accesses[i]);
+        run->race[i] = racing_access_describe(run->crash, run->settings, holding->memory, &run->word, accesses[i]);
 }
 
 // A race that can happen only once needs a long hold, and a busy word many short ones.
-static void word_see(struct holding *holding, struct task *task, size_t index, bool is_store, uint64_t draw)
+static void word_see(struct holding *holding, struct task *task, bool is_store, uint64_t draw)
 {
-    struct held *held = &holding->held[index];
+    const struct task *held = holding->held;
     struct racing_access access = {task->tid, is_store};
-    if (held->task && held->task != task && held->task->tid == held->access.tid && held->task->held_until_ns) {
-        race_prove(holding, index, access);
-    } else if (draw % 4 != 0) {
-        // Its earlier access is over.
-        for (size_t i = 0; i < PROVED_WORDS_MAX; i++)
-            holding->held[i].task = holding->held[i].task == task ? NULL : holding->held[i].task;
-        *held = (struct held){task, access};
+    if (held && held->tid == holding->held_access.tid && held->held_until_ns) {
+        race_prove(holding, access);
+    } else if (task->hit_count == 1 || draw % 4 != 0) {
+        holding->held = task;
+        holding->held_access = access;
         task_hold(holding, task, holding->holds < LONG_HOLDS ? LONG_HOLD_NS : schedule_delay_ns(draw));
     }
 }
@@ -145,9 +137,8 @@ static void hits_see(struct task *task, unsigned hits)
         return;
     }
     uint64_t draw = schedule_draw(holding->run->schedule, task->number, ++task->hit_count);
-    size_t index = hits & 3 ? 0 : 1;
     if (holding->run->crash)
-        word_see(holding, task, index, hits >> (2 * index + 1) & 1, draw);
+        word_see(holding, task, hits >> ON_STORE & 1, draw);
     else if (draw % 2)
         task_hold(holding, task, schedule_delay_ns(draw));
 }

@@ -6,16 +6,13 @@
 #include "core/report/report.h"
 #include "core/trace/tracer.h"
 
-// Each takes two watchpoints, to tell a store from a load.
-enum { PROVED_WORDS_MAX = WATCHPOINT_COUNT / 2 };
-
 struct holding_run {
     uint64_t schedule;
     const struct settings *settings;
     // With none, the schedule picks words among each program's globals, and nothing is proved.
     const struct report *crash;
-    struct contested_word words[PROVED_WORDS_MAX];
-    struct origin *race[2]; // in the crash's arena, once it is proved
+    struct contested_word word; // only one, since a thread that is held at another could not arrive
+    struct origin *race[2];     // in the crash's arena, once it is proved
 };
 
 // Its context is a struct holding_run.

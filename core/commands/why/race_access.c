@@ -115,12 +115,13 @@ static struct report *access_inspect(void *argument, struct error *error)
     examination.stack =
         stack_unwind(examination.arena, examination.stepper, &job->target->threads.items->registers, true);
     examination.stack.frames.items->is_exact = false; // the trap comes after the access
+    // Symbols are sought only in the modules whose frames have been read.
+    struct frames frames = report_thread(scratch)->frames = frames_from_stack(&examination, &examination.stack.frames);
     const char *global = variable_name(&examination, job->word->address);
     struct origin *origin =
         VECTOR_PUSH(examination.arena, &scratch->origins,
-                    {ROLE_RACED, .name = global ? global : job->word->name, .access = job->is_store ? "write" : "read",
-                     .locks = locks_text(&examination)});
-    origin->frames = report_thread(scratch)->frames = frames_from_stack(&examination, &examination.stack.frames);
+                    {ROLE_RACED, .name = global ? global : job->word->name, .frames = frames,
+                     .access = job->is_store ? "write" : "read", .locks = locks_text(&examination)});
     scratch->process = answer->process;
     analyze_frames(scratch, job->settings);
     origin->source = origin->culprit ? excerpt_read(answer, origin->culprit, 0) : NULL;

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { ROUNDS_MAX = 3, WORDS_MAX = 16 };
+enum { ROUNDS_MAX = 4, WORDS_MAX = 16 };
 
 // A crash that comes somewhere else each time names other words each time.
 static void words_merge(struct report *crash, const struct report *other)
@@ -32,13 +32,13 @@ static const char *racing_obstacle(const struct inquiry *inquiry)
     return probe == TRACE_FINISHED ? NULL : rerun_failure_reason(probe);
 }
 
-static bool words_try(struct inquiry *inquiry, size_t first, uint64_t round)
+static bool word_try(struct inquiry *inquiry, size_t index, uint64_t round)
 {
     SCOPED_ARENA(arena);
     struct report *crash = inquiry->crash;
     struct holding_run run = {inquiry->schedule + round, inquiry->settings, .crash = crash};
-    for (size_t i = 0; i < PROVED_WORDS_MAX && first + i < crash->contested.count; i++)
-        run.words[i] = crash->contested.items[first + i];
+    if (index < crash->contested.count) // else the run may still crash, and name one
+        run.word = crash->contested.items[index];
     struct rerun rerun = {.client = &holding_client, .context = &run, .schedule = &run.schedule};
     struct rerun_result result = inquiry_run_once(inquiry, arena, &rerun);
     FOR_EACH (report, &result.reports)
@@ -58,10 +58,9 @@ void race_seek(struct inquiry *inquiry)
     }
     fputs("faultline why: running the command again to see whether two threads touch one word, without its output\n",
           stderr);
-    for (uint64_t round = 0; round < ROUNDS_MAX && (!round || inquiry->tries_left > 0); round++)
-        for (size_t first = 0; (!first || first < crash->contested.count) && !inquiry->is_interrupted;
-             first += PROVED_WORDS_MAX)
-            if (words_try(inquiry, first, round))
+    for (uint64_t round = 0; round < ROUNDS_MAX; round++)
+        for (size_t index = 0; !index || index < crash->contested.count; index++)
+            if (word_try(inquiry, index, round) || inquiry->is_interrupted || inquiry->tries_left <= 0)
                 return;
 }
 

@@ -69,14 +69,22 @@ static void quiet_run_follow(struct inquiry *inquiry, struct intake *intake)
     }
 }
 
-// An earlier test of the word is news only if another thread has stored to it.
-static void idle_check_drop(struct report *report)
+static void origin_drop(struct report *report, enum role role)
 {
-    struct origin *checked = report_origin(report, ROLE_CHECKED);
+    struct origin *origin = report_origin(report, role);
+    if (origin)
+        memmove(origin, origin + 1,
+                (size_t)(report->origins.items + --report->origins.count - origin) * sizeof *origin);
+}
+
+// An earlier test of the word is news only if another thread has stored to it, and a proved race needs no hints.
+static void idle_origins_drop(struct report *report)
+{
     const struct origin *stored = report_origin(report, ROLE_STORED);
-    if (checked && !(stored && stored->thread))
-        memmove(checked, checked + 1,
-                (size_t)(report->origins.items + --report->origins.count - checked) * sizeof *checked);
+    if (!stored || !stored->thread)
+        origin_drop(report, ROLE_CHECKED);
+    if (report_origin(report, ROLE_RACED))
+        origin_drop(report, ROLE_SHARING);
 }
 
 static struct ending tries_stand_in(struct intake *intake, void *inquiry)
@@ -103,7 +111,7 @@ static bool first_run_follow(struct intake *intake, const struct ending *ending,
         quiet_run_follow(inquiry, intake);
     bool is_saved = !intake->has_failed_to_save;
     FOR_EACH (cause, &intake->causes->list) {
-        idle_check_drop((*cause)->example);
+        idle_origins_drop((*cause)->example);
         report_drop_clues((*cause)->example);
         is_saved &= output_save(inquiry->settings, (*cause)->example);
     }

@@ -118,6 +118,8 @@ void examine_earlier_check(struct examination *examination)
     struct activation *activation = end->activation;
     const struct graph *graph = activation->graph;
     size_t node = end->term->node;
+    struct scope scope = scope_open(activation, site.place, node);
+    struct linear address = scope_linear(&scope, end->term->parts[0]);
     for (int i = 0; i < CHECK_DISTANCE_MAX && (node = graph->nodes[node].dominator) != graph->root; i++) {
         const struct instruction *at = &graph->code.items[node];
         bool branches_on_register = at->operation == OPERATION_BRANCH && at->operands[1].type == OPERAND_REGISTER;
@@ -125,10 +127,10 @@ void examine_earlier_check(struct examination *examination)
             continue;
         struct term *tested =
             term_source(activation, operand_lift(activation, node, &at->operands[branches_on_register])).term;
-        const struct place *place =
-            tested->sort == TERM_LOAD && terms_agree(activation, tested->parts[0], end->term->parts[0], WORD_SIZE)
-                ? place_in_call(activation, tested->node, site.place)
-                : NULL;
+        if (tested->sort != TERM_LOAD)
+            continue;
+        struct linear apart = linear_minus(scope_linear(&scope, tested->parts[0]), &address);
+        const struct place *place = linear_is_zero(&apart) ? place_in_call(activation, tested->node, site.place) : NULL;
         if (!place || !place->line)
             continue;
         struct frame frame = {.function = site.frame->function,

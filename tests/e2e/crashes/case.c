@@ -18,7 +18,7 @@ struct build {
 static const struct build builds[] = {
     {"gcc-O0", GCC, "-g -O0",
      "basic frameworks explain faults exceptions hints history errors values trail mistakes truthful why memory "
-     "optimised surroundings"},
+     "optimised surroundings races"},
     {"gcc-O2", GCC, "-g -O2", "hostile healthy unchanged explain values trail mistakes truthful why memory optimised"},
     {"clang-O2", CLANG, "-g -O2",
      "basic frameworks unchanged explain exceptions errors values trail mistakes truthful why memory optimised "

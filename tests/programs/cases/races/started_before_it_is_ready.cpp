@@ -1,0 +1,35 @@
+// what: A constructor starts a thread before it has set the member that the thread uses. It seldom crashes.
+// command: why --tries 200
+// ends: exit 0 || SIGSEGV || SIGABRT
+// then: SIGSEGV || SIGABRT
+// stdout: varies
+// reports: 1
+// kind: null-dereference
+// expression: queue
+// fact: data-race
+#include <thread>
+
+struct Queue {
+    long taken = 0;
+};
+
+struct Worker {
+    Queue *volatile queue = nullptr;
+    std::thread thread;
+
+    explicit Worker(Queue *source)
+    {
+        thread = std::thread([this] { // ORIGIN thread-created
+            std::this_thread::sleep_for(std::chrono::microseconds(200));
+            queue->taken++; // CULPRIT
+        });
+        queue = source;
+    }
+};
+
+int main()
+{
+    Queue queue;
+    Worker worker(&queue);
+    worker.thread.join();
+}
