@@ -195,26 +195,3 @@ struct obstacle program_obstacle(struct arena *arena, const char *path)
         return (struct obstacle){"it is linked against musl, where the shim loads but does nothing", use_core};
     return (struct obstacle){0};
 }
-
-struct program_globals program_globals(struct arena *arena, const char *path)
-{
-    enum { SMALL_BYTES_MAX = 32 }; // a mutex is larger
-    struct program_globals globals = {0};
-    Elf *elf = elf_open_path(arena, path);
-    GElf_Ehdr header;
-    if (!elf || !gelf_getehdr(elf, &header))
-        return globals;
-    const Elf_Scn *data = elf_section_named(elf, ".data"), *zeros = elf_section_named(elf, ".bss");
-    struct symbol_table table = elf_symbol_table(elf, SHT_SYMTAB);
-    for (const Elf64_Sym *symbol = table.symbols; symbol < table.symbols + table.count; symbol++) {
-        const char *name = elf_strptr(elf, table.names, symbol->st_name);
-        unsigned size = symbol->st_size >= WORD_SIZE && symbol->st_value % WORD_SIZE == 0 ? WORD_SIZE : 1;
-        Elf_Scn *section = elf_getscn(elf, symbol->st_shndx);
-        bool is_writable = section && (section == data || section == zeros);
-        // Those of the compiler and of libc have such names.
-        if (ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT && symbol->st_size && symbol->st_size <= SMALL_BYTES_MAX &&
-            is_writable && name && !text_starts(name, "__") && !text_starts(name, "completed.") && !strchr(name, '@'))
-            VECTOR_PUSH(arena, &globals, {symbol->st_value - header.e_entry, size});
-    }
-    return globals;
-}

@@ -4,7 +4,6 @@
 #include "core/base/vector.h"
 
 #include <stdbool.h>
-#include <stdint.h>
 
 // The file that execvp would run, or NULL.
 const char *program_find(struct arena *arena, const char *name);
@@ -30,14 +29,3 @@ int program_glibc_version(struct arena *arena, const char *path);
 const char *program_interpreter(struct arena *arena, const char *path);
 // Its loader, if that is the one that Faultline runs with, and would run no auditor of the program's. Else NULL.
 const char *program_trusted_loader(struct arena *arena, const char *path);
-
-// The start of a variable, as much as a watchpoint can cover.
-struct program_global {
-    uint64_t from_entry; // its address, less that of the program's entry point
-    unsigned size;
-};
-
-struct program_globals VECTOR_OF(struct program_global);
-
-// The small ones that can be written, by the symbol table.
-struct program_globals program_globals(struct arena *arena, const char *path);

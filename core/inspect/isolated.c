@@ -86,7 +86,7 @@ static struct report *live_job_inspect(void *argument, struct error *error)
 bool live_process_inspect(struct live_job job, struct buffer *packed, struct error *error)
 {
     SCOPED_ARENA(arena);
-    job.target = process_attach(arena, job.pid, error);
+    job.target = job.is_traced ? traced_waiters_open(arena, job.pid) : process_attach(arena, job.pid, error);
     return job.target &&
            isolated_run((struct isolated_job){live_job_inspect, job.pack, &job}, job.settings, packed, error);
 }

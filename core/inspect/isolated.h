@@ -28,6 +28,7 @@ struct live_job {
     int pid;
     double age;
     void (*pack)(struct report *report, struct buffer *packed, void *job);
+    bool is_traced;        // by us, already
     struct target *target; // set for `pack`
 };
 

@@ -298,3 +298,20 @@ struct target *traced_process_open(struct arena *arena, int tid)
     process_describe_to(target, ((struct tracing *)target->state)->memory);
     return target;
 }
+
+struct target *traced_waiters_open(struct arena *arena, int pid)
+{
+    struct target *target = target_start(arena, pid);
+    struct thread_ids ids = process_thread_ids(arena, pid);
+    FOR_EACH (tid, &ids) {
+        struct tracee tracee = {.tid = *tid, .before_stop = waiting_call_read(*tid)};
+        if (text_equal(system_call_name(tracee.before_stop.number), "futex") &&
+            ptrace(PTRACE_INTERRUPT, *tid, NULL, NULL) == 0 && stop_peek(target->state, *tid))
+            thread_add(target, &tracee);
+    }
+    if (!target->threads.count)
+        return NULL;
+    process_describe_to(target, ((struct tracing *)target->state)->memory);
+    target_settle_rewound_calls(target);
+    return target;
+}

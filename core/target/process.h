@@ -15,6 +15,8 @@ void process_release_all(bool is_patient);
 // Whether all its threads wait in system calls, and none for a lock. This does not stop it.
 bool process_only_waits(int pid);
 
+// For its tracer: only the threads that wait on a futex, which a stop does not disturb. NULL if there is none.
+struct target *traced_waiters_open(struct arena *arena, int pid);
 // For a tracer of all the process's threads, of which `tid` is stopped. It stops the others too, and leaves those stops
 // for the tracer to wait for.
 struct target *traced_process_open(struct arena *arena, int tid);

@@ -10,6 +10,7 @@ struct descendant {
     uint64_t start_ticks;
     double age; // in seconds
     bool has_children;
+    bool is_traced; // by a tracer of ours, which must say so itself
 };
 
 struct descendants VECTOR_OF(struct descendant);

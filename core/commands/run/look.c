@@ -57,7 +57,9 @@ bool look_take(const struct settings *settings, const struct descendant *process
 {
     SCOPED_ARENA(arena);
     struct buffer packed = buffer_in(arena);
-    if (!live_process_inspect((struct live_job){settings, process->pid, process->age, look_pack, NULL}, &packed, error))
+    if (!live_process_inspect(
+            (struct live_job){settings, process->pid, process->age, look_pack, .is_traced = process->is_traced},
+            &packed, error))
         return false;
     look_drop(look);
     memcpy(look, packed.text, sizeof *look);

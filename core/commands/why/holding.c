@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/commands/why/race_access.h"
 #include "core/debuginfo/program.h"
+#include "core/debuginfo/shared_places.h"
 #include "core/target/proc.h"
 #include "preload/wire/delays.h"
 
@@ -50,14 +51,17 @@ static uint64_t entry_address(struct arena *arena, int tid)
     return 0;
 }
 
-static void globals_pick(struct task *task, uint64_t schedule)
+static void places_pick(struct task *task, uint64_t schedule)
 {
     SCOPED_ARENA(arena);
-    struct program_globals globals = program_globals(arena, arena_printf(arena, "/proc/%d/exe", task->tid));
+    const char *path = arena_printf(arena, "/proc/%d/exe", task->tid);
+    struct shared_places places = schedule % 3 ? (struct shared_places){0} : program_globals(arena, path);
+    places =
+        places.count ? places : program_accesses(arena, path, schedule_draw(schedule, UINT32_MAX, WATCHPOINT_COUNT));
     uint64_t entry = entry_address(arena, task->tid);
-    for (uint64_t i = 0; entry && globals.count && i < WATCHPOINT_COUNT; i++) {
-        const struct program_global *global = &globals.items[schedule_draw(schedule, UINT32_MAX, i) % globals.count];
-        task->points[i] = (struct watchpoint){WATCH_ACCESSES, entry + global->from_entry, global->size};
+    for (uint64_t i = 0; entry && places.count && i < WATCHPOINT_COUNT; i++) {
+        task->points[i] = places.items[schedule_draw(schedule, UINT32_MAX, i) % places.count];
+        task->points[i].address += entry;
     }
 }
 
@@ -69,7 +73,7 @@ static void thread_precede(struct task *parent)
         return;
     const struct holding_run *run = holding->run;
     if (!run->crash) {
-        globals_pick(parent, run->schedule);
+        places_pick(parent, run->schedule);
         return;
     }
     parent->points[ON_ACCESS] = (struct watchpoint){WATCH_ACCESSES, run->word.address, (unsigned)run->word.size};

@@ -9,7 +9,7 @@
 struct holding_run {
     uint64_t schedule;
     const struct settings *settings;
-    // With none, the schedule picks words among each program's globals, and nothing is proved.
+    // With none, the schedule picks globals or instructions of each program, and nothing is proved.
     const struct report *crash;
     struct contested_word word; // only one, since a thread that is held at another could not arrive
     struct origin *race[2];     // in the crash's arena, once it is proved

@@ -90,12 +90,12 @@ static bool is_stuck(void *watch)
     return stuck_check(watch);
 }
 
-// Sleeps at locks cannot part two plain accesses, so some schedules hold threads at a few globals too. The first ones
+// Sleeps at locks cannot part two plain accesses, so some schedules hold threads at a few of them too. The first ones
 // do not, since the later experiments need the watchpoints for themselves.
 static bool schedule_holds_threads(uint64_t schedule)
 {
     enum { FIRST_WITH_HOLDS = 24 };
-    return schedule >= FIRST_WITH_HOLDS && schedule % 2 == 0;
+    return schedule >= FIRST_WITH_HOLDS && schedule % 4 != 1;
 }
 
 static struct rerun_result command_rerun(struct inquiry *inquiry, struct arena *arena, const struct rerun *rerun,

@@ -59,8 +59,11 @@ static bool is_our_helper(struct arena *arena, int pid)
 
 static void process_look(struct stuck_watch *watch, const struct descendant *process, bool is_still)
 {
+    SCOPED_ARENA(arena);
+    struct descendant traced = *process;
+    traced.is_traced = strtol(proc_status_field(arena, process->pid, "TracerPid"), NULL, 10) == getpid();
     struct look look = {0};
-    if (look_take(watch->settings, process, &look, &(struct error){0}) && (look.is_deadlock || is_still))
+    if (look_take(watch->settings, &traced, &look, &(struct error){0}) && (look.is_deadlock || is_still))
         watch->report = look_report(watch->arena, &look);
     look_drop(&look);
 }

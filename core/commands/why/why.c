@@ -128,7 +128,7 @@ enum run_result why_run(char **command, const struct settings *settings, struct 
     inquiry.has_schedules = settings->tries > 1 || settings->schedule;
     struct run_sequel sequel = {first_run_follow, &inquiry, inquiry.has_schedules ? tries_stand_in : NULL};
     enum run_result result = tree_run(command, settings, &sequel, ending);
-    if (inquiry.tries_made)
+    if (inquiry.tries_made && (inquiry.has_try_failed || !(inquiry.is_interrupted || ending->timed_out)))
         tries_sum_up(&inquiry);
     input_stop(&inquiry.input);
     return result;

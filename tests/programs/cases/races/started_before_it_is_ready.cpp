@@ -5,7 +5,8 @@
 // stdout: varies
 // reports: 1
 // kind: null-dereference
-// expression: queue
+// expression: queue || none
+// unnamed: the constructor may have set it by the time of the report
 // fact: data-race
 #include <thread>
 
