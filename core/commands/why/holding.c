@@ -16,12 +16,13 @@
 // These bound what a process can lose to the holds and to the traps.
 enum { NS_PER_MS = 1000 * 1000, PICKED_NS = 100 * NS_PER_MS, PROVING_NS = 400 * NS_PER_MS, HITS_MAX = 3000 };
 enum { ON_ACCESS, ON_STORE };
+enum { GATHERING_NS = 30 * NS_PER_MS };
 enum { LONG_HOLDS = 12, LONG_HOLD_NS = 12 * NS_PER_MS, INSPECTIONS_MAX = 6 };
 
 struct holding {
     struct holding_run *run;
     int users, memory, hits, holds, inspections;
-    int64_t left_ns;
+    int64_t left_ns, held_until_ns;
     struct task *held;
     struct racing_access held_access;
 };
@@ -101,9 +102,13 @@ static void holding_release(void *state)
 
 static void task_hold(struct holding *holding, struct task *task, int64_t duration)
 {
-    holding->left_ns -= duration;
+    int64_t now = clock_now_ns(), from = holding->held_until_ns > now ? holding->held_until_ns : now;
+    task->held_until_ns = now + duration;
     holding->holds++;
-    task->held_until_ns = clock_now_ns() + duration;
+    if (task->held_until_ns > from) { // holds that overlap cost only once
+        holding->left_ns -= task->held_until_ns - from;
+        holding->held_until_ns = task->held_until_ns;
+    }
 }
 
 static void race_prove(struct holding *holding, struct racing_access second)
@@ -143,6 +148,8 @@ static void hits_see(struct task *task, unsigned hits)
     uint64_t draw = schedule_draw(holding->run->schedule, task->number, ++task->hit_count);
     if (holding->run->crash)
         word_see(holding, task, hits >> ON_STORE & 1, draw);
+    else if (hits & 1 && holding->run->schedule % 2) // one of many like threads would else always get through
+        task_hold(holding, task, GATHERING_NS);
     else if (draw % 2)
         task_hold(holding, task, schedule_delay_ns(draw));
 }

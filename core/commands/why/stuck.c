@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 #define CHECK_SECONDS 0.1
-#define STILL_SECONDS 0.5
+#define STILL_SECONDS 0.3
 
 enum { FUTEX_OPERATION = 1, FUTEX_TIMEOUT = 3, FIRST_OF_LIBCS_SIGNALS = 32, LAST_OF_LIBCS_SIGNALS = 33 };
 
@@ -41,12 +41,12 @@ static struct waits waits_count(struct arena *arena, int pid)
     return waits;
 }
 
-// Its handler could end the wait. One for an interrupt is for the user to call.
+// Its handler could end the wait. An interrupt is for the user to send, and the shim takes SIGSTKFLT.
 static bool awaits_signals(struct arena *arena, int pid)
 {
     uint64_t caught = strtoull(proc_status_field(arena, pid, "SigCgt"), NULL, 16);
     for (int signal = 1; signal < NSIG; signal++)
-        if (caught >> (signal - 1) & 1 && !signal_is_crash(signal) && signal != SIGINT &&
+        if (caught >> (signal - 1) & 1 && !signal_is_crash(signal) && signal != SIGINT && signal != SIGSTKFLT &&
             (signal < FIRST_OF_LIBCS_SIGNALS || signal > LAST_OF_LIBCS_SIGNALS))
             return true;
     return false;
