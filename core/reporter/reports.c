@@ -34,7 +34,7 @@ static const char *report_text(const struct conversation *conversation, const st
     struct buffer text = buffer_in(conversation->arena);
     render_text(report,
                 (struct text_style){settings_want_color(settings, conversation->event.flags & WIRE_TERMINAL),
-                                    settings->frames == FRAMES_ALL},
+                                    .all_frames = settings->frames == FRAMES_ALL},
                 &text);
     return text.text;
 }

@@ -64,7 +64,8 @@ void delay_perhaps(void)
         return;
     bool is_slow = schedule_draw(schedule, self.number, 0) % 3 == 0;
     uint64_t draw = schedule_draw(schedule, self.number, self.events);
-    if (draw % 8 >= (is_slow ? 6U : 2U))
+    bool spares_others = schedule % 2 == 0; // their delays would often undo those of the slow ones
+    if (draw % 8 >= (is_slow ? 6U : spares_others ? 0U : 2U))
         return;
     int64_t duration = schedule_delay_ns(draw);
     if (budget_take(duration)) {

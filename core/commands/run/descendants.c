@@ -40,7 +40,8 @@ static struct descendant process_describe(int pid, bool *has_ended)
     *has_ended = *fields.items[FIELD_STATE] == 'Z' && strtol(fields.items[FIELD_THREADS], NULL, 10) <= 1;
     uint64_t start_ticks = strtoull(fields.items[FIELD_START], NULL, 10);
     return (struct descendant){pid, (int)strtol(fields.items[FIELD_PARENT], NULL, 10), start_ticks,
-                               boot_seconds() - (double)start_ticks / (double)sysconf(_SC_CLK_TCK), false};
+                               boot_seconds() - (double)start_ticks / (double)sysconf(_SC_CLK_TCK),
+                               .has_children = false};
 }
 
 int process_parent(int pid)

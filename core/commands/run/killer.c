@@ -46,7 +46,7 @@ bool killer_is_runner(const struct settings *settings, int killer, int victim)
     if (text_among(program, "timeout ctest cargo-nextest process-wrapper linux-sandbox"))
         return true;
     struct buffer packed = buffer_in(arena);
-    return live_process_inspect((struct live_job){settings, killer, 0, verdict_pack, NULL}, &packed,
+    return live_process_inspect((struct live_job){settings, killer, .pack = verdict_pack}, &packed,
                                 &(struct error){0}) &&
            packed.text[0];
 }

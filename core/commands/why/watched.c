@@ -46,8 +46,8 @@ static struct repetition run_watch(struct inquiry *inquiry, bool watches_loads)
                           : crash->word->is_source ? "to see where the value was copied from"
                           : watches_loads          ? "to see which store was read"
                                                    : "under a watchpoint";
-    struct rerun rerun = {purpose,         inquiry->has_history ? WIRE_PLACE_NOWHERE : 0, NULL, &history_client, run,
-                          &run->run_folder};
+    struct rerun rerun = {
+        purpose, inquiry->has_history ? WIRE_PLACE_NOWHERE : 0, NULL, &history_client, run, .folder = &run->run_folder};
     struct rerun_result result = inquiry_rerun(inquiry, crash->arena, &rerun);
     if (result.ending == TRACE_FINISHED)
         return repetition_find(crash, &result.reports, run);
