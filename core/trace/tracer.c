@@ -4,6 +4,7 @@
 #include "core/base/table.h"
 #include "core/debuginfo/program.h"
 #include "core/target/proc.h"
+#include "core/target/stopped_thread.h"
 #include "core/trace/watchpoints.h"
 
 #include <errno.h>
@@ -14,7 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { POLL_NS = 100 * 1000 * 1000, STOPS_PER_CHECK = 256 };
+enum { POLL_NS = 100 * 1000 * 1000, STOPS_PER_CHECK = 256, GRACE_SECONDS = 10 };
 
 struct tracing {
     struct arena *arena;
@@ -135,6 +136,14 @@ static enum __ptrace_request resumption_of(const struct task *task)
     return task->stepped_points ? PTRACE_SINGLESTEP : PTRACE_CONT;
 }
 
+// Only under a tracer does such a signal interrupt a call.
+static bool signal_is_ignored(int tid, int signal)
+{
+    bool is_by_default = signal == SIGCHLD || signal == SIGURG || signal == SIGWINCH;
+    return process_has_signal_in(tid, "SigIgn", signal) ||
+           (is_by_default && !process_has_signal_in(tid, "SigCgt", signal));
+}
+
 static void signal_see(struct tracing *tracing, struct task *task, int signal)
 {
     unsigned hits = 0;
@@ -156,6 +165,8 @@ static void signal_see(struct tracing *tracing, struct task *task, int signal)
         ptrace(PTRACE_DETACH, task->tid, NULL, (void *)(intptr_t)signal);
         task_end(tracing, task);
     } else {
+        if (signal_is_ignored(task->tid, signal))
+            stopped_thread_restart_call(task->tid, &(struct waiting_call){.number = -1});
         ptrace(PTRACE_CONT, task->tid, NULL, (void *)(intptr_t)signal);
     }
 }
@@ -226,6 +237,7 @@ static bool has_served(const struct tracing *tracing, const struct trace_request
 static enum trace_result events_follow(struct tracing *tracing, const struct trace_request *request)
 {
     double deadline = clock_now_seconds() + request->seconds;
+    enum trace_result result = TRACE_FINISHED;
     static const int awaited[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT};
     sigset_t signals;
     sigemptyset(&signals);
@@ -239,17 +251,24 @@ static enum trace_result events_follow(struct tracing *tracing, const struct tra
             break;
         bool is_idle = handled < STOPS_PER_CHECK && !tracing->has_root_ended;
         int64_t wait_ns = held_tasks_resume(tracing);
-        int signal = sigtimedwait(&signals, NULL, &(struct timespec){0, is_idle ? wait_ns : 0});
-        if (signal > 0 && signal != SIGCHLD)
-            return TRACE_INTERRUPTED;
+        siginfo_t info;
+        int signal = sigtimedwait(&signals, &info, &(struct timespec){0, is_idle ? wait_ns : 0});
+        if (signal > 0 && signal != SIGCHLD) {
+            if (result == TRACE_INTERRUPTED || !request->forwards_signal)
+                return TRACE_INTERRUPTED;
+            if (info.si_code != SI_KERNEL && !tracing->has_root_ended) // the terminal's has reached it too
+                kill(tracing->root, signal);
+            result = TRACE_INTERRUPTED;
+            deadline = clock_now_seconds() + GRACE_SECONDS;
+        }
         if (tracing->has_lost_watchpoint)
             return TRACE_NO_WATCHPOINTS;
         if (tracing->has_met_exclusive_access)
             return TRACE_EXCLUSIVE_ACCESS;
         if (clock_now_seconds() > deadline)
-            return TRACE_TOO_SLOW;
+            return result == TRACE_INTERRUPTED ? result : TRACE_TOO_SLOW;
     }
-    return TRACE_FINISHED;
+    return result;
 }
 
 // A task that is killed may just have made another, which shows itself by its first stop.
@@ -281,7 +300,8 @@ enum trace_result command_trace(const struct trace_request *request)
     static const struct trace_client bystander = {0};
     const struct trace_client *client = request->client ? request->client : &bystander;
     struct tracing tracing = {arena, client, request->context,
-                              .root = traced_fork(client->see_exit ? PTRACE_O_TRACEEXIT : 0)};
+                              .root =
+                                  request->is_untraced ? -1 : traced_fork(client->see_exit ? PTRACE_O_TRACEEXIT : 0)};
     if (tracing.root < 0 && !request->client)
         tracing.root = fork();
     if (tracing.root < 0)
@@ -295,7 +315,7 @@ enum trace_result command_trace(const struct trace_request *request)
     task_of(&tracing, tracing.root)->has_started = true;
     enum trace_result result = events_follow(&tracing, request);
     if (request->status)
-        *request->status = tracing.root_status;
+        *request->status = tracing.has_root_ended ? tracing.root_status : W_EXITCODE(0, SIGKILL);
     if (!tracing.has_root_ended) // it may not be traced any more
         kill(tracing.root, SIGKILL);
     tasks_kill(&tracing);

@@ -53,7 +53,9 @@ struct trace_request {
     // Is called several times a second, and returns whether to end the run. It may be NULL.
     bool (*should_end)(void *watch);
     void *watch;
-    int *status; // is given the command's, if that ends by itself; may be NULL
+    bool is_untraced;     // for a run with no client that must be as the user's own
+    bool forwards_signal; // that interrupts it, and gives the command some time to end
+    int *status;          // is given the command's, if that ends by itself; may be NULL
 };
 
 // All signals must be blocked. No traced process is left when this returns.

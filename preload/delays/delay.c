@@ -31,14 +31,14 @@ static int64_t now_ns(void)
     return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
 }
 
-// Only the time in which some thread sleeps can hold the program up. That is kept to half of all, plus an allowance.
+// Only the time in which some thread sleeps can hold the program up. That is kept to a third of all, plus an allowance.
 static bool budget_take(int64_t duration)
 {
     int64_t now = now_ns(), end = now + duration, until = __atomic_load_n(&asleep_until_ns, __ATOMIC_RELAXED);
     int64_t added = end - (until > now ? until : now);
     if (added <= 0)
         return true;
-    if (__atomic_load_n(&asleep_ns, __ATOMIC_RELAXED) + added > ALLOWANCE_NS + (now - start_ns) / 2)
+    if (__atomic_load_n(&asleep_ns, __ATOMIC_RELAXED) + added > ALLOWANCE_NS + (now - start_ns) / 3)
         return false;
     __atomic_add_fetch(&asleep_ns, added, __ATOMIC_RELAXED);
     __atomic_store_n(&asleep_until_ns, end, __ATOMIC_RELAXED);
@@ -69,7 +69,13 @@ void delay_perhaps(void)
         return;
     int64_t duration = schedule_delay_ns(draw);
     if (budget_take(duration)) {
+        int64_t due = now_ns() + duration;
         SYS(nanosleep, (&(struct timespec){0, duration}), NULL);
+        int64_t now = now_ns(), until = __atomic_load_n(&asleep_until_ns, __ATOMIC_RELAXED);
+        if (now > until && now > due) { // a busy machine wakes it late
+            __atomic_store_n(&asleep_until_ns, now, __ATOMIC_RELAXED);
+            __atomic_add_fetch(&asleep_ns, now - until, __ATOMIC_RELAXED);
+        }
         return;
     }
     // Asking for the time costs more than a lock, so a busy thread asks ever less often.

@@ -13,7 +13,6 @@ static int file_make(struct arena *arena)
     int descriptor = file ? fcntl(fileno(file), F_DUPFD_CLOEXEC, STDERR_FILENO + 1) : -1;
     if (file)
         fclose(file);
-    fcntl(descriptor, F_SETFL, O_APPEND);
     descriptor_defer_close(arena, descriptor);
     return descriptor;
 }

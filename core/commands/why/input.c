@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/file.h"
 #include "core/commands/why/lending.h"
+#include "core/target/proc.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,6 +16,7 @@
 #include <sys/signalfd.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <termios.h>
 #include <unistd.h>
 
 enum { BLOCK_BYTES = 64 << 10 };
@@ -153,14 +155,39 @@ void input_stop(struct input *input)
     helper_stop(&input->helper);
 }
 
+static struct relay terminal_open(void)
+{
+    struct relay relay = {-1, .reader = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)};
+    const char *name = relay.reader >= 0 && unlockpt(relay.reader) == 0 ? ptsname(relay.reader) : NULL;
+    relay.writer = name ? open(name, O_RDWR | O_NOCTTY | O_CLOEXEC) : -1;
+    struct termios modes;
+    if (tcgetattr(relay.writer, &modes) == 0) { // the real one will add the carriage returns
+        modes.c_oflag &= ~(tcflag_t)OPOST;
+        tcsetattr(relay.writer, TCSANOW, &modes);
+    }
+    return relay;
+}
+
+// `kept` may be -1.
+static struct relay relay_start(int output, int kept)
+{
+    struct relay relay = {-1, .reader = -1};
+    int ends[2];
+    if (isatty(output))
+        relay = terminal_open();
+    else if (kept >= 0 && pipe2(ends, O_CLOEXEC) == 0)
+        relay = (struct relay){ends[1], .reader = ends[0]};
+    if (relay.writer >= 0)
+        relay.helper = copier_start(relay.reader, kept, relay.writer);
+    return relay;
+}
+
 struct silence silence_start(const struct capture *capture)
 {
-    struct silence silence = {.terminal = -1, .capture = capture};
-    silence.master = isatty(STDOUT_FILENO) || isatty(STDERR_FILENO) ? posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC) : -1;
-    const char *name = silence.master >= 0 && unlockpt(silence.master) == 0 ? ptsname(silence.master) : NULL;
-    int kept = !capture ? -1 : isatty(STDOUT_FILENO) ? capture->output : capture->error;
-    if (name && (silence.terminal = open(name, O_RDWR | O_NOCTTY | O_CLOEXEC)) >= 0)
-        silence.helper = copier_start(silence.master, kept, silence.terminal);
+    struct silence silence = {.is_kept = capture, .are_one = capture && capture->output == capture->error};
+    silence.relays[0] = relay_start(STDOUT_FILENO, capture ? capture->output : -1);
+    silence.relays[1] =
+        silence.are_one ? (struct relay){-1, .reader = -1} : relay_start(STDERR_FILENO, capture ? capture->error : -1);
     return silence;
 }
 
@@ -168,25 +195,31 @@ void silence_apply(const struct silence *silence)
 {
     int nothing = open("/dev/null", O_WRONLY | O_CLOEXEC);
     for (int output = STDOUT_FILENO; output <= STDERR_FILENO; output++) {
-        int kept = !silence->capture         ? -1
-                   : output == STDOUT_FILENO ? silence->capture->output
-                                             : silence->capture->error;
-        dup2(silence->terminal >= 0 && isatty(output) ? silence->terminal : kept >= 0 ? kept : nothing, output);
+        int writer = silence->relays[output == STDERR_FILENO && !silence->are_one].writer;
+        dup2(writer >= 0 ? writer : nothing, output);
+    }
+}
+
+// It has written all once it sleeps with nothing left to read.
+static void relay_drain(const struct relay *relay)
+{
+    enum { QUIET_ROUNDS = 2, ROUNDS_MAX = 10000, ROUND_US = 200 };
+    for (int round = 0, quiet = 0; quiet < QUIET_ROUNDS && round < ROUNDS_MAX; round++, usleep(ROUND_US)) {
+        SCOPED_ARENA(arena);
+        bool is_empty = poll(&(struct pollfd){relay->reader, POLLIN, 0}, 1, 0) == 0;
+        quiet = is_empty && *proc_status_field(arena, relay->helper, "State") == 'S' ? quiet + 1 : 0;
     }
 }
 
 void silence_stop(struct silence *silence)
 {
-    enum { QUIET_ROUNDS = 3, ROUNDS_MAX = 1000, ROUND_US = 1000 };
-    // The helper may be behind.
-    for (int round = 0, quiet = 0;
-         silence->capture && silence->helper > 0 && quiet < QUIET_ROUNDS && round < ROUNDS_MAX; round++) {
-        quiet = poll(&(struct pollfd){silence->master, POLLIN, 0}, 1, 0) > 0 ? 0 : quiet + 1;
-        usleep(ROUND_US);
+    for (struct relay *relay = silence->relays; relay < silence->relays + COUNT_OF(silence->relays); relay++) {
+        if (silence->is_kept && relay->helper > 0)
+            relay_drain(relay);
+        helper_stop(&relay->helper);
+        if (relay->writer >= 0)
+            close(relay->writer);
+        if (relay->reader >= 0)
+            close(relay->reader);
     }
-    helper_stop(&silence->helper);
-    if (silence->terminal >= 0)
-        close(silence->terminal);
-    if (silence->master >= 0)
-        close(silence->master);
 }

@@ -21,12 +21,17 @@ MUST_CHECK bool input_start(struct arena *arena, struct input *input);
 MUST_CHECK bool input_replay(struct input *input);
 void input_stop(struct input *input);
 
+// The command writes to `writer`, and a helper reads that.
+struct relay {
+    int writer, reader; // -1 if there is none
+    int helper;
+};
+
 // stdio sizes its buffers by the kind of file, which moves every later block. So a terminal is replaced by another.
+// Output that is kept passes a pipe, since opening /dev/stdout would empty a file.
 struct silence {
-    int terminal; // -1 if none is needed
-    int helper;   // the process that reads it
-    int master;   // its other end
-    const struct capture *capture;
+    struct relay relays[2]; // for the output and the errors; the second has none if it uses the first
+    bool is_kept, are_one;
 };
 
 // With `capture`, what is written is kept there.

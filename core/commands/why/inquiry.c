@@ -102,7 +102,7 @@ static struct rerun_result command_rerun(struct inquiry *inquiry, struct arena *
                                          struct strings variables)
 {
     struct rerun_result result = {.ending = TRACE_NOT_STARTED};
-    bool is_first = inquiry->has_schedules && !inquiry->tries_made;
+    bool is_first = inquiry->has_schedules && !inquiry->tries_made && !inquiry->input.is_terminal;
     if (!is_first && !input_replay(&inquiry->input))
         return result;
     if (rerun->purpose)
@@ -116,15 +116,18 @@ static struct rerun_result command_rerun(struct inquiry *inquiry, struct arena *
     result.ending = command_trace(&(struct trace_request){
         inquiry->command, holds ? &holding_client : rerun->client, holds ? &holding : rerun->context, rerun_prepare,
         &(struct preparation){inquiry, variables}, inquiry->seconds, inquiry->has_schedules ? is_stuck : NULL, &watch,
-        &result.status});
+        .is_untraced = inquiry->has_schedules && !holds && !rerun->client, .forwards_signal = inquiry->has_schedules,
+        .status = &result.status});
     silence_stop(&inquiry->silence);
     input_stop(&inquiry->input);
     inquiry->is_interrupted |= result.ending == TRACE_INTERRUPTED;
-    if (result.ending == TRACE_INTERRUPTED || watch.report)
+    if (result.ending == TRACE_INTERRUPTED || (inquiry->has_schedules && result.ending == TRACE_TOO_SLOW) ||
+        watch.report)
         descendants_kill();
     if (watch.report)
         VECTOR_PUSH(arena, &result.reports, watch.report);
     result.is_stuck = watch.report;
+    result.was_held = holds;
     return result;
 }
 

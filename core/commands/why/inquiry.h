@@ -55,7 +55,7 @@ struct rerun {
 struct rerun_result {
     enum trace_result ending;
     int status; // of the command, if it has ended by itself
-    bool is_stuck;
+    bool is_stuck, was_held;
     struct report_list reports;
 };
 

@@ -30,35 +30,58 @@ static bool mentions_atomics(const char *text)
     return text && (strcasestr(text, "atomic") || strstr(text, "__sync_") || strstr(text, "_ONCE"));
 }
 
-// A macro may hide one.
-static bool may_be_atomic_macro(const char *name)
+// "count" of "job->count" and of "counts[2]".
+static const char *last_identifier(struct arena *arena, const char *name)
 {
-    static const char *const parts[] = {"load", "store", "acquire", "release", "relaxed", "rcu_"};
-    bool is_telling = *name >= 'A' && *name <= 'Z' && !strpbrk(name, "abcdefghijklmnopqrstuvwxyz");
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        is_telling |= strcasestr(name, parts[i]) != NULL;
-    return is_telling;
+    size_t end = strcspn(name, "["), start = end;
+    while (start && is_identifier_byte(name[start - 1]))
+        start--;
+    return arena_strndup(arena, name + start, end - start);
 }
 
-static bool statement_may_be_atomic(struct report *report, const struct frame *frame)
+// What looks like a call may be a macro for one. So beside that, the variable must be named outside its arguments.
+static bool statement_may_be_atomic(struct report *report, const struct frame *frame, const char *name)
 {
     struct tokens tokens = source_statement(frame->file ? source_of(report, frame) : NULL, frame->line);
-    FOR_EACH (token, &tokens)
-        if (mentions_atomics(token->text) ||
-            (token > tokens.items && text_equal(token->text, "(") && may_be_atomic_macro(token[-1].text)))
+    const char *own = name ? last_identifier(report->arena, name) : NULL;
+    bool has_call = false, is_named_outside = false;
+    int depth = 0;
+    FOR_EACH (token, &tokens) {
+        if (mentions_atomics(token->text))
             return true;
-    return !tokens.count;
+        bool opens_call = text_equal(token->text, "(") && token > tokens.items && is_identifier_byte(*token[-1].text) &&
+                          !text_among(token[-1].text, "if while for switch return sizeof assert");
+        has_call |= opens_call;
+        depth += opens_call || (depth && text_equal(token->text, "("));
+        depth -= depth && text_equal(token->text, ")");
+        is_named_outside |= !depth && text_equal(token->text, own);
+    }
+    return !tokens.count || (has_call && !is_named_outside);
 }
 
-// An atomic load or store may be the same instruction as a plain one. So whatever hints at one withholds the claim.
-static bool may_be_atomic(struct examination *examination, const struct frames *frames)
+// The instruction that the thread has just run, or NULL.
+static const struct instruction *access_find(struct examination *examination)
 {
     uint64_t counter = examination->stack.frames.items->registers.values[REGISTER_PC];
     struct instructions code = code_function_at(examination->arena, examination->stepper, counter - 1);
-    const struct instruction *last = instructions_at(&code, counter - 1);
+    return instructions_at(&code, counter - 1);
+}
+
+// A narrower access may be to a neighbour in the same word.
+static bool covers_word(const struct instruction *last, const struct contested_word *word)
+{
+    for (const struct instruction *part = instruction_first_part(last); part <= last; part++)
+        for (size_t i = 0; i < OPERANDS_MAX; i++)
+            if (part->operands[i].type == OPERAND_MEMORY && part->operands[i].size >= (unsigned)word->size)
+                return true;
+    return false;
+}
+
+// An atomic load or store may be the same instruction as a plain one. So whatever hints at one withholds the claim.
+static bool may_be_atomic(struct report *report, const struct instruction *last, const struct frames *frames,
+                          const char *name)
+{
     const struct frame *innermost = frames->items;
-    if (!last || !frames->count)
-        return true;
     for (const struct instruction *part = instruction_first_part(last); part <= last; part++)
         if (part->is_synchronising || part->is_atomic_update || part->is_exclusive)
             return true;
@@ -71,7 +94,7 @@ static bool may_be_atomic(struct examination *examination, const struct frames *
     if (text_starts(innermost->function, "std::") || last->operation == OPERATION_ADD ||
         last->operation == OPERATION_SUBTRACT)
         return false;
-    return statement_may_be_atomic(examination->report, innermost);
+    return statement_may_be_atomic(report, innermost, name);
 }
 
 static const char *variable_name(struct examination *examination, uint64_t address)
@@ -100,7 +123,7 @@ static const char *locks_text(struct examination *examination)
     }
     if (held.count > WIRE_HELD_LOCKS_MAX)
         VECTOR_PUSH(arena, &names, "more");
-    return held.count ? strings_join(arena, &names, " and ") : "no lock";
+    return held.count ? strings_join(arena, &names, " and ") : "no mutex";
 }
 
 // The answer is the crash's report, with this access as its only origin, or with none.
@@ -125,7 +148,10 @@ static struct report *access_inspect(void *argument, struct error *error)
     scratch->process = answer->process;
     analyze_frames(scratch, job->settings);
     origin->source = origin->culprit ? excerpt_read(answer, origin->culprit, 0) : NULL;
-    answer->origins = may_be_atomic(&examination, &origin->frames) ? (struct origins){0} : scratch->origins;
+    const struct instruction *access = access_find(&examination);
+    bool is_proof = access && frames.count && covers_word(access, job->word) &&
+                    !may_be_atomic(scratch, access, &origin->frames, job->word->name ? job->word->name : global);
+    answer->origins = is_proof ? scratch->origins : (struct origins){0};
     return answer;
 }
 

@@ -19,7 +19,7 @@
 enum { FUTEX_OPERATION = 1, FUTEX_TIMEOUT = 3, FIRST_OF_LIBCS_SIGNALS = 32, LAST_OF_LIBCS_SIGNALS = 33 };
 
 struct waits {
-    size_t threads, endless;
+    size_t threads, endless, for_children;
     uint64_t switches;
 };
 
@@ -35,6 +35,7 @@ static struct waits waits_count(struct arena *arena, int pid)
             is_join |= call.arguments[2] == (uint64_t)process_inner_id(*other);
         waits.endless += call.number == SYS_futex && !call.arguments[FUTEX_TIMEOUT] &&
                          (call.arguments[FUTEX_OPERATION] & FUTEX_PRIVATE_FLAG || is_join);
+        waits.for_children += call.number == SYS_wait4 || call.number == SYS_waitid || call.number == SYS_rt_sigsuspend;
         waits.threads -= *proc_status_field(arena, *tid, "State") == 'Z';
         waits.switches += strtoull(proc_status_field(arena, *tid, "voluntary_ctxt_switches"), NULL, 10);
     }
@@ -87,7 +88,7 @@ bool stuck_check(struct stuck_watch *watch)
         bool is_asleep = waits.endless && waits.endless == waits.threads && !awaits_signals(arena, process->pid);
         switches += waits.switches;
         sleeper = is_asleep ? process : sleeper;
-        awake += !is_asleep && !process->has_children && !is_our_helper(arena, process->pid);
+        awake += !is_asleep && waits.for_children < waits.threads && !is_our_helper(arena, process->pid);
         if (waits.endless && is_look_due && !watch->report)
             process_look(watch, process, false);
     }

@@ -56,6 +56,12 @@ static struct attempt attempt_make(struct inquiry *inquiry, struct arena *arena,
     attempt.result = inquiry_run_once(inquiry, arena, &rerun);
     int status = attempt.result.status;
     bool is_unreported = !attempt.result.reports.count && WIFSIGNALED(status) && signal_is_crash(WTERMSIG(status));
+    // A watchpoint in a thread that blocks SIGTRAP makes the kernel drop the program's handler for it.
+    bool is_our_doing = attempt.result.was_held && WIFSIGNALED(status) && WTERMSIG(status) == SIGTRAP;
+    FOR_EACH (report, &attempt.result.reports)
+        is_our_doing |= attempt.result.was_held && (*report)->signal && text_equal((*report)->signal->name, "SIGTRAP");
+    if (is_our_doing)
+        return (struct attempt){.output = attempt.output};
     attempt.has_failed = is_unreported || has_new_cause(inquiry->settings, &attempt.result.reports);
     return attempt;
 }
@@ -106,10 +112,11 @@ static struct ending attempt_adopt(struct inquiry *inquiry, struct intake *intak
         intake_add(intake, *report, false);
     intake->has_hidden_failure = attempt->has_failed && !attempt->result.reports.count;
     struct ending ending = {.status = attempt->result.status, .timed_out = attempt->result.ending == TRACE_TOO_SLOW};
+    if (ending.timed_out)
+        ending.status = 0;
     if (attempt->result.is_stuck)
         ending.status = W_EXITCODE(EXIT_STUCK, 0);
-    if (inquiry->is_interrupted && !attempt->has_failed)
-        ending = (struct ending){.status = W_EXITCODE(0, SIGINT), .was_signalled_through_us = true};
+    ending.was_signalled_through_us = inquiry->is_interrupted;
     return ending;
 }
 
@@ -117,7 +124,8 @@ struct ending tries_conduct(struct inquiry *inquiry, struct intake *intake)
 {
     const struct settings *settings = inquiry->settings;
     const char *program = program_find(intake->arena, inquiry->command[0]);
-    if (!program || access(program, X_OK) != 0)
+    const char *interpreter = program ? program_interpreter(intake->arena, program) : NULL;
+    if (!program || access(program, X_OK) != 0 || (interpreter && access(interpreter, X_OK) != 0))
         return (struct ending){.exec_error = program ? errno : ENOENT};
     sigset_t all;
     sigfillset(&all);
@@ -138,7 +146,7 @@ struct ending tries_conduct(struct inquiry *inquiry, struct intake *intake)
         struct attempt attempt = attempt_make(inquiry, inquiry->tries_made ? scratch : intake->arena, schedule, true);
         first = inquiry->tries_made++ ? first : attempt;
         inquiry->other_endings += attempt.result.status != first.result.status && !inquiry->is_interrupted;
-        if (!attempt.has_failed && attempt.result.ending != TRACE_TOO_SLOW)
+        if (!attempt.has_failed && attempt.result.ending != TRACE_TOO_SLOW && !inquiry->is_interrupted)
             continue;
         inquiry->has_try_failed = attempt.has_failed;
         inquiry_limit_time(inquiry);

@@ -55,6 +55,20 @@ static const char *object_name(const struct site *culprit, uint64_t address)
     return NULL;
 }
 
+// Of the word that starts there. Neighbours may each have a lock of their own.
+static unsigned scalar_size_at(const struct type *type, uint64_t offset)
+{
+    type = type_complete(type);
+    if (type_sort(type) != TYPE_STRUCT)
+        return !offset && type_sort(type) != TYPE_ARRAY && type_size(type) <= WORD_SIZE ? (unsigned)type_size(type) : 0;
+    const struct members *members = type_members(type);
+    unsigned size = 0;
+    FOR_EACH (member, members)
+        if (!size && !member->is_vtable_pointer && offset - member->offset < type_size(type_complete(member->type)))
+            size = scalar_size_at(member->type, offset - member->offset);
+    return size;
+}
+
 // Of the library's objects, the outermost is the one that the program knows.
 static void objects_add(struct examination *examination, const struct site *culprit, bool of_library)
 {
@@ -62,9 +76,12 @@ static void objects_add(struct examination *examination, const struct site *culp
     for (const struct receiver *object = receivers.items + receivers.count; object-- > receivers.items;) {
         if (text_starts(type_qualified_name(object->class), "std::") != of_library)
             continue;
-        for (uint64_t offset = 0; offset < type_size(object->class) && offset < OBJECT_BYTES_MAX; offset += WORD_SIZE) {
+        for (uint64_t offset = 0; offset < type_size(object->class) && offset < OBJECT_BYTES_MAX; offset++) {
+            unsigned size = scalar_size_at(object->class, offset);
+            if (!size)
+                continue;
             const char *name = culprit ? object_name(culprit, object->address + offset) : NULL;
-            word_add(examination, object->address + offset, WORD_SIZE,
+            word_add(examination, object->address + offset, size,
                      name ? name : arena_printf(examination->arena, "a %s", type_qualified_name(object->class)));
         }
     }
@@ -123,7 +140,9 @@ void examine_earlier_check(struct examination *examination)
     for (int i = 0; i < CHECK_DISTANCE_MAX && (node = graph->nodes[node].dominator) != graph->root; i++) {
         const struct instruction *at = &graph->code.items[node];
         bool branches_on_register = at->operation == OPERATION_BRANCH && at->operands[1].type == OPERAND_REGISTER;
-        if (at->operation != OPERATION_COMPARE && at->operation != OPERATION_TEST && !branches_on_register)
+        bool compares_with_zero =
+            at->operation == OPERATION_COMPARE && at->operands[1].type == OPERAND_CONSTANT && !at->operands[1].number;
+        if (!compares_with_zero && at->operation != OPERATION_TEST && !branches_on_register)
             continue;
         struct term *tested =
             term_source(activation, operand_lift(activation, node, &at->operands[branches_on_register])).term;

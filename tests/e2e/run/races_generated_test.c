@@ -28,7 +28,7 @@ static const struct order {
     {"volatile long", "lock(&first); $ += 2; unlock(&first);", "lock(&first); seen += $; unlock(&first);", false},
     {"volatile long", "spin(); $ += 2; unspin();", "spin(); $ += 3; unspin();", false},
     {"long", "__atomic_store_n(&$, i + 1, __ATOMIC_RELEASE);", "seen += __atomic_load_n(&$, __ATOMIC_ACQUIRE);", false},
-    {"long", "PUT($, i + 1);", "seen += GET($);", false},
+    {"long", "put($, i + 1);", "seen += get($);", false},
     {"ATOMIC", "$ += 2;", "seen += $;", false},
     {"ATOMIC", "$ = i + 1;", "seen += $;", false},
 };
@@ -37,8 +37,8 @@ static const char PROGRAM[] =
     "#include <assert.h>\n#include <pthread.h>\n#include <sched.h>\n#include <stdlib.h>\n"
     "#ifdef __cplusplus\n#include <atomic>\n#define ATOMIC std::atomic<long>\n#else\n#define ATOMIC _Atomic "
     "long\n#endif\n"
-    "#define PUT(word, value) __atomic_store_n(&word, value, __ATOMIC_RELAXED)\n"
-    "#define GET(word) __atomic_load_n(&word, __ATOMIC_RELAXED)\n"
+    "#define put(word, value) __atomic_store_n(&word, value, __ATOMIC_RELAXED)\n"
+    "#define get(word) __atomic_load_n(&word, __ATOMIC_RELAXED)\n"
     "#define lock pthread_mutex_lock\n#define unlock pthread_mutex_unlock\n"
     "pthread_mutex_t first = PTHREAD_MUTEX_INITIALIZER, second = PTHREAD_MUTEX_INITIALIZER;\n"
     "static char taken;\n"

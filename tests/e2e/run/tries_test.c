@@ -101,3 +101,51 @@ Test(tries, run_suggests_them_only_for_a_program_with_threads)
     assert_says(sh("faultline triage reports").out, "faultline why --tries 100 -- ./threads");
     assert_never_says(sh("faultline run ./app").err, "--tries");
 }
+
+Test(tries, neighbours_with_a_lock_each_do_not_race)
+{
+    watchpoints_require();
+    write_file("app.cpp", "#include <cstdlib>\n#include <mutex>\n#include <thread>\nstd::mutex reading, writing;\n"
+                          "struct Ring { int head = 0, tail = 0;\n"
+                          "  void pop() { std::lock_guard<std::mutex> held(reading); head++; }\n"
+                          "  void push() { std::lock_guard<std::mutex> held(writing); tail++; }\n"
+                          "  void close() { abort(); } } ring;\n"
+                          "int main() { std::thread popping([] { for (int i = 0; i < 9; i++) ring.pop(); });\n"
+                          "  for (int i = 0; i < 9; i++) ring.push();\n  popping.join(); ring.close(); }\n");
+    const char *text = sh("g++ -g app.cpp -o app -pthread && faultline why --tries 9 --schedule 1 ./app").err;
+    assert_says(text, "in Ring::close");
+    assert_never_says(text, "data race");
+}
+
+Test(tries, correct_programs_pass_whatever_the_tracer_does)
+{
+    program_build("#include <stdlib.h>\n#include <sys/epoll.h>\nint count;\nvoid ignore(int number) {}\n"
+                  "void *work(void *unused) { sigset_t all; sigfillset(&all); pthread_sigmask(SIG_BLOCK, &all, 0);\n"
+                  "    count++; return unused; }\n"
+                  "int main(void) {\n    pthread_t thread; struct epoll_event event;\n    signal(SIGTRAP, ignore);\n"
+                  "    if (!fork()) usleep(2000), _exit(0);\n"
+                  "    if (epoll_wait(epoll_create1(0), &event, 1, 10) < 0) abort();\n"
+                  "    pthread_create(&thread, 0, work, 0), pthread_join(thread, 0);\n    return raise(SIGTRAP);\n}\n");
+    assert_says(sh("faultline why --tries 32 ./app").err, "did not crash or deadlock in 32 tries");
+}
+
+Test(tries, a_worker_that_idles_is_not_stuck_while_its_parent_goes_on)
+{
+    program_build("sem_t never;\nint main(void) { int child = fork(); if (!child) sem_wait(&never);\n"
+                  "    sleep(1); return kill(child, SIGKILL); }\n");
+    cr_assert_eq(sh("faultline why --schedule 1 ./app").status, 0);
+}
+
+Test(tries, output_survives_being_opened_again)
+{
+    cr_assert_str_eq(sh("faultline why --tries 2 sh -c 'echo one; echo two >/dev/stdout; echo three' | cat").out,
+                     "one\ntwo\nthree\n");
+}
+
+Test(tries, an_interrupted_try_may_clean_up)
+{
+    write_file("job", "trap 'echo cleaned; exit 3' TERM; kill -TERM $PPID; while :; do sleep 0.05; done\n");
+    struct outcome outcome = sh("faultline why --tries 2 sh job");
+    cr_assert_str_eq(outcome.out, "cleaned\n");
+    cr_assert_eq(outcome.status, 3);
+}
