@@ -145,5 +145,7 @@ struct finding watched_store(const struct observations *seen)
 
 struct finding proved_race(const struct observations *seen)
 {
-    return (struct finding){&RACE_PROVED, .expression = seen->race.name};
+    return (struct finding){
+        &RACE_PROVED, .expression = seen->race.name,
+        .remark = seen->race.is_tied ? NULL : "The failing function uses it, but it may have no part in this crash."};
 }

@@ -229,7 +229,7 @@ const struct claim
     WORD_STORED = {.fact = FACT_STORED, .record = "{expression} was [set to {name}|overwritten]."},
     RACE_PROVED = {.fact = FACT_DATA_RACE,
         .detail = "Another run has caught a data race on [{expression}|a word that the failing code uses]: two threads "
-                  "were at these places at once."},
+                  "were at these places at once.[ {remark}]"},
     WORD_NEVER_SET = {.fact = FACT_NEVER_SET,
         .detail = "{expression} was never set: the program stored nothing there {remark}."},
     WORD_AS_AT_START = {.detail = "{expression} still has its initial value: the program stored nothing there "

@@ -151,6 +151,7 @@ static const struct field contested_word_fields[] = {
     FIELD(contested_word, address, HEX),
     FIELD(contested_word, size, INT),
     FIXED(contested_word, name, TEXT),
+    FIELD(contested_word, is_tied, FLAG),
     {0},
 };
 static const struct field block_name_fields[] = {

@@ -289,6 +289,7 @@ struct seen_store {
 struct seen_race {
     enum witness where;
     const char *name;
+    bool is_tied; // the crash is about that word
 };
 
 // What the guarded heap has found in another run.

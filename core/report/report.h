@@ -191,6 +191,7 @@ struct contested_word {
     uint64_t address;
     int size;
     const char *name; // NULL if it has none but its symbol
+    bool is_tied;     // the bad value's, or the failing container's, and not merely one that the function uses
 };
 
 // A block as any run of a program that repeats itself has it.

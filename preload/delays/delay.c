@@ -7,7 +7,12 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { NS_PER_SECOND = 1000 * 1000 * 1000, ALLOWANCE_NS = 60 * 1000 * 1000, EVENTS_SKIPPED_MAX = 4096 };
+enum {
+    NS_PER_SECOND = 1000 * 1000 * 1000,
+    ALLOWANCE_NS = 60 * 1000 * 1000,
+    EVENTS_SKIPPED_MAX = 4096,
+    BUSY_FROM_EVENTS = 4096
+};
 
 static uint64_t schedule, thread_count;
 static int64_t start_ns, asleep_ns, asleep_until_ns;
@@ -31,14 +36,15 @@ static int64_t now_ns(void)
     return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
 }
 
-// Only the time in which some thread sleeps can hold the program up. That is kept to a third of all, plus an allowance.
+// Only the time in which some thread sleeps can hold the program up. That is kept to a quarter of all, plus an
+// allowance.
 static bool budget_take(int64_t duration)
 {
     int64_t now = now_ns(), end = now + duration, until = __atomic_load_n(&asleep_until_ns, __ATOMIC_RELAXED);
     int64_t added = end - (until > now ? until : now);
     if (added <= 0)
         return true;
-    if (__atomic_load_n(&asleep_ns, __ATOMIC_RELAXED) + added > ALLOWANCE_NS + (now - start_ns) / 3)
+    if (__atomic_load_n(&asleep_ns, __ATOMIC_RELAXED) + added > ALLOWANCE_NS + (now - start_ns) / 4)
         return false;
     __atomic_add_fetch(&asleep_ns, added, __ATOMIC_RELAXED);
     __atomic_store_n(&asleep_until_ns, end, __ATOMIC_RELAXED);
@@ -58,10 +64,9 @@ void delay_thread_begin(uint64_t number)
     delay_perhaps();
 }
 
-void delay_perhaps(void)
+static __attribute__((noinline)) void delay_draw(void)
 {
-    if (!schedule || !start_ns || ++self.events < self.next_event)
-        return;
+    self.next_event = self.events + self.events / BUSY_FROM_EVENTS; // a draw costs as much as a lock
     bool is_slow = schedule_draw(schedule, self.number, 0) % 3 == 0;
     uint64_t draw = schedule_draw(schedule, self.number, self.events);
     bool spares_others = schedule % 2 == 0; // their delays would often undo those of the slow ones
@@ -80,5 +85,11 @@ void delay_perhaps(void)
     }
     // Asking for the time costs more than a lock, so a busy thread asks ever less often.
     self.skipped += self.skipped < EVENTS_SKIPPED_MAX ? self.skipped + 1 : 0;
-    self.next_event = self.events + self.skipped;
+    self.next_event += self.skipped;
+}
+
+void delay_perhaps(void)
+{
+    if (schedule && start_ns && ++self.events >= self.next_event)
+        delay_draw();
 }

@@ -28,7 +28,7 @@ static void lock_forget(uint64_t lock)
 {
     for (uint64_t i = held.count < WIRE_HELD_LOCKS_MAX ? held.count : WIRE_HELD_LOCKS_MAX; i-- > 0;) {
         if (held.locks[i] == lock) {
-            for (; i + 1 < WIRE_HELD_LOCKS_MAX; i++)
+            for (; i + 1 < WIRE_HELD_LOCKS_MAX && i + 1 < held.count; i++)
                 held.locks[i] = held.locks[i + 1];
             held.locks[i] = 0;
             held.count--;

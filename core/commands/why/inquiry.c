@@ -110,7 +110,8 @@ static struct rerun_result command_rerun(struct inquiry *inquiry, struct arena *
     struct holding_run holding = {rerun->schedule ? *rerun->schedule : inquiry->schedule,
                                   .settings = inquiry->settings};
     bool holds = !rerun->client && inquiry->has_watchpoints && schedule_holds_threads(holding.schedule);
-    struct stuck_watch watch = {arena, .settings = inquiry->settings};
+    double timeout = inquiry->settings->timeout;
+    struct stuck_watch watch = {arena, inquiry->settings, .deadline = timeout > 0 ? clock_now_seconds() + timeout : 0};
     inquiry->silence = silence_start(rerun->output);
     inquiry->tries_left--;
     result.ending = command_trace(&(struct trace_request){

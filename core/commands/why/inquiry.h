@@ -30,6 +30,7 @@ struct inquiry {
     int tries_made, tries_left, other_endings;
     struct rate rate;
     struct origin *race[2];
+    bool is_race_tied;
     const char *race_obstacle;
 
     struct report *crash;        // the first run's, or that of a later one that crashed in the same way

@@ -2,6 +2,7 @@
 #include "core/base/text.h"
 #include "core/commands/why/experiments.h"
 #include "core/commands/why/holding.h"
+#include "core/commands/why/verdict.h"
 #include "core/diagnose/diagnose.h"
 #include "core/trace/watchpoints.h"
 
@@ -20,7 +21,7 @@ static void words_merge(struct report *crash, const struct report *other)
             is_new &= known->address != word->address;
         if (is_new)
             VECTOR_PUSH(crash->arena, &crash->contested,
-                        {word->address, word->size, arena_strdup(crash->arena, word->name)});
+                        {word->address, word->size, arena_strdup(crash->arena, word->name), word->is_tied});
     }
 }
 
@@ -43,6 +44,7 @@ static bool word_try(struct inquiry *inquiry, size_t index, uint64_t round)
     struct rerun_result result = inquiry_run_once(inquiry, arena, &rerun);
     FOR_EACH (report, &result.reports)
         words_merge(crash, *report);
+    inquiry->is_race_tied = run.word.is_tied;
     if (run.race[1])
         memcpy(inquiry->race, run.race, sizeof run.race);
     return run.race[1];
@@ -73,5 +75,12 @@ void race_tell(struct inquiry *inquiry)
         return;
     for (size_t i = 0; i < COUNT_OF(inquiry->race); i++)
         VECTOR_PUSH(crash->arena, &crash->origins, *inquiry->race[i]);
-    diagnose_further(crash, &(struct observations){.race = {SEEN_IN_RERUN, inquiry->race[0]->name}});
+    diagnose_further(crash,
+                     &(struct observations){.race = {SEEN_IN_RERUN, inquiry->race[0]->name, inquiry->is_race_tied}});
+    // The race has told more than the store would have.
+    size_t kept = 0;
+    FOR_EACH (note, &crash->notes)
+        if (!inquiry->is_race_tied || !text_starts(note->text, STORE_REFUSAL))
+            crash->notes.items[kept++] = *note;
+    crash->notes.count = kept;
 }

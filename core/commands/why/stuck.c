@@ -42,12 +42,12 @@ static struct waits waits_count(struct arena *arena, int pid)
     return waits;
 }
 
-// Its handler could end the wait. An interrupt is for the user to send, and the shim takes SIGSTKFLT.
+// Its handler could end the wait. SIGSTKFLT is the shim's.
 static bool awaits_signals(struct arena *arena, int pid)
 {
     uint64_t caught = strtoull(proc_status_field(arena, pid, "SigCgt"), NULL, 16);
     for (int signal = 1; signal < NSIG; signal++)
-        if (caught >> (signal - 1) & 1 && !signal_is_crash(signal) && signal != SIGINT && signal != SIGSTKFLT &&
+        if (caught >> (signal - 1) & 1 && !signal_is_crash(signal) && signal != SIGSTKFLT &&
             (signal < FIRST_OF_LIBCS_SIGNALS || signal > LAST_OF_LIBCS_SIGNALS))
             return true;
     return false;
@@ -80,7 +80,7 @@ bool stuck_check(struct stuck_watch *watch)
     SCOPED_ARENA(arena);
     struct descendants tree = tree_list(arena);
     const struct descendant *sleeper = NULL;
-    bool is_look_due = now >= watch->next_look;
+    bool is_look_due = now >= watch->next_look, is_late = watch->deadline > 0 && now >= watch->deadline;
     uint64_t switches = 0;
     size_t awake = 0;
     FOR_EACH (process, &tree) {
@@ -89,6 +89,8 @@ bool stuck_check(struct stuck_watch *watch)
         switches += waits.switches;
         sleeper = is_asleep ? process : sleeper;
         awake += !is_asleep && waits.for_children < waits.threads && !is_our_helper(arena, process->pid);
+        if (is_late && !process->has_children && !is_our_helper(arena, process->pid) && !watch->report)
+            process_look(watch, process, true);
         if (waits.endless && is_look_due && !watch->report)
             process_look(watch, process, false);
     }

@@ -4,10 +4,11 @@
 #include "config/settings.h"
 #include "core/report/report.h"
 
-// It starts as zero, but for the first two.
+// It starts as zero, but for the first three.
 struct stuck_watch {
     struct arena *arena;
     const struct settings *settings;
+    double deadline; // past which it counts as stuck anyway; or 0
     double next_check, next_look, look_period, still_since;
     uint64_t switches;
     struct report *report; // of the process that is stuck

@@ -16,7 +16,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { EXIT_STUCK = 124, SAMPLES = 10, SAMPLES_MIN = 3, SAMPLING_SECONDS = 20, CANDIDATES_MAX = 6 };
+enum {
+    EXIT_STUCK = 124,
+    SAMPLES = 10,
+    SAMPLES_MIN = 3,
+    SAMPLING_SECONDS = 20,
+    CANDIDATES_MAX = 6,
+    LOOKING_SECONDS = 2
+};
 
 struct attempt {
     struct rerun_result result;
@@ -133,7 +140,7 @@ struct ending tries_conduct(struct inquiry *inquiry, struct intake *intake)
     signal(SIGCHLD, SIG_DFL);
     inquiry->randomisation_error = randomisation_turn_off() ? 0 : errno;
     inquiry->has_watchpoints = watchpoint_probe() == TRACE_FINISHED;
-    inquiry->seconds = settings->timeout > 0 ? settings->timeout : INT32_MAX;
+    inquiry->seconds = settings->timeout > 0 ? settings->timeout + LOOKING_SECONDS : INT32_MAX;
     inquiry->tries_left = settings->tries > 1 ? settings->tries : 1;
     inquiry->schedule = (uint64_t)settings->schedule;
     struct attempt first = {0};
@@ -177,7 +184,9 @@ void tries_sum_up(const struct inquiry *inquiry)
         VECTOR_PUSH(arena, &command, *word);
     const char *again = why_command(arena, &command, command_may_be_shown(&command, inquiry->settings));
     const char *option = rate->schedule ? arena_printf(arena, " --schedule %" PRIu64, rate->schedule) : "";
-    if (rate->runs)
+    if (rate->runs && !rate->failures)
+        fprintf(stderr, " Its schedule did not fail in %d more runs, so check a fix with --tries.", rate->runs);
+    else if (rate->runs)
         fprintf(stderr, " This failed in %d of %d more runs:\n    faultline why%s%s", rate->failures, rate->runs,
                 option, text_after(again, "faultline why"));
     fputs("\n", stderr);

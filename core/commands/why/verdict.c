@@ -16,7 +16,7 @@ void verdict_refuse(struct report *crash, const char *reason, ...)
 {
     va_list arguments;
     va_start(arguments, reason);
-    report_note(crash, "The store%s was not found: %s.",
+    report_note(crash, STORE_REFUSAL "%s was not found: %s.",
                 crash->word && crash->word->is_source ? " to the copy's source" : "",
                 arena_vprintf(crash->arena, reason, arguments));
     va_end(arguments);

@@ -12,3 +12,6 @@ bool verdict_give(struct report *crash, const struct report *again, const struct
 bool verdict_needs_loads(const struct report *crash, const struct watched_crash *watched);
 // "What stored the bad value was not found: ...".
 PRINTF_LIKE(2) void verdict_refuse(struct report *crash, const char *reason, ...);
+
+// How the note of verdict_refuse starts.
+#define STORE_REFUSAL "The store"

@@ -131,7 +131,7 @@ void word_watch(struct inquiry *inquiry)
     const char *obstacle = watching_obstacle(inquiry);
     inquiry->is_answered = true;
     if (obstacle || !inquiry->is_repeated) {
-        if (!inquiry->memory_error && !inquiry->race[1])
+        if (!inquiry->memory_error)
             verdict_refuse(crash, "%s", obstacle ? obstacle : inquiry->loss);
         if (!obstacle && inquiry->input.is_terminal)
             report_note(crash, "What is typed at a terminal is not replayed. If the command reads any, pipe that in.");

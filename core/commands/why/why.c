@@ -51,7 +51,7 @@ static void crash_explain(struct inquiry *inquiry, struct report *crash)
     if (inquiry->settings->tries > 1)
         race_seek(inquiry);
     // A race that has damaged the heap does so in another way each time.
-    inquiry->is_answered |= inquiry->race[1] && (!crash->word || crash->word->is_allocators);
+    inquiry->is_answered |= inquiry->race[1] && inquiry->is_race_tied && (!crash->word || crash->word->is_allocators);
     experiments_run(inquiry);
     race_tell(inquiry);
 }

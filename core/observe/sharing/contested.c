@@ -20,7 +20,7 @@ static void word_add(struct examination *examination, uint64_t address, unsigned
     FOR_EACH (known, &report->contested)
         if (known->address == address)
             return;
-    VECTOR_PUSH(report->arena, &report->contested, {address, (int)size, name});
+    VECTOR_PUSH(report->arena, &report->contested, {address, (int)size, .name = name});
 }
 
 static const char *member_at(const struct type *class, uint64_t offset)
@@ -119,6 +119,8 @@ void examine_contested_words(struct examination *examination)
     if (word && !word->is_allocators && !word->is_random)
         word_add(examination, word->address, (unsigned)word->size, word->name);
     objects_add(examination, is_open ? &culprit : NULL, true);
+    FOR_EACH (tied, &report->contested)
+        tied->is_tied = true;
     if (is_open && activation_is_traceable(culprit.activation))
         globals_add(examination, culprit.activation);
     objects_add(examination, is_open ? &culprit : NULL, false);

@@ -149,3 +149,12 @@ Test(tries, an_interrupted_try_may_clean_up)
     cr_assert_str_eq(outcome.out, "cleaned\n");
     cr_assert_eq(outcome.status, 3);
 }
+
+Test(tries, one_that_outlasts_the_timeout_is_reported)
+{
+    attaching_require();
+    program_build("int main(int argc, char **argv) { pause(); }\n");
+    struct outcome outcome = sh("faultline why --schedule 1 --timeout 0.5 ./app");
+    cr_assert_eq(outcome.status, 124);
+    assert_says(outcome.err, "still waiting in pause");
+}
