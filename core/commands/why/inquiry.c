@@ -197,13 +197,17 @@ static bool has_answer(const struct report *crash, const struct rerun_result *re
 
 struct rerun_result inquiry_rerun(struct inquiry *inquiry, struct arena *arena, const struct rerun *rerun)
 {
-    enum { REPEATS_MAX = 8 };
+    enum { REPEATS_MAX = 40 };
     struct rerun_result result = inquiry_run_once(inquiry, arena, rerun);
     struct rerun again = *rerun;
     again.purpose = NULL;
-    for (int i = 0;
-         i < REPEATS_MAX && inquiry->tries_left > 0 && inquiry->crash && !has_answer(inquiry->crash, &result); i++)
+    // An experiment changes the timing too, so every other attempt has a fresh schedule.
+    for (uint64_t i = 0;
+         i < REPEATS_MAX && inquiry->tries_left > 0 && inquiry->crash && !has_answer(inquiry->crash, &result); i++) {
+        uint64_t schedule = i % 2 ? i / 2 + 1 : inquiry->schedule;
+        again.schedule = &schedule;
         result = inquiry_run_once(inquiry, arena, &again);
+    }
     return result;
 }
 

@@ -91,10 +91,15 @@ static void instruction_globals_add(struct examination *examination, const struc
 {
     for (const struct operand *operand = instruction->operands; operand < instruction->operands + 2; operand++) {
         bool is_absolute = operand->type == OPERAND_MEMORY && operand->base == REGISTER_NONE &&
-                           operand->index == REGISTER_NONE && !operand->is_thread_local &&
-                           instruction->operation != OPERATION_ADDRESS;
-        if (is_absolute && space_variable_at(examination->space, operand->number).name)
+                           operand->index == REGISTER_NONE && !operand->is_thread_local;
+        struct symbol global =
+            is_absolute ? space_variable_at(examination->space, operand->number) : (struct symbol){0};
+        if (global.name && instruction->operation != OPERATION_ADDRESS)
             word_add(examination, operand->number, operand->size < WORD_SIZE ? operand->size : WORD_SIZE, NULL);
+        // Unoptimised code hands a container to its method. A vector's end and a string's length come second.
+        else if (global.name && global.start == operand->number && global.size > WORD_SIZE &&
+                 global.size <= OBJECT_BYTES_MAX)
+            word_add(examination, operand->number + WORD_SIZE, WORD_SIZE, NULL);
     }
 }
 

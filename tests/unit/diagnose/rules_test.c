@@ -33,7 +33,7 @@ struct scenario {
 #define LOADER .loader = {LIVE, LOADER_LACKS_VERSION, "V_2", "app", "old/a.so", "LD_LIBRARY_PATH", "new/a.so"}
 #define MISMATCH "abort layout-mismatch layout-mismatch layout-mismatch"
 static const struct scenario scenarios[] = {
-    {proved_race, {ABORT, .race = {SEEN_IN_RERUN, "results"}}, "abort", "data-race abort", "a data race on results"},
+    {proved_race, {ABORT, .race = {SEEN_IN_RERUN, "results"}}, "abort", "data-race abort", "at once. The failing function uses it, but it may have no part"},
     {layouts_differ, {ABORT, LAYOUT("map", VIEWS)}, "abort", MISMATCH, "it has 8 bytes in a.c, and 16 bytes in b.c, which made the object"},
     {member_differs, {ABORT, LAYOUT("map", VIEWS)}, "abort", MISMATCH, "map lies at offset 0 in the first, and at 8 in the second"},
     {flags_differ, {ABORT, LAYOUT("map", VIEWS)}, "abort", MISMATCH, "Only the second was compiled with -DSTATS."},
