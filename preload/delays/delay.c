@@ -64,15 +64,30 @@ void delay_thread_begin(uint64_t number)
     delay_perhaps();
 }
 
+// 0 for none.
+static int64_t drawn_delay_ns(void)
+{
+    bool is_slow = schedule_draw(schedule, self.number, 0) % 3 == 0;
+    bool spares_others = schedule % 2 == 0; // their delays would often undo those of the slow ones
+    uint64_t draw = schedule_draw(schedule, self.number, self.events);
+    return draw % 8 < (is_slow ? 6U : spares_others ? 0U : 2U) ? schedule_delay_ns(draw) : 0;
+}
+
+// Many a bug needs one delay and no other. These schedules go through the events in turn, for the main thread and
+// then for the others.
+static int64_t single_delay_ns(void)
+{
+    enum { SINGLE_NS = 5 * 1000 * 1000 };
+    uint64_t turn = schedule / 3 - 1;
+    return (self.number != 0) == turn % 2 && self.events == turn / 2 + 1 ? SINGLE_NS : 0;
+}
+
 static __attribute__((noinline)) void delay_draw(void)
 {
     self.next_event = self.events + self.events / BUSY_FROM_EVENTS; // a draw costs as much as a lock
-    bool is_slow = schedule_draw(schedule, self.number, 0) % 3 == 0;
-    uint64_t draw = schedule_draw(schedule, self.number, self.events);
-    bool spares_others = schedule % 2 == 0; // their delays would often undo those of the slow ones
-    if (draw % 8 >= (is_slow ? 6U : spares_others ? 0U : 2U))
+    int64_t duration = schedule % 3 ? drawn_delay_ns() : single_delay_ns();
+    if (!duration)
         return;
-    int64_t duration = schedule_delay_ns(draw);
     if (budget_take(duration)) {
         int64_t due = now_ns() + duration;
         SYS(nanosleep, (&(struct timespec){0, duration}), NULL);
