@@ -84,6 +84,8 @@ static void objects_add(struct examination *examination, const struct site *culp
             word_add(examination, object->address + offset, size,
                      name ? name : arena_printf(examination->arena, "a %s", type_qualified_name(object->class)));
         }
+        if (of_library)
+            return;
     }
 }
 
