@@ -44,10 +44,13 @@ static bool word_try(struct inquiry *inquiry, size_t index, uint64_t round)
     struct rerun_result result = inquiry_run_once(inquiry, arena, &rerun);
     FOR_EACH (report, &result.reports)
         words_merge(crash, *report);
-    inquiry->is_race_tied = run.word.is_tied;
-    if (run.race[1])
+    // One that goes only by its type, as an element does, stands in until a variable has been caught.
+    bool is_named = run.race[1] && !text_starts(run.race[0]->name, "a ");
+    if (is_named || (run.race[1] && !inquiry->race[1])) {
         memcpy(inquiry->race, run.race, sizeof run.race);
-    return run.race[1];
+        inquiry->is_race_tied = run.word.is_tied;
+    }
+    return is_named;
 }
 
 void race_seek(struct inquiry *inquiry)
