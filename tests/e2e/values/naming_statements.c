@@ -66,7 +66,7 @@ static struct fault null_read(struct generator *generator, struct chain chain)
     // The fault may come in the middle of a chain.
     if (!pick(generator, 3))
         used = member_of(generator, used, LINK);
-    return (struct fault){chain.text, number_read(generator, used), true};
+    return (struct fault){.expression = chain.text, number_read(generator, used), true};
 }
 
 static struct fault carried_fault(struct generator *generator)
@@ -85,7 +85,7 @@ static struct fault cast_fault(struct generator *generator)
     bool is_fraction = pick(generator, 2);
     const char *cast = is_fraction ? "(int)ratio" : "(signed char)wide";
     buffer_add(&generator->draft.locals, is_fraction ? "    double ratio = 0.5 * i;\n" : "    long wide = 256 * i;\n");
-    return (struct fault){cast, format("(i + 99) / %s", cast), false};
+    return (struct fault){.expression = cast, format("(i + 99) / %s", cast), false};
 }
 
 // Real code has set the place on one of two ways, or just before, or hands a member's address to an inlined function.
@@ -103,7 +103,8 @@ static struct fault reshaped_null_read(struct generator *generator, struct chain
     if (way != 2)
         return null_read(generator, chain);
     draft->expected.other_expression = "bytes";
-    return (struct fault){chain.text, format("first_byte(%s)", member_of(generator, chain, PADDING).text)};
+    return (struct fault){.expression = chain.text,
+                          format("first_byte(%s)", member_of(generator, chain, PADDING).text)};
 }
 
 static struct fault fault_pick(struct generator *generator)
@@ -114,7 +115,7 @@ static struct fault fault_pick(struct generator *generator)
         return carried_fault(generator);
     struct chain row = pick(generator, 12) ? (struct chain){0} : row_chain_find(generator);
     if (row.text)
-        return (struct fault){row.text, number_read(generator, row), .is_in_rows = true};
+        return (struct fault){.expression = row.text, number_read(generator, row), .is_in_rows = true};
     int way = pick(generator, 12);
     struct chain chain = chain_find(generator, way < 5);
     if (way >= 5)
@@ -124,7 +125,7 @@ static struct fault fault_pick(struct generator *generator)
     const char *terms[] = {format("*%s", member), format("%s[%s]", member, index_pick(generator)),
                            format("%s(i)", member), format("(long)strlen(%s)", member),
                            format("(i + 99) %s %s", pick(generator, 2) ? "/" : "%", member)};
-    return (struct fault){member, terms[way], way < 2};
+    return (struct fault){.expression = member, terms[way], way < 2};
 }
 
 static const char *statement_around(struct generator *generator, struct fault fault)
