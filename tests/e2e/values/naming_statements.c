@@ -75,7 +75,7 @@ static struct fault carried_fault(struct generator *generator)
     int way = pick(generator, 8), type = pick(generator, TYPES);
     draft->carried_type = way == 0 ? "long" : way == 1 ? "char *" : format("struct s%d *", type);
     if (way < 2)
-        return (struct fault){"bad", way ? "(long)strlen(bad)" : "(i + 99) / bad", false};
+        return (struct fault){.expression = "bad", way ? "(long)strlen(bad)" : "(i + 99) / bad", false};
     return null_read(generator, (struct chain){"bad", type});
 }
 
