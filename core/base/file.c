@@ -134,3 +134,13 @@ const char *random_name(struct arena *arena)
         number = (uint32_t)getpid();
     return arena_printf(arena, "%08x", number);
 }
+
+int temporary_file_open(struct arena *arena)
+{
+    FILE *file = tmpfile();
+    int descriptor = file ? fcntl(fileno(file), F_DUPFD_CLOEXEC, STDERR_FILENO + 1) : -1;
+    if (file)
+        fclose(file);
+    descriptor_defer_close(arena, descriptor);
+    return descriptor;
+}

@@ -14,6 +14,8 @@ MUST_CHECK bool descriptor_read(int descriptor, size_t limit, struct buffer *con
 MUST_CHECK bool descriptor_write(int descriptor, const char *bytes, size_t size);
 // Closes it when the arena goes.
 void descriptor_defer_close(struct arena *arena, int descriptor);
+// One with no name, which is closed with the arena and never takes a standard stream's number. -1 on failure.
+int temporary_file_open(struct arena *arena);
 
 // A file that appears whole or not at all, with mode 0600, and is never written through a symbolic link.
 struct draft_file {

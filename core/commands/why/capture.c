@@ -2,28 +2,16 @@
 
 #include "core/base/file.h"
 
-#include <fcntl.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static int file_make(struct arena *arena)
-{
-    FILE *file = tmpfile();
-    int descriptor = file ? fcntl(fileno(file), F_DUPFD_CLOEXEC, STDERR_FILENO + 1) : -1;
-    if (file)
-        fclose(file);
-    descriptor_defer_close(arena, descriptor);
-    return descriptor;
-}
 
 struct capture capture_open(struct arena *arena)
 {
     struct stat output, error;
     bool are_one = fstat(STDOUT_FILENO, &output) == 0 && fstat(STDERR_FILENO, &error) == 0 &&
                    output.st_dev == error.st_dev && output.st_ino == error.st_ino;
-    int first = file_make(arena);
-    return (struct capture){first, are_one ? first : file_make(arena)};
+    int first = temporary_file_open(arena);
+    return (struct capture){first, are_one ? first : temporary_file_open(arena)};
 }
 
 static void file_show(int from, int to)

@@ -117,11 +117,7 @@ bool input_start(struct arena *arena, struct input *input)
         (struct input){.record = -1, .offset = lseek(STDIN_FILENO, 0, SEEK_CUR), .is_terminal = isatty(STDIN_FILENO)};
     if (fstat(STDIN_FILENO, &file) != 0 || (!S_ISFIFO(file.st_mode) && !S_ISSOCK(file.st_mode)))
         return true;
-    FILE *record = tmpfile();
-    input->record = record ? fcntl(fileno(record), F_DUPFD_CLOEXEC, STDERR_FILENO + 1) : -1;
-    if (record)
-        fclose(record);
-    descriptor_defer_close(arena, input->record);
+    input->record = temporary_file_open(arena);
     int ends[2];
     if (input->record >= 0 && pipe2(ends, O_CLOEXEC) == 0) {
         input->helper =

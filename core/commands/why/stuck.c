@@ -28,11 +28,14 @@ static struct waits waits_count(struct arena *arena, int pid)
 {
     struct thread_ids tids = process_thread_ids(arena, pid);
     struct waits waits = {.threads = tids.count};
+    struct thread_ids inner_ids = {0};
+    FOR_EACH (tid, &tids)
+        VECTOR_PUSH(arena, &inner_ids, process_inner_id(*tid));
     FOR_EACH (tid, &tids) {
         struct waiting_call call = waiting_call_read(*tid);
         bool is_join = false;
-        FOR_EACH (other, &tids)
-            is_join |= call.arguments[2] == (uint64_t)process_inner_id(*other);
+        FOR_EACH (other, &inner_ids)
+            is_join |= call.arguments[2] == (uint64_t)*other;
         waits.endless += call.number == SYS_futex && !call.arguments[FUTEX_TIMEOUT] &&
                          (call.arguments[FUTEX_OPERATION] & FUTEX_PRIVATE_FLAG || is_join);
         waits.for_children += call.number == SYS_wait4 || call.number == SYS_waitid || call.number == SYS_rt_sigsuspend;

@@ -70,9 +70,9 @@ static unsigned scalar_size_at(const struct type *type, uint64_t offset)
 }
 
 // Of the library's objects, the outermost is the one that the program knows.
-static void objects_add(struct examination *examination, const struct site *culprit, bool of_library)
+static void objects_add(struct examination *examination, const struct site *culprit, struct receivers receivers,
+                        bool of_library)
 {
-    struct receivers receivers = crash_receivers(examination);
     for (const struct receiver *object = receivers.items + receivers.count; object-- > receivers.items;) {
         if (text_starts(type_qualified_name(object->class), "std::") != of_library)
             continue;
@@ -125,12 +125,13 @@ void examine_contested_words(struct examination *examination)
     bool is_open = site_open(examination, report->culprit_index, &culprit);
     if (word && !word->is_allocators && !word->is_random)
         word_add(examination, word->address, (unsigned)word->size, word->name);
-    objects_add(examination, is_open ? &culprit : NULL, true);
+    struct receivers receivers = crash_receivers(examination);
+    objects_add(examination, is_open ? &culprit : NULL, receivers, true);
     FOR_EACH (tied, &report->contested)
         tied->is_tied = true;
     if (is_open && activation_is_traceable(culprit.activation))
         globals_add(examination, culprit.activation);
-    objects_add(examination, is_open ? &culprit : NULL, false);
+    objects_add(examination, is_open ? &culprit : NULL, receivers, false);
 }
 
 void examine_earlier_check(struct examination *examination)
