@@ -82,6 +82,7 @@ struct allowances process_allowances(struct target *target)
     struct allowance commitment = {machine_bytes("CommitLimit:"), machine_bytes("Committed_AS:")};
     struct allowance machine = {machine_bytes("MemTotal:") + machine_bytes("SwapTotal:"), 0};
     return (struct allowances){
+        .address_space_peak = status_number(arena, pid, "VmPeak") * KIB,
         .address_space = {soft_limit(limits, "Max address space"), status_number(arena, pid, "VmSize") * KIB},
         .data = {soft_limit(limits, "Max data size"), status_number(arena, pid, "VmData") * KIB},
         .commitment = overcommit == OVERCOMMIT_NEVER ? commitment : UNBOUNDED,

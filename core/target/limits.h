@@ -9,6 +9,7 @@ struct allowance {
 };
 
 struct allowances {
+    uint64_t address_space_peak; // other threads may have given some back since a request failed
     struct allowance address_space, data, commitment, machine; // in bytes; the last is for one request
     struct allowance mappings, users_tasks, groups_tasks;
 };

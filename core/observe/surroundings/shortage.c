@@ -119,6 +119,12 @@ static void limit_find(struct examination *examination, struct seen_shortage *sh
             shortage->used = limits[i].allowance.used;
         }
     }
+    if (!shortage->limit &&
+        allowance_refuses((struct allowance){all.address_space.bound, all.address_space_peak}, bytes)) {
+        shortage->limit = LIMIT_ADDRESS_SPACE;
+        shortage->bound = all.address_space.bound;
+        shortage->used = all.address_space.used;
+    }
 }
 
 void examine_shortage(struct examination *examination)
