@@ -66,6 +66,8 @@ const struct option_spec option_specs[] = {
      "record where blocks are allocated and freed"},
     {"guard", NULL, OPTION_SWITCH, AT(guard), "off", FOR_RUN | FOR_CONFIG, 0,
      "stop at the first use after free, overflow or bad free of a heap block"},
+    {"save-core", NULL, OPTION_SWITCH, AT(save_core), "off", FOR_RUN | FOR_CONFIG, 0,
+     "save a small core of each cause beside its report, for gdb"},
     {"tries", "N", OPTION_NUMBER, AT(tries), "1", FOR_WHY | FOR_CONFIG, 0,
      "run a command that does not crash up to this many times, with other schedules of its threads"},
     {"schedule", "N", OPTION_NUMBER, AT(schedule), "0", FOR_WHY | FOR_CONFIG, 0,

@@ -5,6 +5,7 @@
 #include "core/base/file.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
+#include "core/report/store.h"
 #include "preload/wire/embed.h"
 
 #include <stdlib.h>
@@ -146,6 +147,12 @@ struct settings *settings_load(struct arena *arena, const struct settings_reques
     if (request->flags)
         flags_read(settings, request->flags);
     return settings;
+}
+
+void settings_find_core_folder(struct settings *settings)
+{
+    if (settings->save_core && !settings->report_dir)
+        settings->report_dir = store_private_folder(settings->arena);
 }
 
 bool settings_want_color(const struct settings *settings, bool is_terminal)

@@ -55,7 +55,7 @@ struct settings {
     const char *report_dir, *config, *output, *known, *write_known, *sysroot, *debuginfod, *explain;
     int frames, color, format, context, max_reports, max_errors, tries, schedule;
     double deadline, hang_after, timeout;
-    bool values, disable, errors, heap, guard, fail_on_crash, preload, program_text;
+    bool values, disable, errors, heap, guard, save_core, fail_on_crash, preload, program_text;
 
     struct assignments VECTOR_OF(struct assignment) assignments;
     size_t first_override;        // the first assignment that comes from a variable or a flag
@@ -72,5 +72,7 @@ struct settings_request {
 };
 
 struct settings *settings_load(struct arena *arena, const struct settings_request *request);
+// A core needs a report to lie beside. So with no report-dir, `save-core` makes the user's private folder that.
+void settings_find_core_folder(struct settings *settings);
 // Whether to use colour on a stream that is, or is not, a terminal.
 bool settings_want_color(const struct settings *settings, bool is_terminal);

@@ -24,6 +24,23 @@ struct waiting_call {
     uint64_t arguments[6], stack_pointer, counter;
 };
 
+// Some of a thread's registers, as ptrace and a core's notes have them. NT_PRSTATUS is only the registers.
+struct register_set {
+    uint32_t type;
+    size_t size;
+    const void *bytes;
+};
+
+enum { REGISTER_SETS_MAX = 4, REGISTER_SET_BYTES_MAX = 16 << 10 };
+
+// A thread's state in a signal frame.
+struct signal_context {
+    uint64_t words[MCONTEXT_WORDS], thread_pointer;
+    // With SIGNAL_FRAME_POINTS_AT_FLOAT_STATE: as much as can be read there.
+    const uint8_t *float_state;
+    size_t float_state_size;
+};
+
 struct architecture {
     const char *name;
     unsigned elf_machine;
@@ -60,6 +77,10 @@ struct architecture {
     unsigned scalable_vectors_note; // one beside NT_FPREGSET that may, or 0
     // The register set that has the thread pointer, if those do not.
     unsigned thread_pointer_note;
+    // Those that a debugger needs of a thread, NT_PRSTATUS first. A 0 ends them early, here and in `sets`.
+    uint32_t register_set_types[REGISTER_SETS_MAX];
+    void (*context_register_sets)(struct arena *arena, const struct signal_context *context,
+                                  struct register_set sets[REGISTER_SETS_MAX]);
     // A ptrace stop makes epoll_wait and a few other calls fail with EINTR. Edits the registers so that the kernel
     // restarts the call instead, and returns whether it has.
     bool (*user_regs_restart_call)(uint64_t words[USER_REGS_WORDS], const struct waiting_call *before_stop);

@@ -2,8 +2,10 @@
 
 #include "core/attribute/attribute.h"
 #include "core/base/file.h"
+#include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/inspect/saved.h"
+#include "core/report/cores.h"
 #include "core/report/json.h"
 #include "core/report/store.h"
 
@@ -84,6 +86,10 @@ static bool entry_gather(const struct folder_entry *entry, void *argument, struc
         return count_gather(gathering, entry->path, entry->name, error);
     if (text_ends(entry->name, SIGHTING_ENDING))
         return sighting_gather(gathering, entry->path, entry->name, error);
+    if (text_ends(entry->name, CORE_ENDING)) {
+        VECTOR_PUSH(gathering->causes->arena, &gathering->cores, arena_strdup(gathering->causes->arena, entry->path));
+        return true;
+    }
     return file_gather(gathering, entry->path, entry->time_ns, error);
 }
 
@@ -99,9 +105,20 @@ static struct cause *cause_of_saved(struct gathering *gathering, const char *fin
     return causes_find(causes, renamed ? renamed : fingerprint);
 }
 
+static void core_gather(struct gathering *gathering, const char *path)
+{
+    struct arena *arena = gathering->causes->arena;
+    struct cause *cause = cause_of_saved(gathering, arena_strndup(arena, path_name(path), FINGERPRINT_LENGTH));
+    struct saved_core *core = cause ? saved_core_read(arena, path) : NULL;
+    if (core && (!cause->example->core || saved_core_is_of(core, cause->example)))
+        cause->example->core = core;
+}
+
 void gather_finish(struct gathering *gathering)
 {
     struct causes *causes = gathering->causes;
+    FOR_EACH (path, &gathering->cores)
+        core_gather(gathering, *path);
     FOR_EACH (counted, &gathering->sightings) {
         struct cause *cause = cause_of_saved(gathering, counted->fingerprint);
         if (cause)

@@ -18,7 +18,7 @@ struct gathering {
     struct symbolizer *symbolizer;
     struct walk walk;
     struct table counts_by_fingerprint, resolved_fingerprints;
-    struct strings counted_fingerprints;
+    struct strings counted_fingerprints, cores;
     struct VECTOR_OF(struct counted_sighting) sightings;
 };
 

@@ -18,9 +18,10 @@ static int run_end(enum run_result result, const struct ending *ending)
 }
 
 // Before anything is opened or started.
-static void process_prepare(const struct settings *settings)
+static void process_prepare(struct settings *settings)
 {
     standard_streams_reserve();
+    settings_find_core_folder(settings);
     tree_adopt_orphans(settings->arena);
 }
 

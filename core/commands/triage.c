@@ -12,10 +12,11 @@ int command_triage(struct invocation *invocation)
     const struct settings *settings = invocation->settings;
     struct causes causes = causes_start(settings);
     causes.shows_sightings = true;
-    struct gathering gathering = {.settings = settings,
-                                  .causes = &causes,
-                                  .symbolizer = saved_symbolizer(settings),
-                                  .walk = {.shows_progress = isatty(STDERR_FILENO), .cause_count = &causes.list.count}};
+    struct gathering gathering = {
+        .settings = settings,
+        .causes = &causes,
+        .symbolizer = saved_symbolizer(settings),
+        .walk = {.shows_progress = isatty(STDERR_FILENO), .cause_count = &causes.list.count, .wants_cores = true}};
     for (char **path = invocation->operands; *path; path++)
         if (!gather_path(&gathering, *path))
             return EXIT_USAGE;

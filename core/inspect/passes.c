@@ -17,6 +17,7 @@
 #include "core/observe/helper/conduct.h"
 #include "core/observe/helper/helper_message.h"
 #include "core/observe/identity.h"
+#include "core/observe/kernel_core.h"
 #include "core/observe/sharing/contested.h"
 #include "core/observe/surroundings/surroundings.h"
 #include "core/observe/threads.h"
@@ -134,6 +135,7 @@ static const struct pass passes[] = {
     {COMPLETE,     ANY,                  .analyze = analyze_labels},
     {COMPLETE,     ANY,                  .examine = secrets_mask},
     {COMPLETE,     CRASH | ERROR,        .analyze = settings_problems_note},
+    {COMPLETE,     CRASH,                .examine = examine_kernel_core},
 };
 // clang-format on
 

@@ -60,6 +60,8 @@ static void cause_print(const struct cause *cause, const char *folder, struct te
 {
     SCOPED_ARENA(arena);
     struct report shown = *cause->example;
+    shown.core = NULL; // its line comes last of all
+    shown.core_failure = NULL;
     if (folder && shown.culprit && path_below(folder, shown.culprit->file))
         shown.process.start_directory = folder;
     else if (folder && shown.culprit && shown.culprit->file && file_exists(shown.culprit->file))
@@ -74,6 +76,7 @@ const char *cause_text(struct arena *arena, const struct cause *cause)
     cause_print(cause, NULL, (struct text_style){0}, &text);
     if (cause->sightings_text)
         buffer_printf(&text, "This cause: %s\n", text_printable(arena, cause->sightings_text));
+    render_core_line(cause->example, (struct text_style){0}, &text);
     return text.text;
 }
 
@@ -104,10 +107,12 @@ void render_causes_text(const struct causes *causes, struct text_style style, st
             print(&writer, PLAIN, "%s", test);
             print_end_line(&writer);
         }
+        render_core_line(causes->list.items[0]->example, style, out);
         return;
     }
     for (size_t i = 0; i < causes->list.count && i < FULL_REPORTS_MAX && !causes->list.items[i]->known; i++) {
         cause_print(causes->list.items[i], here, style, out);
+        render_core_line(causes->list.items[i]->example, style, out);
         print_gap(&writer);
     }
     print(&writer, BOLD, "faultline: %s", causes_tally(causes));

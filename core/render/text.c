@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 #include "core/base/path.h"
 #include "core/render/writer.h"
+#include "core/report/cores.h"
 
 enum { LEAD_MAX = 400, DETAIL_MAX = 1000, DETAIL_LINES_MAX = 12 };
 
@@ -145,6 +146,22 @@ static void advice_print(struct writer *writer)
     }
 }
 
+void render_core_line(const struct report *report, struct text_style style, struct buffer *out)
+{
+    SCOPED_ARENA(arena);
+    struct writer writer = {report, style, arena, out, .keeps_lines_whole = true};
+    if (report->core) {
+        print(&writer, CYAN, "%s",
+              saved_core_is_of(report->core, report) ? "To open its core: "
+                                                     : "To open the core of another such crash: ");
+        print_whole(&writer, PLAIN, saved_core_command(arena, report->core));
+        print_end_line(&writer);
+    } else if (report->core_failure) {
+        print(&writer, DIM, "Note: No core was saved: %s.", report->core_failure);
+        print_end_line(&writer);
+    }
+}
+
 void render_text(const struct report *report, struct text_style style, struct buffer *out)
 {
     SCOPED_ARENA(arena);
@@ -165,4 +182,5 @@ void render_text(const struct report *report, struct text_style style, struct bu
     advice_print(&writer);
     if (text_ends(out->text, "\n\n"))
         buffer_cut(out, out->length - 1);
+    render_core_line(report, style, out);
 }

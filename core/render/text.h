@@ -10,6 +10,8 @@ struct text_style {
 };
 
 void render_text(const struct report *report, struct text_style style, struct buffer *out);
+// Its last line, if it has a core or lacks one that was wanted.
+void render_core_line(const struct report *report, struct text_style style, struct buffer *out);
 // "<optimized out>" and the like, for a value that is not simply known; else NULL.
 const char *value_remark(struct arena *arena, const struct report_value *value);
 // Its second line: "src/orders.c:42:31: in order_total: order->customer is NULL". Not yet made printable.

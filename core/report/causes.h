@@ -26,6 +26,7 @@ struct cause {
     struct VECTOR_OF(struct producer_count) producers; // the commonest first
     struct sightings sightings;
     const char *sightings_text; // NULL unless it is to be shown
+    const char *core_failure;   // as a reporter has told it to `run`
     struct strings exits;       // the distinct titles of its exits without a message, which give their statuses
 };
 

@@ -71,10 +71,8 @@ static const char *const state_words[] = {
 const struct vocabulary state_vocabulary = {state_words, COUNT_OF(state_words)};
 
 static const char *const note_words[] = {
-    [NOTE_GENERAL] = "general",
-    [NOTE_MISSING_LINES] = "missing-lines",
-    [NOTE_STAND_IN] = "stand-in",
-    [NOTE_SKIPPED_STEP] = "skipped-step",
+    [NOTE_GENERAL] = "general",           [NOTE_MISSING_LINES] = "missing-lines", [NOTE_STAND_IN] = "stand-in",
+    [NOTE_SKIPPED_STEP] = "skipped-step", [NOTE_KERNEL_CORE] = "kernel-core",
 };
 const struct vocabulary note_vocabulary = {note_words, COUNT_OF(note_words)};
 

@@ -99,6 +99,7 @@ enum note_kind {
     NOTE_MISSING_LINES, // why a module has no lines
     NOTE_STAND_IN,
     NOTE_SKIPPED_STEP, // a step crashed its worker, or ran out of time
+    NOTE_KERNEL_CORE,  // where that goes
 };
 
 // What a finding says beyond the kind. Hints select on these.

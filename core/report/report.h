@@ -280,7 +280,9 @@ struct report {
 
     // Not saved.
     struct observations seen;
-    enum witness witness; // of its stacks
+    struct saved_core *core;  // of its cause, or NULL
+    const char *core_failure; // why there is none, although one was wanted
+    enum witness witness;     // of its stacks
     enum tool tool;
     bool has_unmarked_handler;     // a log lists a signal handler's frames, but not where they end
     bool has_stand_in;             // no frame is the user's by the rules

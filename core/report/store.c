@@ -159,6 +159,11 @@ static bool report_write(struct arena *arena, const struct report *report, int f
     return file_write_whole(folder, name, &text);
 }
 
+const char *store_name_make(struct arena *arena, const char *cause, const char *ending)
+{
+    return arena_printf(arena, "%s-%lld-%s%s", cause, (long long)time(NULL), random_name(arena), ending);
+}
+
 const char *store_save(const struct report *report, const char *path, int cap, struct error *error)
 {
     SCOPED_ARENA(arena);
@@ -169,7 +174,7 @@ const char *store_save(const struct report *report, const char *path, int cap, s
     const char *cause = arena_printf(arena, "%s%s", report->expected ? "expected-" : "", report->fingerprint);
     if (overflow_count(arena, folder, path, cause, sighting_of(report), cap))
         return "";
-    const char *name = arena_printf(arena, "%s-%lld-%s.json", cause, (long long)time(NULL), random_name(arena));
+    const char *name = store_name_make(arena, cause, ".json");
     if (report_write(arena, report, folder, name))
         return path_join(report->arena, path, name);
     error_set(error, "%s: %s", path, strerror(errno));

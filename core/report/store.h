@@ -29,6 +29,8 @@ int64_t store_read_count(int descriptor);
 // What a .seen file says.
 MUST_CHECK bool store_read_sighting(struct arena *arena, const char *path, struct sighting *sighting,
                                     struct error *error);
+// One that no other file has.
+const char *store_name_make(struct arena *arena, const char *cause, const char *ending);
 // Whether store_save has made up this file name, so that no other report has it.
 bool store_name_is_unique(const char *name);
 // A service that starts as root may crash as another user. So a missing folder that root makes for one takes anyone's

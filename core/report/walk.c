@@ -3,6 +3,7 @@
 #include "core/base/clock.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
+#include "core/report/cores.h"
 #include "core/report/store.h"
 
 #include <dirent.h>
@@ -26,9 +27,10 @@ static void progress_clear(const struct walk *walk)
         fputs("\r\033[K", stderr);
 }
 
-static bool name_is_stores(const char *name)
+static bool name_is_wanted(const struct walk *walk, const char *name)
 {
-    return (text_ends(name, ".json") && !text_ends(name, OTLP_ENDING)) || store_name_is_tally(name);
+    return (text_ends(name, ".json") && !text_ends(name, OTLP_ENDING)) || store_name_is_tally(name) ||
+           (walk->wants_cores && text_ends(name, CORE_ENDING));
 }
 
 static void entry_visit(const struct visit *visit, const char *path, const char *name, int depth);
@@ -45,7 +47,7 @@ static void folder_visit(const struct visit *visit, const char *path, int depth)
     for (const struct dirent *entry; !visit->walk->should_stop && (entry = readdir(folder));) {
         SCOPED_ARENA(arena);
         bool may_be_folder = depth < FOLDER_DEPTH_MAX && (entry->d_type == DT_DIR || entry->d_type == DT_UNKNOWN);
-        if (entry->d_name[0] != '.' && (may_be_folder || name_is_stores(entry->d_name)))
+        if (entry->d_name[0] != '.' && (may_be_folder || name_is_wanted(visit->walk, entry->d_name)))
             entry_visit(visit, arena_printf(arena, "%s%s%s", path, text_ends(path, "/") ? "" : "/", entry->d_name),
                         entry->d_name, depth + 1);
     }
@@ -67,7 +69,8 @@ static void entry_visit(const struct visit *visit, const char *path, const char 
         progress_clear(walk);
         complain("%s%s", walk->should_stop ? "" : "skipped ", error.message);
         walk->skipped++;
-    } else if (!store_name_is_tally(name) && ++walk->read % PROGRESS_EVERY == 0 && walk->shows_progress) {
+    } else if (!store_name_is_tally(name) && !text_ends(name, CORE_ENDING) && ++walk->read % PROGRESS_EVERY == 0 &&
+               walk->shows_progress) {
         SCOPED_ARENA(arena);
         fprintf(stderr, "\rfaultline: %s", text_count(arena, walk->read, "report"));
         if (walk->cause_count)

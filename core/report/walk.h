@@ -9,7 +9,8 @@ struct walk {
     bool shows_progress;
     const size_t *cause_count; // for that line; may be NULL
     bool should_stop;          // a visitor may set it
-    size_t read;               // reports
+    bool wants_cores;
+    size_t read; // reports
     size_t skipped;
 };
 

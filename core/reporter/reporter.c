@@ -86,6 +86,7 @@ static void conversation_open(struct conversation *conversation, struct arena *a
                                                         event->flags & WIRE_SECURE});
     // These are for commands that a person runs. A crashing program waits for no server.
     settings->debuginfod = settings->sysroot = NULL;
+    settings_find_core_folder(settings);
     conversation->inspection = (struct inspection){.settings = settings, .target = target};
 }
 

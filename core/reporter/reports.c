@@ -4,6 +4,7 @@
 #include "core/base/worker.h"
 #include "core/commands/run/post.h"
 #include "core/commands/run/run_folder.h"
+#include "core/dump/dump.h"
 #include "core/logparse/log.h"
 #include "core/observe/error.h"
 #include "core/observe/fault/leaving_handler.h"
@@ -19,6 +20,7 @@
 #include "core/symbolize/symbolizer.h"
 #include "preload/wire/exceptions.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
@@ -28,14 +30,17 @@
 
 enum { FINDING_MAX = 1 << 20, KNOWN_CAUSES_MAX = 1024, RECEIPT_MAX = 3 * PATH_MAX };
 
-static const char *report_text(const struct conversation *conversation, const struct report *report)
+static struct text_style text_style_of(const struct conversation *conversation)
 {
     const struct settings *settings = conversation->inspection.settings;
+    return (struct text_style){settings_want_color(settings, conversation->event.flags & WIRE_TERMINAL),
+                               .all_frames = settings->frames == FRAMES_ALL};
+}
+
+static const char *report_text(const struct conversation *conversation, const struct report *report)
+{
     struct buffer text = buffer_in(conversation->arena);
-    render_text(report,
-                (struct text_style){settings_want_color(settings, conversation->event.flags & WIRE_TERMINAL),
-                                    .all_frames = settings->frames == FRAMES_ALL},
-                &text);
+    render_text(report, text_style_of(conversation), &text);
     return text.text;
 }
 
@@ -73,7 +78,7 @@ static bool report_hand_over(const struct conversation *conversation, const stru
 
 struct delivery {
     const char *file; // in a folder of reports, or NULL
-    bool is_with_run;
+    bool is_with_run, is_printed;
 };
 
 // `run` saves into its own report-dir for a process that cannot.
@@ -96,26 +101,62 @@ static struct delivery report_save(const struct conversation *conversation, stru
     return (struct delivery){.file = file};
 }
 
-// Returns the receipt for a later recount, in three lines that may be empty: where it was printed about, its file, and
-// its fingerprint if `run` has it.
-static const char *report_deliver(const struct conversation *conversation, struct report *report)
+static struct delivery report_deliver(const struct conversation *conversation, struct report *report)
 {
     const struct settings *settings = conversation->inspection.settings;
     struct arena *arena = conversation->arena;
     bool is_under_run = getenv(RUN_FOLDER_VARIABLE), is_saved_by_why = is_under_run && getenv(RUN_WHY_VARIABLE);
     if (is_under_run && report->expected && report->seen.error.where)
-        return "";
+        return (struct delivery){0};
     bool is_to_save = settings->report_dir && !(is_under_run && report->expected) && !is_saved_by_why;
     struct delivery delivery = is_to_save ? report_save(conversation, report) : (struct delivery){0};
-    if (delivery.is_with_run || report_hand_over(conversation, report, is_saved_by_why))
-        return arena_printf(arena, "\n%s\n%s", delivery.file ? delivery.file : "", report->fingerprint);
-    const char *place = "";
-    if (shim_tell(conversation->socket, WIRE_PRINT, 0, report_text(conversation, report)))
-        place = report->culprit ? frame_place(arena, report->culprit, report->process.start_directory)
-                                : report_program_name(report);
-    else if (!delivery.file && !report->expected && store_private_folder(arena))
+    delivery.is_with_run = delivery.is_with_run || report_hand_over(conversation, report, is_saved_by_why);
+    if (delivery.is_with_run)
+        return delivery;
+    delivery.is_printed = shim_tell(conversation->socket, WIRE_PRINT, 0, report_text(conversation, report));
+    if (!delivery.is_printed && !delivery.file && !report->expected && store_private_folder(arena))
         delivery.file = store_save(report, store_private_folder(arena), settings->max_reports, &(struct error){0});
-    return arena_printf(arena, "%s\n%s\n", text_printable(arena, place), delivery.file ? delivery.file : "");
+    return delivery;
+}
+
+// For a later recount, in three lines that may be empty: where it was printed about, its file, and its fingerprint if
+// `run` has it.
+static const char *receipt_text(const struct report *report, struct delivery delivery)
+{
+    struct arena *arena = report->arena;
+    const char *place = report->culprit ? frame_place(arena, report->culprit, report->process.start_directory)
+                                        : report_program_name(report);
+    return arena_printf(arena, "%s\n%s\n%s", delivery.is_printed ? text_printable(arena, place) : "",
+                        delivery.file ? delivery.file : "", delivery.is_with_run ? report->fingerprint : "");
+}
+
+// The report is out first, since a core takes room and time, and reads memory that a report leaves alone.
+static void core_deliver(const struct conversation *conversation, struct dump_request request, struct delivery delivery)
+{
+    const struct settings *settings = conversation->inspection.settings;
+    struct report *report = request.examination->report;
+    const char *run_folder = getenv(RUN_FOLDER_VARIABLE);
+    shim_post(conversation->socket, WIRE_DELIVERED, 0, NULL);
+    // `run` takes it from its own folder for a process that may not write to report-dir.
+    bool is_for_run =
+        delivery.is_with_run && !delivery.file &&
+        (!settings->report_dir || faccessat(AT_FDCWD, settings->report_dir, W_OK | X_OK, AT_EACCESS) != 0);
+    request.folder = is_for_run ? run_folder : settings->report_dir;
+    request.report_file = delivery.file;
+    request.seconds = settings->deadline / 2;
+    if (request.folder)
+        dump_save(request);
+    else
+        report->core_failure = "there is no folder for it; set report-dir";
+    struct wire_notice notice = notice_of(conversation, NOTICE_NO_CORE);
+    struct buffer line = buffer_in(conversation->arena);
+    if (delivery.is_printed) {
+        render_core_line(report, text_style_of(conversation), &line);
+        shim_tell(conversation->socket, WIRE_PRINT, 0, line.text);
+    } else if (delivery.is_with_run && report->core_failure) {
+        snprintf(notice.text, sizeof notice.text, "%s %s", report->fingerprint, report->core_failure);
+        post_notice(run_folder, &notice);
+    }
 }
 
 // Two errors at one line are still two if their tags name different places.
@@ -154,7 +195,8 @@ static void error_deliver(const struct conversation *conversation, struct report
     flags |= is_listed_repeat ? WIRE_IS_DELIVERED : 0;
     if (is_new && (flags & WIRE_ERRORS_ARE_CAPPED))
         report_note(report, "This process has reached max-errors, so its errors at other places are not reported.");
-    error_answer(conversation, flags, identity, is_new || is_listed_repeat ? report_deliver(conversation, report) : "");
+    error_answer(conversation, flags, identity,
+                 is_new || is_listed_repeat ? receipt_text(report, report_deliver(conversation, report)) : "");
 }
 
 // With abort_on_error, a sanitizer ends the program over a finding that has had its report.
@@ -226,6 +268,7 @@ bool serve_report(struct conversation *conversation)
     if (examination.is_for_why)
         examination.located_word = run_folder_word_read(getenv(RUN_FOLDER_VARIABLE), examination.target->pid);
     struct wire_error error = {0};
+    struct dump_request dump = {&examination, .signal = examination.target->signal};
     if (!examination.target->mappings.count) // without /proc, the shim's bare lines say more than we can
         return false;
     report->hides_source = event->flags & WIRE_SECURE;
@@ -263,10 +306,13 @@ bool serve_report(struct conversation *conversation)
         shim_post(conversation->socket, WIRE_DRAFT, 0, report_text(conversation, report));
     passes_complete(&examination);
     worker_commit();
-    if (event->type == WIRE_EVENT_ERROR)
+    if (event->type == WIRE_EVENT_ERROR) {
         error_deliver(conversation, report, &error);
-    else
-        report_deliver(conversation, report);
+        return true;
+    }
+    struct delivery delivery = report_deliver(conversation, report);
+    if (examination.settings->save_core && dump_is_wanted(report))
+        core_deliver(conversation, dump, delivery);
     return true;
 }
 

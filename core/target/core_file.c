@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/target/core_stream.h"
 #include "core/target/initial_stack.h"
+#include "core/target/own_notes.h"
 
 #include <elf.h>
 #include <stdlib.h>
@@ -21,6 +22,7 @@ struct core {
     uint64_t entry, kernel_image, page_size, random_bytes, file_name;
     struct VECTOR_OF(Elf64_Phdr) loads; // sorted
     struct mappings files;
+    char *maps;                       // only in one of our own
     struct table descriptors_by_path; // plus two
     struct table matches_by_path;
 };
@@ -120,9 +122,11 @@ static bool core_read(struct target *target, uint64_t address, void *buffer, siz
     const struct mapping *mapping = target_mapping(target, address);
     if (was_dumped && !(mapping && mapping->offset == 0 && address == mapping->start))
         return false;
-    if (!mapping || !text_starts(mapping->path, "/") || mapping->writable || !mapping->readable || size > PAGE_BYTES)
+    if (!mapping || !mapping->readable || size > PAGE_BYTES || (core->maps ? !segment : mapping->writable))
         return false;
     memset(buffer, 0, size);
+    if (!text_starts(mapping->path, "/"))
+        return core->maps;
     return pread(mapped_file(target, mapping), buffer, size,
                  (off_t)((mapping->offset + address - mapping->start) & INT64_MAX)) > 0 &&
            (!was_dumped || memcmp(buffer, ELFMAG, SELFMAG) == 0);
@@ -175,6 +179,19 @@ static struct strings command_start_split(struct arena *arena, const struct elf_
     return strings_split(arena, text_trim(arena, line), ' ');
 }
 
+static void own_note_read(struct target *target, struct core *core, uint32_t type, const char *note)
+{
+    const char *letters = PAGE_FAULT_LETTERS, *letter = *note ? strchr(letters, *note) : NULL;
+    if (type == OWN_NOTE_MAPS)
+        core->maps = arena_strdup(target->arena, note);
+    else if (type == OWN_NOTE_THREAD_NAME && target->threads.count)
+        target->threads.items[target->threads.count - 1].name = arena_strdup(target->arena, note);
+    else if (type == OWN_NOTE_DIRECTORY)
+        target->cwd = arena_strdup(target->arena, note);
+    else if (type == OWN_NOTE_PAGE_FAULT && letter)
+        target->page_fault = (enum page_fault)(letter - letters);
+}
+
 // `note` ends in an extra NUL.
 static void note_read(struct target *target, struct core *core, uint32_t type, const char *note, size_t size)
 {
@@ -195,6 +212,8 @@ static void note_read(struct target *target, struct core *core, uint32_t type, c
         target->argv = command_start_split(target->arena, &process);
     } else if (type == NT_FILE) {
         file_note_read(target, core, note, size);
+    } else {
+        own_note_read(target, core, type, note);
     }
     Elf64_auxv_t value;
     for (size_t at = 0; type == NT_AUXV && at + sizeof value <= size; at += sizeof value) {
@@ -210,7 +229,8 @@ static void note_read(struct target *target, struct core *core, uint32_t type, c
 static bool note_is_wanted(uint32_t type)
 {
     return type == NT_PRSTATUS || type == NT_FPREGSET || type == NT_SIGINFO || type == NT_PRPSINFO || type == NT_FILE ||
-           type == NT_AUXV || note_has_thread_pointer(type) || type == architecture.scalable_vectors_note;
+           type == NT_AUXV || note_has_thread_pointer(type) || type == architecture.scalable_vectors_note ||
+           (type >= OWN_NOTE_MAPS && type <= OWN_NOTE_PAGE_FAULT);
 }
 
 static void notes_read(struct target *target, struct core *core, const Elf64_Phdr *segment, uint64_t file_size)
@@ -269,6 +289,12 @@ static void mappings_build(struct target *target, struct core *core)
     target->mappings = core->files;
     const struct mapping *program = target_mapping(target, core->entry);
     target->executable = program ? program->path : NULL;
+    if (core->maps) {
+        target->mappings = (struct mappings){0};
+        target_set_mappings(target, core->maps);
+        VECTOR_SORT(&target->mappings, mapping_compare);
+        return;
+    }
     struct mappings all = {0};
     FOR_EACH (file, &core->files) {
         if (segment_at(core, file->start))
@@ -310,7 +336,7 @@ const char *core_request_name(const struct core_request *request)
 struct target *core_file_open(struct arena *arena, const struct core_request *request, uint64_t *missing_bytes,
                               struct error *error)
 {
-    static const struct target_backend backend = {core_read, core_open_mapping};
+    static const struct target_backend backend = {core_read, core_open_mapping, NULL};
     int descriptor = text_equal(request->path, "-") ? core_stream_take(error) : file_open(request->path, error);
     const char *name = core_request_name(request);
     struct core *core = arena_copy(

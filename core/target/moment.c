@@ -44,7 +44,7 @@ static bool moment_read(struct target *target, uint64_t address, void *buffer, s
 
 struct target *moment_target(struct arena *arena, int tid, int memory, const struct moment *moment)
 {
-    static const struct target_backend backend = {moment_read, process_open};
+    static const struct target_backend backend = {moment_read, process_open, process_open_proc};
     struct recollection recollection = {moment, .memory = memory};
     struct target *target = target_create(arena, &backend, arena_copy(arena, &recollection, sizeof recollection));
     target->pid = tid;

@@ -4,12 +4,15 @@
 #include "core/base/text.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <linux/capability.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { PROC_FILE_MAX = 256 << 20 };
@@ -83,6 +86,28 @@ int process_open(struct target *target, const struct mapping *mapping)
         return file_open(arena_printf(arena, "/proc/%d/root%s", tid, mapping->path), &ignored);
     return file_open(arena_printf(arena, "/proc/%d/map_files/%" PRIx64 "-%" PRIx64, tid, mapping->start, mapping->end),
                      &ignored);
+}
+
+int process_open_proc(struct target *target, const char *name)
+{
+    return open(arena_printf(target->arena, "/proc/%d/%s", target->threads.items[0].tid, name), O_RDONLY | O_CLOEXEC);
+}
+
+// Without the capability to trace, root may ask about a process of its own only if that is dumpable.
+bool root_process_is_undumpable(int tid)
+{
+    SCOPED_ARENA(arena);
+    struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
+    struct __user_cap_data_struct own[_LINUX_CAPABILITY_U32S_3], fewer[_LINUX_CAPABILITY_U32S_3];
+    if (!text_starts(proc_status_field(arena, tid, "Uid"), "0\t0\t") || syscall(SYS_capget, &header, own) != 0)
+        return false;
+    memcpy(fewer, own, sizeof fewer);
+    fewer[CAP_TO_INDEX(CAP_SYS_PTRACE)].effective &= ~CAP_TO_MASK(CAP_SYS_PTRACE);
+    syscall(SYS_capset, &header, fewer);
+    bool is_refused = syscall(SYS_get_robust_list, tid, &(void *){0}, &(size_t){0}) != 0 && errno == EPERM;
+    bool may_ask_at_all = syscall(SYS_get_robust_list, 0, &(void *){0}, &(size_t){0}) == 0;
+    syscall(SYS_capset, &header, own);
+    return is_refused && may_ask_at_all;
 }
 
 const char *proc_status_field(struct arena *arena, int tid, const char *name)

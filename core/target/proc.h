@@ -11,8 +11,11 @@ const char *process_executable(struct arena *arena, int tid);
 const char *process_thread_name(struct arena *arena, int tid);
 // A descriptor for pread, or -1.
 int process_memory_open(int tid);
-// A back end's `open`, for any target whose first thread lives.
+// A back end's `open` and `open_proc`, for any target whose first thread lives.
 int process_open(struct target *target, const struct mapping *mapping);
+int process_open_proc(struct target *target, const char *name);
+// Of any other user's process, the owner of its files in /proc tells that.
+bool root_process_is_undumpable(int tid);
 // What /proc/sys/kernel/yama/ptrace_scope holds; 0 without Yama.
 int ptrace_scope(void);
 // A small file of /proc, or "".

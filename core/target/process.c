@@ -244,7 +244,7 @@ static int memory_open(struct arena *arena, int pid)
 
 static struct target *target_start(struct arena *arena, int pid)
 {
-    static const struct target_backend backend = {process_read, process_open};
+    static const struct target_backend backend = {process_read, process_open, process_open_proc};
     struct tracing tracing = {.memory = memory_open(arena, pid), .tries_left = STOP_TRIES, .looks_left = LOOKS_MAX};
     struct target *target = target_create(arena, &backend, arena_copy(arena, &tracing, sizeof tracing));
     descriptor_defer_close(arena, tracing.memory);
@@ -296,6 +296,7 @@ struct target *traced_process_open(struct arena *arena, int tid)
         if (*other != tid && stop_peek(target->state, *other))
             thread_add(target, &(struct tracee){.tid = *other});
     process_describe_to(target, ((struct tracing *)target->state)->memory);
+    target->is_private |= root_process_is_undumpable(tid);
     return target;
 }
 

@@ -130,15 +130,20 @@ static int shim_open_mapping(struct target *target, const struct mapping *mappin
     return descriptor < 0 ? shim_open(target, WIRE_OPEN_INODE, mapping->inode, "") : descriptor;
 }
 
+static int shim_open_proc(struct target *target, const char *name)
+{
+    return shim_open(target, WIRE_OPEN, 0, arena_printf(target->arena, "/proc/self/%s", name));
+}
+
 struct target *shim_target_create(struct arena *arena, int socket)
 {
-    static const struct target_backend backend = {shim_read, shim_open_mapping};
+    static const struct target_backend backend = {shim_read, shim_open_mapping, shim_open_proc};
     return target_create(arena, &backend, (void *)(intptr_t)socket);
 }
 
 static void executable_find(struct target *target)
 {
-    int descriptor = shim_open(target, WIRE_OPEN, 0, "/proc/self/exe");
+    int descriptor = shim_open_proc(target, "exe");
     struct stat file;
     if (descriptor < 0)
         return;
@@ -160,7 +165,7 @@ static void executable_find(struct target *target)
 void shim_target_read_mappings(struct target *target)
 {
     struct buffer maps = buffer_in(target->arena);
-    int descriptor = shim_open(target, WIRE_OPEN, 0, "/proc/self/maps");
+    int descriptor = shim_open_proc(target, "maps");
     if (descriptor < 0)
         return;
     if (descriptor_read(descriptor, MAPS_MAX, &maps))
@@ -191,7 +196,7 @@ void target_read_process_record(struct target *target, uint64_t address)
 static void first_environment_read(struct target *target)
 {
     struct buffer entries = buffer_in(target->arena);
-    int descriptor = shim_open(target, WIRE_OPEN, 0, "/proc/self/environ");
+    int descriptor = shim_open_proc(target, "environ");
     if (descriptor < 0)
         return;
     if (descriptor_read(descriptor, ENVIRONMENT_MAX, &entries))
@@ -207,7 +212,8 @@ static void held_threads_read(struct target *target, uint64_t address)
         if (target_read(target, held.registers, words, sizeof words))
             VECTOR_PUSH(target->arena, &target->threads,
                         {held.tid, arena_strndup(target->arena, held.name, sizeof held.name),
-                         architecture.registers_from_mcontext(words), held.thread_pointer, -1});
+                         architecture.registers_from_mcontext(words), held.thread_pointer, -1,
+                         .context = held.registers});
         address = held.next;
     }
 }
@@ -236,7 +242,10 @@ void shim_target_update(struct target *target, const struct wire_event *event)
     target->threads.count = 0;
     VECTOR_PUSH(arena, &target->threads,
                 {event->tid, arena_strndup(arena, event->thread_name, sizeof event->thread_name),
-                 architecture.registers_from_mcontext(event->registers), event->thread_pointer, -1});
+                 architecture.registers_from_mcontext(event->registers), event->thread_pointer, -1,
+                 .context = event->type == WIRE_EVENT_CRASH ? event->subject : 0});
+    target->dying_thread = (struct dying_thread){event->tid, target->signal.si_signo, target->threads.items[0].name,
+                                                 event->flags & WIRE_MAY_DUMP_CORE};
     _Static_assert(sizeof event->vectors == VECTOR_REGISTER_COUNT * VECTOR_REGISTER_SIZE, "the shim sends them all");
     if (event->flags & WIRE_HAS_VECTORS)
         registers_set_vectors(&target->threads.items[0].registers,

@@ -52,6 +52,20 @@ bool stopped_thread_read(int tid, struct target_thread *thread)
     return true;
 }
 
+void stopped_thread_read_sets(struct arena *arena, struct target_thread *thread)
+{
+    struct register_set *sets = arena_alloc(arena, REGISTER_SETS_MAX * sizeof *sets);
+    thread->register_sets = sets;
+    for (size_t i = 0; i < REGISTER_SETS_MAX && architecture.register_set_types[i]; i++) {
+        uint32_t type = architecture.register_set_types[i];
+        uint8_t bytes[REGISTER_SET_BYTES_MAX];
+        struct iovec set = {bytes, sizeof bytes};
+        if (ptrace(PTRACE_GETREGSET, thread->tid, (void *)(uintptr_t)type, &set) != 0)
+            return;
+        sets[i] = (struct register_set){type, set.iov_len, arena_copy(arena, bytes, set.iov_len)};
+    }
+}
+
 bool stopped_thread_restart_call(int tid, const struct waiting_call *before_stop)
 {
     uint64_t words[USER_REGS_WORDS];

@@ -5,6 +5,8 @@
 
 // Fills all but its name.
 MUST_CHECK bool stopped_thread_read(int tid, struct target_thread *thread);
+// Adds its register sets. Only the tracer's own process can.
+void stopped_thread_read_sets(struct arena *arena, struct target_thread *thread);
 MUST_CHECK bool thread_registers_read(int tid, struct registers *registers);
 MUST_CHECK bool user_regs_read(int tid, uint64_t words[USER_REGS_WORDS]);
 bool user_regs_write(int tid, const uint64_t words[USER_REGS_WORDS]);

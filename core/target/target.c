@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CACHE_PAGES = 1024, READ_AHEAD_PAGES = 16 };
+enum { CACHE_PAGES = 1024, READ_AHEAD_PAGES = 16, READ_PAGES_MAX = 8192 };
 
 struct page_cache {
     uint64_t pages[CACHE_PAGES]; // the page's number plus one; 0 if the slot is empty
@@ -40,6 +40,8 @@ static const uint8_t *page_fetch(struct target *target, uint64_t page)
         return NULL;
     for (size_t i = 0; i < count; i++)
         cache->pages[slot + i] = page + i + 1;
+    for (size_t i = 0; i < count && target->read_pages.count < READ_PAGES_MAX; i++)
+        VECTOR_PUSH(target->arena, &target->read_pages, (page + i) * PAGE_BYTES);
     cache->next_in_sequence = page + count;
     cache->run = count;
     return cache->bytes[slot];
@@ -118,6 +120,7 @@ void target_settle_rewound_calls(struct target *target)
 void target_forget_memory(struct target *target)
 {
     memset(target->cache->pages, 0, sizeof target->cache->pages);
+    target->read_pages.count = 0;
 }
 
 static int mapping_holds(const void *address, const void *item)
@@ -144,7 +147,7 @@ bool path_strip_deleted(char *path)
 }
 
 // "start-end rwxp offset device inode   path"
-static bool mapping_parse(struct arena *arena, char *line, struct mapping *mapping)
+bool mapping_parse(struct arena *arena, char *line, struct mapping *mapping)
 {
     mapping->start = strtoull(line, &line, 16);
     if (*line != '-')

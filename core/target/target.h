@@ -9,6 +9,8 @@
 
 enum { COMMAND_LINE_MAX = 64 << 10, ENVIRONMENT_MAX = 8 << 20 };
 
+struct addresses VECTOR_OF(uint64_t);
+
 struct mapping {
     uint64_t start, end, offset, inode;
     bool readable, writable, executable, shared, deleted;
@@ -21,6 +23,16 @@ struct target_thread {
     struct registers registers;
     uint64_t thread_pointer;
     int64_t system_call; // the one that it waits in; -1 for none or unknown
+    // For a core: the address of its mcontext_t in a signal frame, or else REGISTER_SETS_MAX sets from ptrace.
+    uint64_t context;
+    const struct register_set *register_sets;
+};
+
+// The thread that the shim will let die, and of what. A pass may find that another signal or thread came first.
+struct dying_thread {
+    int tid, signal;
+    const char *name;
+    bool may_dump_core; // by the process's limit
 };
 
 struct target;
@@ -30,6 +42,8 @@ struct target_backend {
     bool (*read)(struct target *target, uint64_t address, void *buffer, size_t size);
     // A descriptor for the mapping's file, or -1.
     int (*open)(struct target *target, const struct mapping *mapping);
+    // The same for a file of its folder in /proc. NULL if it has none.
+    int (*open_proc)(struct target *target, const char *name);
 };
 
 struct target {
@@ -37,6 +51,7 @@ struct target {
     const struct target_backend *backend;
     void *state; // the back end's
     struct page_cache *cache;
+    struct addresses read_pages; // the first few thousand, some more than once
 
     int pid;
     const char *executable, *cwd, *start_directory;
@@ -50,6 +65,7 @@ struct target {
     struct mappings VECTOR_OF(struct mapping) mappings;            // sorted
     struct target_threads VECTOR_OF(struct target_thread) threads; // the one that the event is about comes first
     siginfo_t signal;                                              // si_signo is 0 if there is none
+    struct dying_thread dying_thread;
     enum page_fault page_fault;
     siginfo_t last_trap; // of the first thread, where the shim has seen it
 };
@@ -71,6 +87,8 @@ const struct mapping *target_mapping(const struct target *target, uint64_t addre
 bool target_has_code_at(const struct target *target, uint64_t address);
 // Makes two of one of its mappings, and returns the one that starts at `address`. Pointers to others go stale.
 struct mapping *target_split_mapping(struct target *target, const struct mapping *mapping, uint64_t address);
+// A line of /proc/PID/maps, which is changed.
+MUST_CHECK bool mapping_parse(struct arena *arena, char *line, struct mapping *mapping);
 // Replaces the mappings with those in the text of a /proc/PID/maps.
 void target_set_mappings(struct target *target, char *maps);
 // Of strings that each end in a NUL, but perhaps the last.

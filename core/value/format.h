@@ -4,8 +4,6 @@
 #include "core/privacy/secrets.h"
 #include "core/value/value.h"
 
-struct addresses VECTOR_OF(uint64_t);
-
 // Of the containers that are in sight. An iterator at an end has no element, though it cannot tell by itself.
 struct container_bounds {
     struct addresses starts, ends;

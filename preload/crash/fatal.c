@@ -12,6 +12,7 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 
 struct crash {
     const siginfo_t *cause;
@@ -27,6 +28,10 @@ static bool reserve_is_taken;
 static enum session_outcome reporter_ask(const struct crash *crash, uint64_t held_threads)
 {
     struct session *session = crash->session;
+    struct rlimit core = {0};
+    SYS(getrlimit, RLIMIT_CORE, &core);
+    session->event.flags |= core.rlim_cur >= sys_page_size() ? WIRE_MAY_DUMP_CORE : 0U;
+    session->event.subject = (uint64_t)context_words(crash->context);
     session->event.held_threads = held_threads;
     memcpy(session->event.registers, context_words(crash->context), sizeof session->event.registers);
     if (context_vectors(crash->context)) {

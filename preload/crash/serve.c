@@ -87,9 +87,15 @@ static bool request_answer(struct session *session, const struct wire_request *r
     case WIRE_PRINT:
         session->may_print = session->may_print && output_write(session->incoming, text_size);
         session->printed |= session->may_print;
+        memset(session->incoming, 0, text_size); // it may quote memory that no core is to have
         return reply_status(session, session->may_print);
     case WIRE_ANSWER:
         answer_append(session, text_size);
+        return reply_status(session, true);
+    case WIRE_DELIVERED:
+        session->is_delivered = true;
+        memset(session->draft, 0, session->draft_size);
+        session->draft_size = 0;
         return reply_status(session, true);
     default:
         return false;

@@ -16,7 +16,7 @@ enum { HELPER_GRACE_MS = 2000, CLOSE_PATIENCE_MS = 1000, COPY_POLL_MS = 2 };
 void session_prepare(struct session *session, enum wire_event_type type)
 {
     session->may_print = !session->lingers && output_is_usable();
-    session->printed = session->has_set_deadline = false;
+    session->printed = session->has_set_deadline = session->is_delivered = false;
     session->answer_length = session->draft_size = 0;
     long dumpable = SYS(prctl, PR_GET_DUMPABLE);
     session->event = (struct wire_event){
@@ -88,11 +88,11 @@ enum session_outcome session_ask(struct session *session)
         int64_t limit = __atomic_load_n(&session->deadline_ms, __ATOMIC_RELAXED) + HELPER_GRACE_MS;
         if (sys_now_ms() >= limit) {
             SYS(kill, session->helper, SIGKILL);
-            return SESSION_TIMED_OUT;
+            return session->is_delivered ? SESSION_SUCCEEDED : SESSION_TIMED_OUT;
         }
         sys_futex_wait(&session->phase, SESSION_ASKED, limit);
     }
-    return session->outcome;
+    return session->is_delivered ? SESSION_SUCCEEDED : session->outcome;
 }
 
 void session_close(struct session *session)

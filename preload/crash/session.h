@@ -25,7 +25,7 @@ struct session {
     long helper, reporter;
     int socket;
     bool lingers; // waits a moment for another question
-    bool may_print, printed, has_set_deadline;
+    bool may_print, printed, has_set_deadline, is_delivered;
     enum session_outcome outcome;
     int64_t deadline_ms;
     struct wire_event event;

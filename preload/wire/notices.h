@@ -52,6 +52,7 @@ enum notice_type {
     NOTICE_EXPLAINED, // it is no failure
 
     NOTICE_RECOUNT, // text: an error's fingerprint; number: how often `pid` has met it
+    NOTICE_NO_CORE, // text: a fingerprint, a space, and why no core of it was saved
 };
 
 enum notice_flag {

@@ -17,8 +17,8 @@ enum {
 };
 
 enum wire_event_type {
-    WIRE_EVENT_CRASH = 1,
-    WIRE_EVENT_ERROR,   // subject: a wire_error
+    WIRE_EVENT_CRASH = 1, // subject: the mcontext_t
+    WIRE_EVENT_ERROR,     // subject: a wire_error
     WIRE_EVENT_RECOUNT, // subject: the answer to an earlier error; number: how often it happened. With no subject, how
                         // many exceptions had no report
     WIRE_EVENT_SANITIZER,    // subject: the sanitizer's text; number: its size
@@ -39,7 +39,8 @@ enum wire_event_flag {
     WIRE_UNDUMPABLE = 2, // the process asked that its memory stay private
     WIRE_SECURE = 4,     // secure-execution mode
     WIRE_HAS_VECTORS = 8,
-    WIRE_EMULATED = 16, // by qemu-user
+    WIRE_EMULATED = 16,      // by qemu-user
+    WIRE_MAY_DUMP_CORE = 32, // by its limit
 };
 
 // The shim opens every exchange with this.
@@ -78,6 +79,7 @@ enum wire_request_type {
     WIRE_PRINT,        // text: for standard error
     WIRE_ANSWER,       // text: for the caller in the program
     WIRE_DONE,         // number: nonzero if the reporter failed
+    WIRE_DELIVERED,    // the event has succeeded, whatever becomes of the reporter from here on
 };
 
 struct wire_request {

@@ -8,6 +8,8 @@ enum page_fault aarch64_mcontext_page_fault(const uint64_t words[MCONTEXT_WORDS]
 siginfo_t aarch64_mcontext_last_trap(const uint64_t words[MCONTEXT_WORDS]);
 struct registers aarch64_registers_from_user_regs(const uint64_t words[USER_REGS_WORDS], uint64_t *thread_pointer,
                                                   int64_t *system_call);
+void aarch64_context_register_sets(struct arena *arena, const struct signal_context *context,
+                                   struct register_set sets[REGISTER_SETS_MAX]);
 bool aarch64_user_regs_restart_call(uint64_t words[USER_REGS_WORDS], const struct waiting_call *before_stop);
 
 bool aarch64_instruction_decode(const uint8_t *code, size_t size, uint64_t address, struct instruction *instruction);

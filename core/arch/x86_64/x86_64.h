@@ -8,6 +8,8 @@ enum page_fault x86_64_mcontext_page_fault(const uint64_t words[MCONTEXT_WORDS])
 siginfo_t x86_64_mcontext_last_trap(const uint64_t words[MCONTEXT_WORDS]);
 struct registers x86_64_registers_from_user_regs(const uint64_t words[USER_REGS_WORDS], uint64_t *thread_pointer,
                                                  int64_t *system_call);
+void x86_64_context_register_sets(struct arena *arena, const struct signal_context *context,
+                                  struct register_set sets[REGISTER_SETS_MAX]);
 bool x86_64_user_regs_restart_call(uint64_t words[USER_REGS_WORDS], const struct waiting_call *before_stop);
 struct waiting_call x86_64_user_regs_finished_call(const uint64_t words[USER_REGS_WORDS], int64_t *result);
 void x86_64_user_regs_redo_call(uint64_t words[USER_REGS_WORDS], const struct waiting_call *call, int64_t result);

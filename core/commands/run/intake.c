@@ -11,6 +11,7 @@
 
 #include <poll.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -67,6 +68,17 @@ static void recount_note(struct intake *intake, const struct wire_notice *notice
         cause->example->count = (int64_t)notice->number;
 }
 
+static void core_failure_note(struct intake *intake, const struct wire_notice *notice)
+{
+    const char *reason = strchr(notice->text, ' ');
+    struct cause *cause =
+        reason
+            ? causes_find(intake->causes, arena_strndup(intake->arena, notice->text, (size_t)(reason - notice->text)))
+            : NULL;
+    if (cause && !cause->core_failure)
+        cause->core_failure = arena_strdup(intake->causes->arena, reason + 1);
+}
+
 static void coverage_note(struct coverage *coverage, const struct wire_notice *notice)
 {
     bool is_unguarded = notice->code_offset == UINT64_MAX;
@@ -95,6 +107,8 @@ static void notice_take(const struct wire_notice *notice, struct report *report,
         intake_add(intake, unreported_loss(scene_in(arena, intake), notice), false);
     else if (notice->type == NOTICE_RECOUNT)
         recount_note(intake, notice);
+    else if (notice->type == NOTICE_NO_CORE)
+        core_failure_note(intake, notice);
     else if (notice->type == NOTICE_COVERAGE)
         coverage_note(&intake->causes->coverage, notice);
     else if (notice->type == NOTICE_TALLY)

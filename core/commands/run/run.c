@@ -4,6 +4,7 @@
 #include "core/base/signals.h"
 #include "core/base/text.h"
 #include "core/commands/run/assigned.h"
+#include "core/commands/run/collect_cores.h"
 #include "core/commands/run/post.h"
 #include "core/commands/run/preload.h"
 #include "core/commands/run/watch.h"
@@ -58,6 +59,10 @@ static void run_export(const struct intake *intake)
     variable_set(RUN_DIRECTORY_VARIABLE, intake->settings->start_directory);
     variable_set(RUN_WHY_VARIABLE, intake->is_for_why ? "1" : NULL);
     variable_set(RUN_WATCH_VARIABLE, intake->settings->hang_after > 0 ? "1" : NULL);
+    if (intake->settings->save_core && intake->settings->report_dir) { // it may be ours by default
+        setenv("FAULTLINE_REPORT_DIR", intake->settings->report_dir, 1);
+        store_folder_open(intake->arena, intake->settings->report_dir, &(struct error){0});
+    }
     if (intake->settings->guard)
         setenv(GUARD_ALLOCATOR_VARIABLE, GUARD_ALLOCATOR_VALUE, 0);
 }
@@ -196,6 +201,8 @@ static enum run_result run_conclude(struct intake *intake, const struct run_sequ
     }
     if (sequel)
         known_mark(settings, causes);
+    if (settings->save_core)
+        cores_collect(intake);
     causes_finish(causes);
     if (!results_print(settings, causes) || !has_followed)
         return RUN_FAILED;

@@ -2,7 +2,9 @@
 
 #include "core/base/signals.h"
 #include "core/base/text.h"
+#include "core/base/worker.h"
 #include "core/debuginfo/program.h"
+#include "core/dump/dump.h"
 #include "core/inspect/isolated.h"
 #include "core/inspect/passes.h"
 #include "core/observe/fault/leaving_handler.h"
@@ -40,9 +42,12 @@ struct stop {
 static struct report *stop_inspect(void *argument, struct error *error)
 {
     const struct stop *stop = argument;
-    struct inspection inspection = inspection_open(stop->target, stop->catch->settings);
+    const struct settings *settings = stop->catch->settings;
+    struct inspection inspection = inspection_open(stop->target, settings);
     struct report *report = report_create(stop->target->arena);
     struct examination examination = examination_start(&inspection, report);
+    struct dump_request dump = {&examination, stop->target->signal, settings->report_dir,
+                                .seconds = settings->deadline / 2};
     uint64_t counter = stop->target->threads.items[0].registers.values[REGISTER_PC], start, end;
     bool is_in_go_code =
         stop->occasion == SIGNAL_FOR_GO && !stepper_function_range(inspection.stepper, counter, &start, &end);
@@ -57,6 +62,9 @@ static struct report *stop_inspect(void *argument, struct error *error)
     passes_find_culprit(&examination);
     passes_complete(&examination);
     report_drop_clues(report);
+    worker_commit();
+    if (settings->save_core && settings->report_dir && dump_is_wanted(report))
+        dump_save(dump);
     return report;
 }
 
@@ -67,6 +75,9 @@ static struct report *report_make(struct stop stop, int tid, const siginfo_t *si
     if (catch->reports.count == REPORTS_MAX || !(stop.target = traced_process_open(arena, tid)))
         return NULL;
     stop.target->signal = *signal;
+    FOR_EACH (thread, &stop.target->threads)
+        if (catch->settings->save_core)
+            stopped_thread_read_sets(arena, thread);
     // The signal names its sender as the process knows it.
     if (signal->si_code <= 0 && signal->si_pid == process_inner_id(stop.target->pid))
         stop.target->signal.si_pid = stop.target->pid;

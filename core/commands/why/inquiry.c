@@ -180,6 +180,9 @@ struct rerun_result inquiry_run_once(struct inquiry *inquiry, struct arena *aren
         VECTOR_PUSH(scratch, &variables,
                     arena_printf(scratch, RUN_SCHEDULE_VARIABLE "=%010" PRIu64,
                                  rerun->schedule ? *rerun->schedule : inquiry->schedule));
+    if (inquiry->settings->save_core) // only of the first crash
+        VECTOR_PUSH(scratch, &variables,
+                    inquiry->crash || inquiry->has_try_failed ? "FAULTLINE_SAVE_CORE=no" : "FAULTLINE_SAVE_CORE=on");
     if (rerun->folder)
         *rerun->folder = folder.path;
     struct rerun_result result = command_rerun(inquiry, arena, rerun, variables);

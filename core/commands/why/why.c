@@ -42,6 +42,7 @@ static void unreported_crashes_trace(struct inquiry *inquiry, struct intake *int
 
 static void crash_explain(struct inquiry *inquiry, struct report *crash)
 {
+    struct notes first_notes = crash->notes;
     inquiry->crash = crash;
     if (crash->clues && crash->clues->caught) { // the first run was guarded
         inquiry->memory_error = crash;
@@ -54,6 +55,9 @@ static void crash_explain(struct inquiry *inquiry, struct report *crash)
     inquiry->is_answered |= inquiry->race[1] && inquiry->is_race_tied && (!crash->word || crash->word->is_allocators);
     experiments_run(inquiry);
     race_tell(inquiry);
+    FOR_EACH (note, &first_notes) // a later run's report may have taken its place, and those leave no core
+        if (note->kind == NOTE_KERNEL_CORE)
+            report_add_note(crash, *note);
 }
 
 // With `guard`, the first run has seen no read before a block.

@@ -43,6 +43,7 @@ enum handler_verdict leaving_handler_judge(struct examination *examination, stru
     if (!interrupted)
         return framework ? HANDLER_HAS_NO_FAULT : HANDLER_IS_INNOCENT;
     thread->registers = examination->stack.frames.items[interrupted].registers;
+    thread->context = examination->stack.frames.items[interrupted].signal_frame + SIGNAL_FRAME_REGISTERS;
     if (framework)
         report_note(examination->report, "%s caught the signal, and ended the test.", framework);
     else if (leaving.status == WIRE_NO_STATUS)

@@ -1,0 +1,85 @@
+#include "core/dump/dump.h"
+
+#include "core/base/clock.h"
+#include "core/base/text.h"
+#include "core/dump/choice.h"
+#include "core/dump/core_writer.h"
+#include "core/dump/notes.h"
+
+#include <errno.h>
+
+bool dump_is_wanted(const struct report *report)
+{
+    return report->seen.signal.where && !report->expected;
+}
+
+// A debugger counts other frames than we do, by the debug info that it has of the libraries. A CFA is the same for all.
+static void culprit_locate(struct examination *examination, struct core_label *label)
+{
+    const struct report *report = examination->report;
+    const struct frames *frames = report_frames(report);
+    const struct frame *culprit = report->culprit_index < 0 ? NULL : &frames->items[report->culprit_index];
+    if (culprit && frame_is_script(culprit))
+        culprit = NULL;
+    struct stack_frame physical;
+    if (!culprit || !stack_frame_at(&examination->stack, culprit->depth, &physical) ||
+        (culprit->depth && !physical.frame_address))
+        return;
+    int64_t before_culprit = 0, before_physical = 0;
+    FOR_EACH (frame, frames) {
+        if (frame->depth != culprit->depth || frame_is_script(frame))
+            continue;
+        before_culprit += frame < culprit;
+        before_physical += frame->inlined && !frame->tail_call;
+    }
+    label->frame_address = culprit->depth ? physical.frame_address : 0;
+    label->frames_up = before_culprit - (culprit->depth ? before_physical : 0);
+}
+
+// Where a handler's frames are on the stack, the core is of the signal that has ended that. Otherwise the thread is
+// back at the first fault, which the report has found.
+static const siginfo_t *signal_of(const struct dump_request *request)
+{
+    const struct examination *examination = request->examination;
+    bool is_in_handler = examination->stack.frames.count && examination->stack.frames.items[0].position;
+    return is_in_handler && request->signal.si_signo ? &request->signal : &examination->target->signal;
+}
+
+static bool dump_write(int descriptor, void *argument)
+{
+    SCOPED_ARENA(arena);
+    const struct dump_request *request = argument;
+    struct examination *examination = request->examination;
+    int64_t deadline_ns = clock_now_ns() + (int64_t)(request->seconds * NS_PER_SECOND);
+    struct areas areas = areas_read(arena, examination->target);
+    struct core_label label = core_label_of(examination->report);
+    culprit_locate(examination, &label);
+    struct buffer notes = core_notes_make(examination->target, &areas, &label, signal_of(request));
+    struct selection selection = {arena, examination->target, &areas, .capacity = core_page_capacity(&notes, &areas)};
+    if (!areas.list.count || !notes.length || !selection.capacity) {
+        errno = selection.capacity ? ENODATA : EFBIG;
+        return false;
+    }
+    memory_choose(&selection, &examination->stack);
+    return core_write(descriptor, &notes, &selection, deadline_ns);
+}
+
+static const char *obstacle_of(const struct target *target)
+{
+    if (target->is_private)
+        return "the process is undumpable";
+    if (target->is_emulated)
+        return "under qemu-user, what may be dumped is not known";
+    return text_starts(target->executable, "/") ? NULL : "the program's file is not known";
+}
+
+void dump_save(struct dump_request request)
+{
+    struct report *report = request.examination->report;
+    struct error error;
+    report->core_failure = obstacle_of(request.examination->target);
+    if (report->core_failure)
+        return;
+    report->core = cores_keep(request.folder, report, request.report_file, dump_write, &request, &error);
+    report->core_failure = report->core ? NULL : arena_strdup(report->arena, error.message);
+}
