@@ -21,19 +21,22 @@ static void culprit_locate(struct examination *examination, struct core_label *l
     const struct frame *culprit = report->culprit_index < 0 ? NULL : &frames->items[report->culprit_index];
     if (culprit && frame_is_script(culprit))
         culprit = NULL;
-    struct stack_frame physical;
-    if (!culprit || !stack_frame_at(&examination->stack, culprit->depth, &physical) ||
-        (culprit->depth && !physical.frame_address))
+    const struct stack_frames *raw = &examination->stack.frames;
+    if (!culprit || culprit->depth >= raw->count)
         return;
-    int64_t before_culprit = 0, before_physical = 0;
+    size_t depth = culprit->depth;
+    while (depth && raw->items[depth].is_tail_call)
+        depth--;
+    const struct stack_frame *physical = &raw->items[depth];
+    if (physical->position && !physical->frame_address)
+        return;
+    label->frame_address = physical->position ? physical->frame_address : 0;
     FOR_EACH (frame, frames) {
-        if (frame->depth != culprit->depth || frame_is_script(frame))
+        if (frame_is_script(frame) || frame->depth < depth)
             continue;
-        before_culprit += frame < culprit;
-        before_physical += frame->inlined && !frame->tail_call;
+        label->frames_up += frame < culprit;
+        label->frames_up -= label->frame_address && frame->depth == depth && frame->inlined;
     }
-    label->frame_address = culprit->depth ? physical.frame_address : 0;
-    label->frames_up = before_culprit - (culprit->depth ? before_physical : 0);
 }
 
 // Where a handler's frames are on the stack, the core is of the signal that has ended that. Otherwise the thread is

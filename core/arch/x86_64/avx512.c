@@ -10,7 +10,7 @@ enum { MAP_WITH_CONSTANT = 3, FIRST_HALF_FLOAT_MAP = 5, LAST_MAP = 6 };
 enum { P_NONE = 1, P_66 = 2, P_F3 = 4, P_F2 = 8, P_ANY = 15 };
 // How much memory it takes: a number of bytes, or one of these.
 enum { FULL = -1, HALF = -2, QUARTER = -4, EIGHTH = -8, DUPLICATED = -16 };
-enum { STORES = 1, ALIGNED = 2, HAS_CONSTANT = 4, SETS_REG = 8, SETS_RM = 16, HAS_VECTOR_INDEX = 32 };
+enum { STORES = 1, ALIGNED = 2, HAS_CONSTANT = 4, SETS_REG = 8, SETS_RM = 16, HAS_VECTOR_INDEX = 32, IS_OF_APX = 64 };
 
 // clang-format off
 // Any other reads a full vector.
@@ -20,18 +20,24 @@ static const struct form {
     unsigned traits;
     const char *opcodes;
 } evex_forms[] = {
+    {1, P_ANY,           0,          0,          IS_OF_APX,                 "\x90\x91\x92\x93"},
+    {2, P_ANY,           0,          0,          IS_OF_APX,                 "\x49\x4b\xe0\xe1\xe2\xe3\xe4\xe5\xe6\xe7\xe8\xe9\xea"
+                                                                            "\xeb\xec\xed\xee\xef\xf2\xf3\xf5\xf6\xf7"},
+    {3, P_ANY,           0,          0,          IS_OF_APX,                 "\xf0"},
+
     {1, P_NONE | P_66,   FULL,       FULL,       STORES,                    "\x11"},
     {1, P_F3 | P_F2,     4,          8,          STORES,                    "\x11"},
     {1, P_F3 | P_F2,     4,          8,          0,                         "\x10\x2a\x51\x58\x59\x5a\x5c\x5d\x5e\x5f\x7b"},
     {1, P_NONE | P_66,   8,          8,          0,                         "\x12\x16"},
     {1, P_F2,            DUPLICATED, DUPLICATED, 0,                         "\x12"},
-    {1, P_NONE | P_66,   8,          8,          STORES,                    "\x13\x17\xd6"},
+    {1, P_NONE | P_66,   8,          8,          STORES,                    "\x13\x17"},
+    {1, P_ANY,           4,          8,          STORES,                    "\xd6"},
     {1, P_NONE | P_66,   FULL,       FULL,       ALIGNED,                   "\x28"},
     {1, P_NONE | P_66,   FULL,       FULL,       STORES | ALIGNED,          "\x29\x2b\x7f\xe7"},
     {1, P_F3,            4,          4,          SETS_REG,                  "\x2c\x2d\x78\x79"},
     {1, P_F2,            8,          8,          SETS_REG,                  "\x2c\x2d\x78\x79"},
-    {1, P_NONE,          4,          4,          0,                         "\x2e\x2f"},
-    {1, P_66,            8,          8,          0,                         "\x2e\x2f"},
+    {1, P_NONE | P_F3,   4,          4,          0,                         "\x2e\x2f"},
+    {1, P_66 | P_F2,     8,          8,          0,                         "\x2e\x2f"},
     {1, P_NONE,          HALF,       HALF,       0,                         "\x5a"},
     {1, P_66,            4,          8,          0,                         "\x6e"},
     {1, P_66,            FULL,       FULL,       ALIGNED,                   "\x6f"},
@@ -40,7 +46,7 @@ static const struct form {
     {1, P_66,            HALF,       FULL,       0,                         "\x78\x79\x7a\x7b"},
     {1, P_F3,            HALF,       FULL,       0,                         "\x7a\xe6"},
     {1, P_66,            4,          8,          STORES | SETS_RM,          "\x7e"},
-    {1, P_F3,            8,          8,          0,                         "\x7e"},
+    {1, P_F3,            4,          8,          0,                         "\x7e"},
     {1, P_F3 | P_F2,     FULL,       FULL,       STORES,                    "\x7f"},
     {1, P_66,            2,          2,          HAS_CONSTANT,              "\xc4"},
     {1, P_66,            2,          2,          HAS_CONSTANT | SETS_REG,   "\xc5"},
@@ -67,9 +73,9 @@ static const struct form {
     {2, P_66,            4,          8,          HAS_VECTOR_INDEX,          "\x90\x91\x92\x93\xc6\xc7"},
     {2, P_66,            4,          8,          HAS_VECTOR_INDEX | STORES, "\xa0\xa1\xa2\xa3"},
 
-    {3, P_NONE | P_F3,   2,          2,          0,                         "\x0a\x27\x57\x67"},
+    {3, P_NONE | P_F3,   2,          2,          0,                         "\x0a\x27\x53\x57\x67"},
     {3, P_F3,            2,          2,          0,                         "\xc2"},
-    {3, P_66,            4,          8,          0,                         "\x0a\x0b\x21\x22\x27\x51\x55\x57\x67"},
+    {3, P_66,            4,          8,          0,                         "\x0a\x0b\x21\x22\x27\x51\x53\x55\x57\x67"},
     {3, P_66,            1,          1,          STORES | SETS_RM,          "\x14"},
     {3, P_66,            2,          2,          STORES | SETS_RM,          "\x15"},
     {3, P_66,            4,          8,          STORES | SETS_RM,          "\x16"},
@@ -86,7 +92,13 @@ static const struct form {
     {5, P_NONE,          4,          4,          0,                         "\x1d"},
     {5, P_F3,            4,          8,          0,                         "\x2a\x7b"},
     {5, P_F3,            2,          2,          SETS_REG,                  "\x2c\x2d\x78\x79"},
-    {5, P_NONE | P_66,   2,          2,          0,                         "\x2e\x2f\x6e"},
+    {5, P_ANY,           2,          2,          0,                         "\x2e\x2f"},
+    {5, P_NONE | P_66 | P_F3, 2,     2,          0,                         "\x6e"},
+    {5, P_F3,            2,          2,          STORES,                    "\x7e"},
+    {5, P_F2,            HALF,       HALF,       0,                         "\x1e"},
+    {5, P_66,            HALF,       FULL,       0,                         "\x6c\x6d"},
+    {5, P_F3,            4,          4,          SETS_REG,                  "\x6c\x6d"},
+    {5, P_F2,            8,          8,          SETS_REG,                  "\x6c\x6d"},
     {5, P_NONE,          QUARTER,    QUARTER,    0,                         "\x5a"},
     {5, P_F2,            8,          8,          0,                         "\x5a"},
     {5, P_66 | P_F3,     HALF,       HALF,       0,                         "\x5b"},
@@ -236,7 +248,7 @@ bool x86_64_avx512_decode(const uint8_t *bytes, size_t size, uint64_t address, s
     memcpy(code, bytes + is_thread_local, size < sizeof code ? size : sizeof code);
     struct prefix prefix = prefix_read(code);
     const struct form *form = prefix.size ? form_find(&prefix, code[prefix.size]) : NULL;
-    if (!form)
+    if (!form || (form->traits & IS_OF_APX)) // which works on the general registers
         return false;
 
     const uint8_t *modrm = code + prefix.size + 1;

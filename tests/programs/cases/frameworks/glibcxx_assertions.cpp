@@ -5,13 +5,15 @@
 // expression: open
 // says: open is empty
 // kind: assertion
+#include "opaque.h"
+
 #include <iostream>
 #include <stack>
 #include <string>
 
-static bool balanced(const std::string &text)
+// The stack is passed in, since clang 19 gives a local one no location.
+OPAQUE bool balanced(const std::string &text, std::stack<char> &open)
 {
-    std::stack<char> open;
     for (char c : text) {
         if (c == '(')
             open.push(c);
@@ -23,5 +25,6 @@ static bool balanced(const std::string &text)
 
 int main()
 {
-    std::cout << balanced("())") << '\n';
+    std::stack<char> open;
+    std::cout << balanced("())", open) << '\n';
 }

@@ -1,5 +1,6 @@
 // what: libstdc++'s own assertion refuses an index.
 // flags: -D_GLIBCXX_ASSERTIONS
+// needs: gcc 11
 // ends: SIGABRT
 // reports: 1
 // kind: assertion

@@ -18,7 +18,9 @@ OPAQUE long first_doubled(const std::vector<long> &numbers)
     return doubled(numbers[0]) + 1;
 }
 
+std::vector<long> none; // of a temporary, gcc 14 sets only the field that is read
+
 int main()
 {
-    return static_cast<int>(first_doubled({}));
+    return static_cast<int>(first_doubled(none));
 }

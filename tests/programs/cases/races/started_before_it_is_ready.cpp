@@ -20,10 +20,11 @@ struct Worker {
 
     explicit Worker(Queue *source)
     {
-        thread = std::thread([this] { // ORIGIN thread-created
+        auto work = [this] {
             std::this_thread::sleep_for(std::chrono::microseconds(200));
             queue->taken++; // CULPRIT
-        });
+        };
+        thread = std::thread(work); // ORIGIN thread-created
         queue = source;
     }
 };

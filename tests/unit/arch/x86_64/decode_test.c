@@ -1,4 +1,4 @@
-#include "core/arch/architecture.h"
+#include "core/arch/x86_64/x86_64.h"
 #include "tests/support/harness.h"
 
 #include <stdio.h>
@@ -69,7 +69,7 @@ Test(x86_64, the_avx512_instructions_of_string_functions_are_known)
     cr_assert_not(architecture.instruction_decode((const uint8_t *)"\x62\xf3\x7d\x20\x3f\x07", 6, ADDRESS, &cut));
 }
 
-enum { SLOT = 32, EVEX_FORMS = 6 * 256 * 4 * 2 * 3 * 2 };
+enum { SLOT = 32, MODRM_AT = 5, EVEX_FORMS = 6 * 256 * 4 * 2 * 3 * 2 };
 
 // With [rbx + one unit] or with register 3, and with register 2 as the other operand.
 static void evex_form_write(unsigned number, uint8_t code[SLOT])
@@ -87,6 +87,22 @@ static void evex_form_write(unsigned number, uint8_t code[SLOT])
     memcpy(code, form, sizeof form - !has_memory);
 }
 
+// binutils 2.35 lets these pass: memory where only a register may be, a gather with no index, and half a width.
+static bool is_invalid_after_all(const uint8_t *code, const char *text)
+{
+    bool has_lost_memory = code[MODRM_AT] >> 6 != 3 && !strchr(text, '[');
+    bool is_too_short = (strstr(text, "32x8") || strstr(text, "64x4")) && strstr(text, "XMMWORD");
+    return has_lost_memory || is_too_short || strstr(text, "gather") || strstr(text, "scatter");
+}
+
+// APX gives this prefix to instructions on the general registers, which must not pass for vectors'.
+static bool is_of_apx(const uint8_t *code, const char *text)
+{
+    const char *name = text + strspn(text, "\t");
+    return (code[1] & 7) == 4 || (text_starts(name, "{evex} ") && !text_starts(name, "{evex} v")) ||
+           strstr(name, "tile") == name + 2;
+}
+
 // Returns whether it is an instruction to objdump, whose line this is.
 static bool evex_form_check(const uint8_t *forms, const char *line)
 {
@@ -100,10 +116,16 @@ static bool evex_form_check(const uint8_t *forms, const char *line)
         size++;
     const char *memory = strstr(text, "[rbx+"), *comma = strchr(text, ',');
     bool is_store = memory && comma && memory < comma;
+    if (is_invalid_after_all(forms + start, text))
+        return false;
+    struct instruction ours;
+    if (is_of_apx(forms + start, text)) {
+        cr_assert_not(x86_64_avx512_decode(forms + start, SLOT, ADDRESS, &ours), "%s", line);
+        return false;
+    }
     uint64_t changed = strstr(text, " edx,") || strstr(text, " rdx,")   ? 1 << RDX
                        : strstr(text, " ebx,") || strstr(text, " rbx,") ? 1 << RBX
                                                                         : 0;
-    struct instruction ours;
     bool agrees = architecture.instruction_decode(forms + start, SLOT, ADDRESS, &ours) && ours.size == size &&
                   ours.changed_registers == changed;
     const struct operand *operand = &ours.operands[!is_store];
