@@ -59,8 +59,7 @@ $(BUILD)/obj/%.o: % | libraries
 	@mkdir -p $(@D)
 	$(COMPILE) $(LIBRARY_FLAGS) $(CHECKS) -c $< -o $@
 
-$(BUILD)/obj/config/settings.c.o: $(wildcard config/defaults/*)
-
+$(BUILD)/obj/config/built_in.c.o: $(BUILD)/obj/built_in.inc
 $(BUILD)/obj/preload/errors/python/pytest.c.o: preload/errors/python/pytest_plugin.py
 $(BUILD)/obj/core/render/html.c.o: core/render/page.html
 $(BUILD)/obj/core/cli/help.c.o: $(wildcard docs/man/*)
@@ -69,7 +68,11 @@ $(BUILD)/obj/core/observe/error.c.o: $(BUILD)/obj/error_names.inc
 
 # $(call names_of,HEADER,PATTERN) lists a header's numbers as array elements. The pattern's group is the name.
 names_of = $(CC) -dM -E -include $(1) - </dev/null | sed -n 's/^.define $(2) \([0-9]*\)$$/[\2] = "\1",/p'
-NAME_TABLES := $(BUILD)/obj/system_calls.inc $(BUILD)/obj/error_names.inc
+TABLES := $(addprefix $(BUILD)/obj/,system_calls.inc error_names.inc built_in.inc)
+
+$(BUILD)/obj/built_in.inc: config/compile-defaults $(wildcard config/defaults/*)
+	@mkdir -p $(@D)
+	$^ >$@
 
 $(BUILD)/obj/system_calls.inc:
 	@mkdir -p $(@D)
@@ -130,7 +133,7 @@ deps:
 
 # `make -j deps test` must not start compiling before the packages are there.
 ifneq ($(filter deps,$(MAKECMDGOALS)),)
-libraries $(NAME_TABLES) $(EMPTY_LIBC) $(call objects,config core/* core/*/* preload/* preload/*/* tests/* tests/*/*): | deps
+libraries $(TABLES) $(EMPTY_LIBC) $(call objects,config core/* core/*/* preload/* preload/*/* tests/* tests/*/*): | deps
 endif
 
 demo: all
@@ -138,7 +141,9 @@ demo: all
 	@echo
 	@$(BUILD)/bin/faultline-exec $(BUILD)/shop; test $$? = 139
 
+# An archive that was unpacked there would leave a reporter of another version.
 install: all
+	rm -f "$(DESTDIR)$(PREFIX)/lib/faultline-reporter"
 	for file in $(PROGRAMS); do install -D -m 755 $(BUILD)/$$file "$(DESTDIR)$(PREFIX)/$$file" || exit; done
 	for file in $(LIBRARIES) $(DATA); do install -D -m 644 $(BUILD)/$$file "$(DESTDIR)$(PREFIX)/$$file" || exit; done
 

@@ -53,7 +53,6 @@ static const char *rule_add(struct settings *settings, const struct option_spec 
     struct rule rule = {
         .type = (enum rule_type)option->target,
         .user = option->traits & USER_RULE,
-        .built_in = text_equal(source, SOURCE_BUILT_IN),
         .pattern = value,
         .source = source,
     };
@@ -64,7 +63,7 @@ static const char *rule_add(struct settings *settings, const struct option_spec 
             rule.pattern = path_resolve(settings->arena, folder, value);
         else if (text_ends(value, "/"))
             rule.pattern = path_normalise(settings->arena, value);
-        if (!rule.built_in && rule.pattern[0] == '/')
+        if (rule.pattern[0] == '/')
             rule.real_pattern = path_real(settings->arena, rule.pattern);
         if (rule.real_pattern) // a file may have brackets in its name
             rule.type = RULE_PREFIX;

@@ -23,8 +23,7 @@ struct reading {
 
 static const char *source_at(const struct reading *reading, int line)
 {
-    return reading->trust == CONFIG_BUILT_IN ? SOURCE_BUILT_IN
-                                             : arena_printf(reading->arena, "%s:%d", reading->path, line);
+    return arena_printf(reading->arena, "%s:%d", reading->path, line);
 }
 
 static bool is_comment_start(const char *text)
@@ -217,7 +216,7 @@ static void hints_check(struct settings *settings)
     settings->hints.count = kept;
 }
 
-void config_text_read(struct settings *settings, const char *text, const char *path, enum config_trust trust)
+static void config_text_read(struct settings *settings, const char *text, const char *path, enum config_trust trust)
 {
     struct reading reading = {
         .settings = settings,

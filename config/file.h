@@ -5,7 +5,6 @@
 
 enum { CONFIG_FILE_MAX = 1 << 20 };
 
-enum config_trust { CONFIG_BUILT_IN, CONFIG_CHOSEN, CONFIG_FOUND_UPWARD };
+enum config_trust { CONFIG_CHOSEN, CONFIG_FOUND_UPWARD };
 
-void config_text_read(struct settings *settings, const char *text, const char *path, enum config_trust trust);
 void config_file_read(struct settings *settings, const char *path, enum config_trust trust);

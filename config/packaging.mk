@@ -20,8 +20,10 @@ STANDALONE := $(BUILD)/standalone
 STANDALONE_DOC := $(STANDALONE)/share/doc/faultline
 STANDALONE_COPIES := $(addprefix $(STANDALONE)/,$(filter-out bin/faultline,$(PROGRAMS)) $(LIBRARIES) $(DATA))
 STANDALONE_FLAGS = -no-pie -Wl,--gc-sections $(STATIC_LIBS)
+# The same code with glibc in it too, for crashes alone. Those call no dlopen, which the linker warns of.
+QUICK_FLAGS = -static -Wl,--gc-sections $(call libraries_link,--static) -ldl -lpthread
 
-standalone: $(STANDALONE)/bin/faultline $(STANDALONE_COPIES)
+standalone: $(STANDALONE)/bin/faultline $(STANDALONE)/lib/faultline-reporter $(STANDALONE_COPIES)
 
 $(STANDALONE_COPIES): $(STANDALONE)/%: $(BUILD)/%
 	mkdir -p $(@D) && cp $< $@
@@ -33,9 +35,14 @@ $(STANDALONE_DOC)/faultline.o: $(CORE_OBJECTS)
 $(STANDALONE)/bin/faultline: $(STANDALONE_DOC)/faultline.o config/libraries.mk config/packaging.mk
 	mkdir -p $(@D) && $(CC) $(LDFLAGS) -o $@ $< $(STANDALONE_FLAGS) -Wl,--trace >$(BUILD)/obj/standalone.trace
 
+$(STANDALONE)/lib/faultline-reporter: $(STANDALONE_DOC)/faultline.o config/libraries.mk config/packaging.mk
+	mkdir -p $(@D) && $(CC) $(LDFLAGS) -o $@ $< $(QUICK_FLAGS) -s -Wl,--trace >$(BUILD)/obj/quick.trace 2>$(BUILD)/obj/quick.log || \
+		{ cat $(BUILD)/obj/quick.log >&2; exit 1; }
+
 bindist: standalone
 	$(call manual_copy,$(STANDALONE))
-	config/write-notices $(STANDALONE_DOC) $(filter-out -L%,$(STANDALONE_FLAGS)) <$(BUILD)/obj/standalone.trace
+	cat $(BUILD)/obj/standalone.trace $(BUILD)/obj/quick.trace | \
+		config/write-notices $(STANDALONE_DOC) '$(filter-out -L%,$(STANDALONE_FLAGS))' '$(filter-out -L%,$(QUICK_FLAGS))'
 	mkdir -p $(DIST)
 	$(TAR) -czf $(DIST)/$(NAME)-linux-$(PROCESSOR).tar.gz -C $(BUILD) --transform 's,^standalone,$(NAME),' standalone
 

@@ -1,5 +1,6 @@
 #include "config/print.h"
 
+#include "config/built_in.h"
 #include "config/options.h"
 #include "core/base/text.h"
 
@@ -17,6 +18,9 @@ static void assignment_print(struct arena *arena, const struct assignment *assig
 static void option_print(const struct settings *settings, const struct option_spec *option)
 {
     const struct assignment *last = NULL;
+    for (const struct built_in_entry *entry = built_in_entries; entry->key; entry++)
+        if (text_equal(entry->key, option->name))
+            assignment_print(settings->arena, &(struct assignment){option, entry->value, SOURCE_BUILT_IN});
     FOR_EACH (assignment, &settings->assignments) {
         if (assignment->option == option && option_is_repeatable(option))
             assignment_print(settings->arena, assignment);

@@ -1,24 +1,23 @@
 #include "config/settings.h"
 
+#include "config/built_in.h"
 #include "config/file.h"
 #include "config/options.h"
 #include "core/base/file.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/report/store.h"
-#include "preload/wire/embed.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define CONFIG_NAME "faultline.conf"
 
-EMBED_TEXT(default_rules, "config/defaults/rules.conf");
-EMBED_TEXT(default_hints, "config/defaults/hints.conf");
-
-static const char *config_above(struct arena *arena, const char *folder)
+// What lies at or above `searched`, which may be NULL, is known to have none.
+static const char *config_above(struct arena *arena, const char *folder, const char *searched)
 {
-    for (; text_starts(folder, "/"); folder = path_folder(arena, folder)) {
+    for (; text_starts(folder, "/") && !path_below(folder, searched); folder = path_folder(arena, folder)) {
         const char *path = path_join(arena, folder, CONFIG_NAME);
         if (file_exists(path))
             return path;
@@ -56,9 +55,9 @@ static void config_read_if_present(struct settings *settings, const char *path, 
 static void files_read(struct settings *settings, const struct settings_request *request)
 {
     struct arena *arena = settings->arena;
-    const char *named = config_named(arena, request), *nearest = config_above(arena, request->start_directory);
+    const char *named = config_named(arena, request), *nearest = config_above(arena, request->start_directory, NULL);
     if (!nearest && request->executable)
-        nearest = config_above(arena, path_folder(arena, request->executable));
+        nearest = config_above(arena, path_folder(arena, request->executable), request->start_directory);
     config_read_if_present(settings, config_of_user(arena), CONFIG_CHOSEN);
     if (nearest && !(named && text_equal(path_real(arena, named), path_real(arena, nearest)))) {
         bool values_allowed = settings->values;
@@ -105,7 +104,10 @@ static void tags_assign(struct settings *settings, const struct option_spec *opt
 
 static void variables_read(struct settings *settings)
 {
-    for (const struct option_spec *option = option_specs; option < option_specs + option_count; option++) {
+    bool has_any = false;
+    for (char **entry = environ; *entry; entry++)
+        has_any |= text_starts(*entry, "FAULTLINE_");
+    for (const struct option_spec *option = option_specs; has_any && option < option_specs + option_count; option++) {
         const char *name = option_variable(settings->arena, option), *value = getenv(name);
         if (!value || !*value || (option->traits & FLAG_ONLY))
             continue;
@@ -136,8 +138,7 @@ struct settings *settings_load(struct arena *arena, const struct settings_reques
     for (size_t i = 0; i < option_count; i++)
         if (option_specs[i].fallback)
             option_assign(settings, &option_specs[i], option_specs[i].fallback, NULL, SOURCE_BUILT_IN);
-    config_text_read(settings, default_rules, "/", CONFIG_BUILT_IN);
-    config_text_read(settings, default_hints, "/", CONFIG_BUILT_IN);
+    built_in_add(settings);
     config_read_if_present(settings, "/etc/" CONFIG_NAME, CONFIG_CHOSEN);
     if (request->is_secure)
         return settings;

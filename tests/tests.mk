@@ -63,6 +63,6 @@ $(foreach processor,x86_64 aarch64,$(eval $(foreach folder,preload core tests/un
 # At its default depth the analyzer takes ten times as long, which CI does not have.
 TIDY_FLAGS = -Xclang -analyzer-config -Xclang max-nodes=25000 -Ipreload/include -Itests/programs/include \
 	$(GCC_HEADERS) $(shell pkg-config --cflags glib-2.0 python3)
-$(BUILD)/tidy/%.ok: % $(filter %.h,$(C_FILES)) .clang-tidy $(NAME_TABLES)
+$(BUILD)/tidy/%.ok: % $(filter %.h,$(C_FILES)) .clang-tidy $(TABLES)
 	@clang-tidy --quiet $< -- $(TIDY_TARGET) $(if $(filter %.c,$<),$(BASE_FLAGS) $(LIBRARY_FLAGS),-std=c++20) $(TIDY_FLAGS) 2>/dev/null
 	@mkdir -p $(@D) && touch $@

@@ -42,9 +42,11 @@ static size_t folder_match_length(const char *folder, const char *path, const ch
 {
     bool is_open = text_ends(folder, "*");
     size_t longest = 0, size = strlen(folder) - is_open;
-    for (const char *at = path; size && (at = memmem(at, strlen(at), folder, size)); at++) {
+    for (const char *at = path; size && (at = strchr(at, *folder)); at++) {
+        if ((at != path && at[-1] != '/') || strncmp(at, folder, size) != 0)
+            continue;
         size_t end = (size_t)(at - path) + size + (is_open ? strcspn(at + size, "/") : 0);
-        if ((at == path || at[-1] == '/') && path[end] == '/' && !holds_start(path, end, start_directory))
+        if (path[end] == '/' && !holds_start(path, end, start_directory))
             longest = end;
     }
     return longest;

@@ -50,8 +50,9 @@ struct arena *arena_create(void)
 
 void heap_prepare(void)
 {
-    enum { PREPARED_BYTES = 120 << 10, PAGE = 4096, POPULATE_WRITE = 23 }; // from Linux 5.14; harmless before
-    mallopt(M_TRIM_THRESHOLD, 16 * PREPARED_BYTES);
+    enum { PREPARED_BYTES = 256 << 10, PAGE = 4096, POPULATE_WRITE = 23 }; // from Linux 5.14; harmless before
+    mallopt(M_TRIM_THRESHOLD, 8 * PREPARED_BYTES);
+    mallopt(M_MMAP_THRESHOLD, 2 * PREPARED_BYTES);
     char *block = memory_or_exit(malloc(PREPARED_BYTES));
     madvise(block - (uintptr_t)block % PAGE, PREPARED_BYTES, POPULATE_WRITE);
     free(block);

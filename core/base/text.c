@@ -51,8 +51,8 @@ bool text_contains(const char *text, const char *part)
 bool text_among(const char *text, const char *words)
 {
     size_t length = text ? strlen(text) : 0;
-    for (const char *at = words; length && (at = strstr(at, text)); at++)
-        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
+    for (const char *at = words; length && (at = strchr(at, *text)); at++)
+        if ((at == words || at[-1] == ' ') && strncmp(at, text, length) == 0 && (at[length] == ' ' || !at[length]))
             return true;
     return false;
 }

@@ -24,6 +24,12 @@ enum { STACK_BYTES = 4 << 20, STACK_GUARD_BYTES = 256 << 10 };
 
 enum outcome { OUTCOME_DONE, OUTCOME_DIED, OUTCOME_LATE };
 
+// Of one request.
+struct progress {
+    unsigned attempt, late_attempts;
+    bool is_last;
+};
+
 struct worker {
     worker_job *job;
     void *argument;
@@ -31,6 +37,7 @@ struct worker {
     size_t skipped_count;
     int pid, socket; // the pid is 0 while there is no process
     int64_t finish_ns;
+    struct progress inherited;
 };
 
 void worker_stop(struct worker *worker)
@@ -117,7 +124,7 @@ static bool request_serve(struct worker *worker, int socket)
         return false;
     worker->job(&request, &reply, worker->argument);
     worker_commit();
-    return message_send(socket, reply.text, reply.length) && !own_board->is_retiring;
+    return message_send(socket, reply.text, reply.length);
 }
 
 static struct {
@@ -133,6 +140,12 @@ static _Noreturn void requests_serve(void)
 }
 
 // The limit on the stack is the crashed program's, and may be too low for libdw.
+static bool stack_is_small(void)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur < STACK_BYTES;
+}
+
 static void stack_switch(void (*function)(void))
 {
     ucontext_t context;
@@ -151,8 +164,7 @@ static _Noreturn void worker_main(struct worker *worker, int socket, int supervi
     setrlimit(RLIMIT_CORE, &(struct rlimit){0}); // its core could replace the one being read
     heap_prepare();
     own_post = (__typeof__(own_post)){worker, socket, supervisor};
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur < STACK_BYTES)
+    if (stack_is_small())
         stack_switch(requests_serve);
     requests_serve();
 }
@@ -176,9 +188,11 @@ static bool process_start(struct worker *worker)
     return pid > 0;
 }
 
-static bool board_map(struct worker *worker)
+// `file` may be -1.
+static bool board_map(struct worker *worker, int file)
 {
-    void *page = mmap(NULL, sizeof *worker->board, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    void *page =
+        mmap(NULL, sizeof *worker->board, PROT_READ | PROT_WRITE, MAP_SHARED | (file < 0 ? MAP_ANONYMOUS : 0), file, 0);
     worker->board = page == MAP_FAILED ? NULL : page;
     return worker->board;
 }
@@ -190,7 +204,6 @@ static void attempt_prepare(struct worker *worker, unsigned attempt, bool is_las
     board->skips_all = is_last;
     board->allowed_ns = is_last ? worker->finish_ns : (int64_t)((double)left_ns * ATTEMPT_SHARE) + 1;
     board->allowed_ns = worker->finish_ns ? board->allowed_ns : 0;
-    board->is_retiring = false;
     board->depth = 0;
     board->phase = ATTEMPT_RUNNING;
     board->started_ns = clock_now_ns();
@@ -213,19 +226,24 @@ static void request_serve_here(struct worker *worker, const void *request, size_
     worker->job(&copy, reply, worker->argument);
 }
 
+static int64_t finish_time(int64_t whole_ns)
+{
+    return whole_ns > 0 && whole_ns < FINISH_NS ? FINISH_NS : whole_ns;
+}
+
 bool worker_ask(struct worker *worker, const void *request, size_t size, double seconds, struct buffer *reply)
 {
     if (own_board) {
         request_serve_here(worker, request, size, reply);
         return true;
     }
-    if (!worker->board && !board_map(worker))
+    if (!worker->board && !board_map(worker, -1))
         return false;
     int64_t whole_ns = (int64_t)(seconds * NS_PER_SECOND), end_ns = clock_now_ns() + whole_ns;
-    worker->finish_ns = seconds > 0 && whole_ns < FINISH_NS ? FINISH_NS : whole_ns;
+    worker->finish_ns = finish_time(whole_ns);
     size_t reply_start = reply->length;
-    bool is_last = false;
-    for (unsigned attempt = 0, late_attempts = 0;; attempt++) {
+    bool is_last = worker->inherited.is_last;
+    for (unsigned attempt = worker->inherited.attempt, late_attempts = worker->inherited.late_attempts;; attempt++) {
         int64_t left_ns = end_ns - clock_now_ns();
         is_last |= attempt == ATTEMPTS_MAX - 1 || late_attempts == LATE_ATTEMPTS_MAX || (seconds > 0 && left_ns <= 0);
         attempt_prepare(worker, attempt, is_last, left_ns);
@@ -253,4 +271,43 @@ bool worker_ask_or_serve(struct worker *worker, const void *request, size_t size
         return false;
     worker_become();
     return worker_ask(worker, request, size, seconds, reply);
+}
+
+bool worker_may_serve_here(void)
+{
+    return !own_board && !stack_is_small();
+}
+
+double worker_first_share(double seconds)
+{
+    return seconds * ATTEMPT_SHARE;
+}
+
+int worker_share_board(struct worker *worker)
+{
+    int file = memfd_create("steps", MFD_CLOEXEC);
+    if (file >= 0 && ftruncate(file, sizeof *worker->board) == 0 && board_map(worker, file))
+        return file;
+    if (file >= 0)
+        close(file);
+    return -1;
+}
+
+void worker_serve_here(struct worker *worker, const void *request, size_t size, double seconds, struct buffer *reply)
+{
+    int64_t whole_ns = (int64_t)(seconds * NS_PER_SECOND);
+    worker->finish_ns = finish_time(whole_ns);
+    attempt_prepare(worker, 0, false, whole_ns);
+    own_board = worker->board;
+    request_serve_here(worker, request, size, reply);
+}
+
+bool worker_inherit(struct worker *worker, int board)
+{
+    worker->inherited.attempt = 1;
+    if (board < 0 || !board_map(worker, board))
+        return true;
+    worker->inherited.late_attempts = clock_now_ns() - worker->board->started_ns >= worker->board->allowed_ns;
+    worker->inherited.is_last = worker->board->started_ns && !failed_step_skip(worker);
+    return worker->board->phase != ATTEMPT_COMMITTED;
 }

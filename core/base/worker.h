@@ -22,7 +22,20 @@ MUST_CHECK bool worker_ask(struct worker *worker, const void *request, size_t si
 // The same, but if no process can be started, this one serves its own requests from then on, with no deadline.
 MUST_CHECK bool worker_ask_or_serve(struct worker *worker, const void *request, size_t size, double seconds,
                                     struct buffer *reply);
-// Has this process do so in any case, because something else holds it to a deadline.
+
+// A first attempt can do without a fork, if another process watches this one and starts a second in its place.
+
+// Whether this process is fit for that, and no worker itself.
+bool worker_may_serve_here(void);
+// How much of the time that attempt has.
+double worker_first_share(double seconds);
+// A descriptor from which that second process learns what has failed, or -1.
+int worker_share_board(struct worker *worker);
+void worker_serve_here(struct worker *worker, const void *request, size_t size, double seconds, struct buffer *reply);
+// In the second, so that its next request goes on from there. `board` may be -1. False if the job had committed.
+MUST_CHECK bool worker_inherit(struct worker *worker, int board);
+
+// Has this process serve its own requests in any case, because something else holds it to a deadline.
 void worker_become(void);
 // Ends its process, if it has one. The next request starts another.
 void worker_stop(struct worker *worker);
@@ -36,7 +49,5 @@ void worker_step_end(void);
 void worker_commit(void);
 // Gives the attempt its whole time again.
 void worker_restart_clock(void);
-// Has the process end as soon as it has replied.
-void worker_retire(void);
 // 0 for the first at a request.
 unsigned worker_attempt(void);

@@ -17,7 +17,6 @@ struct worker_board {
 
     volatile int phase;
     _Atomic int64_t started_ns;
-    bool is_retiring;
     unsigned depth;
     uint64_t steps[STEP_DEPTH_MAX];
 };

@@ -55,12 +55,6 @@ void worker_restart_clock(void)
         own_board->started_ns = clock_now_ns();
 }
 
-void worker_retire(void)
-{
-    if (own_board)
-        own_board->is_retiring = true;
-}
-
 unsigned worker_attempt(void)
 {
     return own_board ? own_board->attempt : 0;

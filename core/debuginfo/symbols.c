@@ -45,6 +45,12 @@ struct symbol_extents {
     } items[];
 };
 
+static bool symbol_is_of(const Elf64_Sym *symbol, unsigned type, unsigned other_type)
+{
+    return symbol->st_shndx != SHN_UNDEF &&
+           (ELF64_ST_TYPE(symbol->st_info) == type || ELF64_ST_TYPE(symbol->st_info) == other_type);
+}
+
 static struct symbol_extents *extents_list(struct module *module, unsigned type, unsigned other_type)
 {
     struct symbol_table table = fullest_table(module);
@@ -52,8 +58,7 @@ static struct symbol_extents *extents_list(struct module *module, unsigned type,
     extents->table = table;
     for (size_t i = 0; i < table.count; i++) {
         const Elf64_Sym *symbol = &table.symbols[i];
-        if (symbol->st_shndx == SHN_UNDEF ||
-            (ELF64_ST_TYPE(symbol->st_info) != type && ELF64_ST_TYPE(symbol->st_info) != other_type))
+        if (!symbol_is_of(symbol, type, other_type))
             continue;
         extents->items[extents->count].start = (uint32_t)symbol->st_value;
         extents->items[extents->count].size = symbol->st_size < UINT32_MAX ? (uint32_t)symbol->st_size : UINT32_MAX;
@@ -83,13 +88,27 @@ static const Elf64_Sym *extents_next_holding(const struct symbol_extents *extent
     return NULL;
 }
 
+static const Elf64_Sym *table_next_function_holding(struct symbol_table table, uint64_t address, size_t *next)
+{
+    for (size_t i = *next; i < table.count; i++) {
+        const Elf64_Sym *symbol = &table.symbols[i];
+        *next = i + 1;
+        if (address - symbol->st_value < symbol->st_size && symbol_is_of(symbol, STT_FUNC, STT_GNU_IFUNC))
+            return symbol;
+    }
+    return NULL;
+}
+
 static struct symbol *function_search(struct module *module, uint64_t address)
 {
-    const struct symbol_extents *extents = function_extents(module);
-    struct symbol_table table = extents->table;
+    enum { SEARCHES_WITHOUT_EXTENTS = 6 };
+    bool has_extents = module->function_extents || module->symbols_by_address.count > SEARCHES_WITHOUT_EXTENTS;
+    const struct symbol_extents *extents = has_extents ? function_extents(module) : NULL;
+    struct symbol_table table = extents ? extents->table : fullest_table(module);
     struct symbol *found = ARENA_NEW(module->arena, struct symbol);
     size_t best = SIZE_MAX, next = 0;
-    for (const Elf64_Sym *symbol; (symbol = extents_next_holding(extents, address, &next));) {
+    for (const Elf64_Sym *symbol; (symbol = extents ? extents_next_holding(extents, address, &next)
+                                                    : table_next_function_holding(table, address, &next));) {
         const char *name = elf_strptr(table.elf, table.names, symbol->st_name);
         if (name && *name && alias_score(symbol, name) < best) {
             best = alias_score(symbol, name);

@@ -27,6 +27,16 @@ static void assigned_variables_add(struct report *report, const struct strings *
     }
 }
 
+// Most are still in their places.
+static struct strings entries_changed(struct arena *arena, const struct strings *first, const struct strings *now)
+{
+    struct strings changed = {0};
+    for (size_t i = 0; i < now->count; i++)
+        if (i >= first->count || !text_equal(first->items[i], now->items[i]))
+            VECTOR_PUSH(arena, &changed, now->items[i]);
+    return changed;
+}
+
 void examine_process(struct examination *examination)
 {
     struct report *report = examination->report;
@@ -42,7 +52,8 @@ void examine_process(struct examination *examination)
                                               .argv = target->argv};
     // A careful program removes a secret from its environment, and another may add one.
     secrets_add_from_environment(&examination->secrets, &target->first_environment);
-    secrets_add_from_environment(&examination->secrets, glibc_environment(examination));
+    struct strings changed = entries_changed(report->arena, &target->first_environment, glibc_environment(examination));
+    secrets_add_from_environment(&examination->secrets, &changed);
     if (!report->hides_values)
         assigned_variables_add(report, &target->first_environment);
     if (target->is_private) {
@@ -57,8 +68,9 @@ void examine_modules(struct examination *examination)
     uint64_t last_start = 0;
     FOR_EACH (mapping, &examination->target->mappings) {
         struct image_extent extent;
-        if (!mapping->executable || !mapping->path || modules->count == MODULES_MAX ||
-            !space_extent_read(examination->space, mapping, &extent) || extent.start == last_start)
+        if (!mapping->executable || !mapping->path || text_equal(mapping->path, "[vsyscall]") ||
+            modules->count == MODULES_MAX || !space_extent_read(examination->space, mapping, &extent) ||
+            extent.start == last_start)
             continue;
         const char *path = text_equal(mapping->path, "[vdso]") ? KERNEL_IMAGE_NAME : mapping->path;
         VECTOR_PUSH(examination->arena, modules,

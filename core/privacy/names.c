@@ -18,10 +18,19 @@ static bool word_ends_at(const char *at)
     return !isalpha((unsigned char)*at) || is_word_boundary(at);
 }
 
+// strcasestr prepares a table at each call, which for a name takes longer than the search.
+static const char *part_find(const char *name, const char *part)
+{
+    for (const char *at = name; *at; at++)
+        if ((*at | 0x20) == (*part | 0x20) && strncasecmp(at, part, strlen(part)) == 0)
+            return at;
+    return NULL;
+}
+
 static bool name_holds(const char *name, const char *word)
 {
     size_t length = strlen(word);
-    for (const char *at = name; length && (at = strcasestr(at, word)); at++) {
+    for (const char *at = name; length && (at = part_find(at, word)); at++) {
         bool starts_word = at == name || !isalpha((unsigned char)at[-1]) || is_word_boundary(at);
         bool is_plural = tolower((unsigned char)at[length]) == 's' && word_ends_at(at + length + 1);
         if (length >= LONG_WORD || (starts_word && (is_plural || word_ends_at(at + length))))
@@ -44,10 +53,10 @@ static bool name_is_bare(const char *name, const char *word)
 // "password" is shortened in many ways: pass, dbPwd, -storepass.
 static bool shortens_password(const char *name)
 {
-    for (const char *at = name; (at = strcasestr(at, "pass")); at++)
+    for (const char *at = name; (at = part_find(at, "pass")); at++)
         if (word_ends_at(at + strlen("pass")) && !(at - name >= 2 && strncasecmp(at - 2, "by", 2) == 0))
             return true;
-    return strcasestr(name, "pwd") && !text_among(name, "PWD OLDPWD"); // the shell's folders
+    return part_find(name, "pwd") && !text_among(name, "PWD OLDPWD"); // the shell's folders
 }
 
 static enum secrecy word_secrecy(const char *name, const char *word)

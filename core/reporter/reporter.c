@@ -1,12 +1,15 @@
-// The reporter takes each event from the shim, and leaves all else that is said about it to a worker.
+// The reporter takes each event from the shim, and leaves all else that is said about it to a worker. Only at a crash
+// does it first try by itself, with the shim as its watchdog.
 #include "core/reporter/reporter.h"
 
+#include "core/base/file.h"
 #include "core/base/worker.h"
 #include "core/reporter/conversation.h"
 #include "core/runtime/shim/records.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -41,7 +44,8 @@ static bool event_answer(struct conversation *conversation)
 
 struct event_request {
     struct wire_event event;
-    bool is_first; // so the target is already pointed at it
+    bool is_first;     // so the target is already pointed at it
+    bool has_deadline; // the shim has been told
 };
 
 // In the worker. The reply is one byte: whether it did what the event asked.
@@ -55,15 +59,13 @@ static void event_job(const struct buffer *message, struct buffer *reply, void *
     conversation->event = request.event;
     if (worker_attempt())
         shim_drop_stale_reply(conversation->socket, request.event.process, worker_attempt());
-    else
+    else if (!request.has_deadline)
         conversation_restart_clock(conversation);
     if (!request.is_first)
         shim_target_update(conversation->inspection.target, &request.event);
     modules_refresh(conversation, request.is_first);
     buffer_repeat(reply, (char)event_answer(conversation), 1);
     shim_settle(conversation->socket);
-    if (request.event.type == WIRE_EVENT_CRASH) // no other event follows, and the program is waiting
-        worker_retire();
 }
 
 // The shim has given us its socket as standard output and error too, where a library's message would pass for a
@@ -78,9 +80,7 @@ static void standard_streams_mute(void)
 
 static void conversation_open(struct conversation *conversation, struct arena *arena, const struct wire_event *event)
 {
-    struct target *target = shim_target_create(arena, conversation->socket);
-    shim_target_update(target, event);
-    shim_target_read_mappings(target);
+    struct target *target = shim_target_open(arena, conversation->socket, event);
     struct settings *settings =
         settings_load(arena, &(struct settings_request){target->start_directory, target->executable, NULL,
                                                         event->flags & WIRE_SECURE});
@@ -98,9 +98,45 @@ static bool event_delegate(struct worker *worker, const struct event_request *re
     return worker_ask_or_serve(worker, request, sizeof *request, seconds, &reply) && reply.text[0];
 }
 
+static bool crash_retry(const struct conversation *conversation, struct worker *worker,
+                        const struct event_request *request)
+{
+    SCOPED_ARENA(arena);
+    int board = shim_inherit(conversation->socket);
+    descriptor_defer_close(arena, board);
+    return worker_inherit(worker, board) && event_delegate(worker, request, (double)request->event.number / 1000);
+}
+
+static bool crash_serve(const struct conversation *conversation, struct worker *worker, struct event_request *request)
+{
+    SCOPED_ARENA(arena);
+    double seconds = conversation->inspection.settings->deadline;
+    if (request->event.flags & WIRE_IS_RETRY)
+        return crash_retry(conversation, worker, request);
+    if (!worker_may_serve_here())
+        return event_delegate(worker, request, seconds);
+    conversation_restart_clock(conversation);
+    request->has_deadline = true;
+    // Before the board is made, which the program's seccomp filter may kill for.
+    shim_post(conversation->socket, WIRE_WATCH, (uint64_t)(worker_first_share(seconds) * 1000) + 1, NULL);
+    int board = worker_share_board(worker);
+    if (board < 0) {
+        shim_post(conversation->socket, WIRE_WATCH, 0, NULL);
+        shim_settle(conversation->socket);
+        return event_delegate(worker, request, seconds);
+    }
+    shim_bequeath(conversation->socket, board);
+    close(board);
+    struct buffer reply = buffer_in(arena);
+    worker_serve_here(worker, request, sizeof *request, seconds, &reply);
+    shim_post(conversation->socket, WIRE_DONE, !reply.text[0], NULL);
+    _exit(0); // no other event follows, and the program is waiting
+}
+
 bool reporter_serve(int socket)
 {
     heap_prepare();
+    putenv("TZ=:"); // our times are UTC, but glibc would read the zone's file all the same
     SCOPED_ARENA(arena);
     struct conversation conversation = {.socket = socket};
     struct worker *worker = worker_create(arena, event_job, &conversation);
@@ -111,7 +147,10 @@ bool reporter_serve(int socket)
             standard_streams_mute();
             conversation_open(&conversation, arena, &request.event);
         }
-        bool has_succeeded = event_delegate(worker, &request, conversation.inspection.settings->deadline);
+        request.has_deadline = false;
+        bool has_succeeded = request.event.type == WIRE_EVENT_CRASH
+                                 ? crash_serve(&conversation, worker, &request)
+                                 : event_delegate(worker, &request, conversation.inspection.settings->deadline);
         shim_post(socket, WIRE_DONE, !has_succeeded, NULL);
     }
     if (error.message[0])

@@ -310,6 +310,8 @@ bool serve_report(struct conversation *conversation)
         error_deliver(conversation, report, &error);
         return true;
     }
+    if (event->type == WIRE_EVENT_CRASH && !(event->flags & WIRE_IS_RETRY))
+        shim_post(conversation->socket, WIRE_WATCH, 0, NULL);
     struct delivery delivery = report_deliver(conversation, report);
     if (examination.settings->save_core && dump_is_wanted(report))
         core_deliver(conversation, dump, delivery);

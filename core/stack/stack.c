@@ -18,15 +18,24 @@ struct walk {
     struct VECTOR_OF(uint16_t) order;
 };
 
-static void walk_add(struct walk *walk, const struct stack_frame *frame)
+static size_t distinct_index(struct walk *walk, const struct stack_frame *frame)
 {
-    struct table *indexes = frame->is_exact ? &walk->exact_indexes : &walk->return_indexes;
-    void **slot = table_slot(walk->arena, indexes, frame->registers.values[REGISTER_PC]);
+    uint64_t address = frame->registers.values[REGISTER_PC];
+    size_t latest = walk->order.count ? walk->order.items[walk->order.count - 1] : 0;
+    const struct stack_frame *before = walk->order.count ? &walk->distinct.items[latest].frame : NULL;
+    if (before && !before->is_exact && !frame->is_exact && before->registers.values[REGISTER_PC] == address)
+        return latest;
+    void **slot = table_slot(walk->arena, frame->is_exact ? &walk->exact_indexes : &walk->return_indexes, address);
     if (!*slot || frame->signal_frame) {
         VECTOR_PUSH(walk->arena, &walk->distinct, {.frame = *frame});
         *slot = (void *)walk->distinct.count;
     }
-    size_t index = (size_t)*slot - 1;
+    return (size_t)*slot - 1;
+}
+
+static void walk_add(struct walk *walk, const struct stack_frame *frame)
+{
+    size_t index = distinct_index(walk, frame);
     walk->distinct.items[index].last_position = walk->order.count;
     VECTOR_PUSH(walk->arena, &walk->order, (uint16_t)index);
 }

@@ -10,6 +10,8 @@ struct stepper {
     struct space *space;
     struct unwinder *unwinder;
     struct table shortcuts;
+    uint64_t latest_address; // a recursion asks for one again and again
+    const struct shortcut *latest_shortcut;
 };
 
 struct stepper *stepper_create(struct space *space)
@@ -127,11 +129,15 @@ enum step_result stepper_step(struct stepper *stepper, const struct registers *f
 {
     struct target *target = stepper->space->target;
     uint64_t address = frame->values[REGISTER_PC] - !is_exact, start, end;
-    const struct shortcut *shortcut = *table_slot(target->arena, &stepper->shortcuts, address);
+    if (address != stepper->latest_address || !stepper->latest_shortcut)
+        stepper->latest_shortcut = table_find(&stepper->shortcuts, address);
+    stepper->latest_address = address;
+    const struct shortcut *shortcut = stepper->latest_shortcut;
     if (shortcut && shortcut_take(target, shortcut, frame, caller)) {
         return_address_settle(target, caller);
         return STEP_DONE;
     }
+    stepper->latest_shortcut = NULL; // another may be learned
     const struct image *image = space_image_at(stepper->space, address);
     // The trampoline may start its mapping, and then the address before it is no code.
     if (target_has_code_at(target, frame->values[REGISTER_PC]) && signal_frame_step(stepper, image, frame, caller))

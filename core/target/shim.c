@@ -66,12 +66,34 @@ void shim_settle(int socket)
         reply_receive(socket, (struct iovec){0}, NULL);
 }
 
+void shim_bequeath(int socket, int descriptor)
+{
+    union {
+        struct cmsghdr header;
+        char bytes[CMSG_SPACE(sizeof descriptor)];
+    } control = {.header = {CMSG_LEN(sizeof descriptor), SOL_SOCKET, SCM_RIGHTS}};
+    memcpy(CMSG_DATA(&control.header), &descriptor, sizeof descriptor);
+    struct wire_request request = {.type = WIRE_BEQUEATH};
+    struct msghdr message = {.msg_iov = &(struct iovec){&request, sizeof request},
+                             .msg_iovlen = 1,
+                             .msg_control = &control,
+                             .msg_controllen = sizeof control};
+    posted_count += sendmsg(socket, &message, MSG_NOSIGNAL) >= 0;
+}
+
 static bool exchange(int socket, struct wire_request request, struct iovec text, struct iovec answer, int *descriptor)
 {
     if (!request_send(socket, request, text))
         return false;
     shim_settle(socket);
     return reply_receive(socket, answer, descriptor);
+}
+
+int shim_inherit(int socket)
+{
+    int descriptor = -1;
+    exchange(socket, (struct wire_request){.type = WIRE_INHERIT}, (struct iovec){0}, (struct iovec){0}, &descriptor);
+    return descriptor;
 }
 
 bool shim_tell(int socket, enum wire_request_type type, uint64_t number, const char *text)
@@ -97,13 +119,24 @@ void shim_drop_stale_reply(int socket, uint64_t readable_address, unsigned attem
         continue;
 }
 
+struct connection {
+    int socket;
+    int files[WIRE_FIRST_FILE_COUNT]; // -1 where there is none, or none any more
+};
+
 static int socket_of(const struct target *target)
 {
-    return (int)(intptr_t)target->state;
+    return ((const struct connection *)target->state)->socket;
 }
 
+// The file of its memory needs no other process to wake, but gives even what the program may not read.
 static bool shim_read(struct target *target, uint64_t address, void *buffer, size_t size)
 {
+    const struct mapping *mapping = target_mapping(target, address);
+    int memory = ((const struct connection *)target->state)->files[WIRE_FILE_MEMORY];
+    if (memory >= 0 && !target->is_emulated && mapping && mapping->readable && size <= mapping->end - address &&
+        pread(memory, buffer, size, (off_t)address) == (ssize_t)size)
+        return true;
     return exchange(socket_of(target), (struct wire_request){WIRE_READ, (uint32_t)size, address}, (struct iovec){0},
                     (struct iovec){buffer, size}, NULL);
 }
@@ -135,15 +168,18 @@ static int shim_open_proc(struct target *target, const char *name)
     return shim_open(target, WIRE_OPEN, 0, arena_printf(target->arena, "/proc/self/%s", name));
 }
 
-struct target *shim_target_create(struct arena *arena, int socket)
+// The caller closes it.
+static int first_file_take(struct target *target, int which)
 {
-    static const struct target_backend backend = {shim_read, shim_open_mapping, shim_open_proc};
-    return target_create(arena, &backend, (void *)(intptr_t)socket);
+    static const char *const names[] = WIRE_FIRST_FILES;
+    int *files = ((struct connection *)target->state)->files, descriptor = files[which];
+    files[which] = -1;
+    return descriptor >= 0 ? descriptor : shim_open_proc(target, names[which]);
 }
 
 static void executable_find(struct target *target)
 {
-    int descriptor = shim_open_proc(target, "exe");
+    int descriptor = first_file_take(target, WIRE_FILE_PROGRAM);
     struct stat file;
     if (descriptor < 0)
         return;
@@ -165,7 +201,7 @@ static void executable_find(struct target *target)
 void shim_target_read_mappings(struct target *target)
 {
     struct buffer maps = buffer_in(target->arena);
-    int descriptor = shim_open_proc(target, "maps");
+    int descriptor = first_file_take(target, WIRE_FILE_MAPS);
     if (descriptor < 0)
         return;
     if (descriptor_read(descriptor, MAPS_MAX, &maps))
@@ -196,7 +232,7 @@ void target_read_process_record(struct target *target, uint64_t address)
 static void first_environment_read(struct target *target)
 {
     struct buffer entries = buffer_in(target->arena);
-    int descriptor = shim_open_proc(target, "environ");
+    int descriptor = first_file_take(target, WIRE_FILE_ENVIRONMENT);
     if (descriptor < 0)
         return;
     if (descriptor_read(descriptor, ENVIRONMENT_MAX, &entries))
@@ -227,14 +263,9 @@ void shim_target_update(struct target *target, const struct wire_event *event)
 {
     struct arena *arena = target->arena;
     target_forget_memory(target);
-    if (!target->process_record) {
-        target->cwd = path_current_directory(arena); // inherited from the program
+    if (!target->process_record)
         target_read_process_record(target, event->process);
-        first_environment_read(target);
-    }
     target->pid = event->pid;
-    target->is_live = true;
-    target->is_emulated = event->flags & WIRE_EMULATED;
     target->is_private = event->flags & (WIRE_UNDUMPABLE | WIRE_SECURE);
     memcpy(&target->signal, event->siginfo, sizeof target->signal);
     target->page_fault = architecture.mcontext_page_fault(event->registers);
@@ -252,4 +283,25 @@ void shim_target_update(struct target *target, const struct wire_event *event)
                               arena_copy(arena, event->vectors, sizeof event->vectors));
     held_threads_read(target, event->held_threads);
     qsort(target->threads.items + 1, target->threads.count - 1, sizeof *target->threads.items, thread_compare);
+}
+
+struct target *shim_target_open(struct arena *arena, int socket, const struct wire_event *event)
+{
+    static const struct target_backend backend = {shim_read, shim_open_mapping, shim_open_proc};
+    struct connection *connection = ARENA_NEW(arena, struct connection);
+    connection->socket = socket;
+    for (int *file = connection->files; file < connection->files + WIRE_FIRST_FILE_COUNT; file++) {
+        *file = -1;
+        if (event->flags & WIRE_BRINGS_FILES)
+            reply_receive(socket, (struct iovec){0}, file);
+    }
+    descriptor_defer_close(arena, connection->files[WIRE_FILE_MEMORY]);
+    struct target *target = target_create(arena, &backend, connection);
+    target->is_live = true;
+    target->is_emulated = event->flags & WIRE_EMULATED;
+    target->cwd = path_current_directory(arena); // inherited from the program
+    first_environment_read(target);
+    shim_target_read_mappings(target);
+    shim_target_update(target, event);
+    return target;
 }

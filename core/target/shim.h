@@ -16,8 +16,13 @@ void shim_settle(int socket);
 // For a worker whose forerunner may have died between a request and its reply. `attempt` counts from 1.
 void shim_drop_stale_reply(int socket, uint64_t readable_address, unsigned attempt);
 
-struct target *shim_target_create(struct arena *arena, int socket);
-// Points the target at this event.
+// Leaves a descriptor with the shim for a second reporter, which takes it with the other. That gives -1 for none.
+void shim_bequeath(int socket, int descriptor);
+int shim_inherit(int socket);
+
+// For the first event.
+struct target *shim_target_open(struct arena *arena, int socket, const struct wire_event *event);
+// Points the target at a later one.
 void shim_target_update(struct target *target, const struct wire_event *event);
 void shim_target_read_mappings(struct target *target);
 // Takes the command line and starting directory from the shim's record, wherever the target's memory comes from.

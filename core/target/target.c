@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CACHE_PAGES = 1024, READ_AHEAD_PAGES = 16, READ_PAGES_MAX = 8192 };
+enum { CACHE_PAGES = 256, READ_AHEAD_PAGES = 16, READ_PAGES_MAX = 8192 };
 
 struct page_cache {
     uint64_t pages[CACHE_PAGES]; // the page's number plus one; 0 if the slot is empty
@@ -33,6 +33,9 @@ static const uint8_t *page_fetch(struct target *target, uint64_t page)
     size_t count = cache->run < READ_AHEAD_PAGES ? cache->run * 2 : cache->run;
     if (page != cache->next_in_sequence || !count || slot + count > CACHE_PAGES)
         count = 1;
+    const struct mapping *mapping = count > 1 ? target_mapping(target, page * PAGE_BYTES) : NULL;
+    if (mapping && count > mapping->end / PAGE_BYTES - page && mapping->end / PAGE_BYTES > page)
+        count = mapping->end / PAGE_BYTES - page;
     memset(&cache->pages[slot], 0, count * sizeof *cache->pages);
     if (count > 1 && !target->backend->read(target, page * PAGE_BYTES, cache->bytes[slot], count * PAGE_BYTES))
         count = 1;
@@ -52,6 +55,10 @@ bool target_read(struct target *target, uint64_t address, void *buffer, size_t s
     address = address_untagged(address);
     if (address < PAGE_BYTES || address + size < address)
         return false;
+    // A deep stack is a million such reads.
+    size_t slot = address / PAGE_BYTES % CACHE_PAGES;
+    if (size == WORD_SIZE && address % WORD_SIZE == 0 && target->cache->pages[slot] == address / PAGE_BYTES + 1)
+        return memcpy(buffer, target->cache->bytes[slot] + address % PAGE_BYTES, WORD_SIZE);
     for (uint8_t *to = buffer; size;) {
         const uint8_t *page = page_fetch(target, address / PAGE_BYTES);
         if (!page)

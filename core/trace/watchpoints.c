@@ -50,7 +50,8 @@ bool randomisation_turn_off(void)
 // A service's seccomp filter may kill for a call of ptrace, and does not bind the shell that `why` is typed in.
 bool watching_is_ruled_out(void)
 {
-    if (ptrace_scope() > SCOPE_ADMIN_ONLY || (ptrace_scope() == SCOPE_ADMIN_ONLY && geteuid()))
+    int scope = ptrace_scope();
+    if (scope > SCOPE_ADMIN_ONLY || (scope == SCOPE_ADMIN_ONLY && geteuid()))
         return true;
     if (!randomisation_turn_off())
         return true;

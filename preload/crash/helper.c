@@ -17,7 +17,7 @@ enum { LINGER_MS = 1000, REAP_PATIENCE_MS = 500, SPARE_DESCRIPTORS = 8, CLOSE_ON
 
 struct launch {
     int socket;
-    bool failed;
+    bool may_be_quick, failed;
 };
 
 static void descriptors_close_from(int first)
@@ -44,7 +44,7 @@ static void limits_raise(void)
 }
 
 // This descriptor table is a copy, so closing some takes nothing from the program.
-static bool socket_pair_open(int ends[2])
+static bool socket_pair_open(struct session *session, int ends[2])
 {
     long spare = SYS_OPEN("/", O_PATH);
     long result = SYS(socketpair, AF_UNIX, SOCK_SEQPACKET, 0, ends);
@@ -53,7 +53,16 @@ static bool socket_pair_open(int ends[2])
         return result == 0;
     for (int descriptor = 1; descriptor <= SPARE_DESCRIPTORS; descriptor++)
         SYS(close, STDERR_FILENO + descriptor);
+    if (session->bequest <= STDERR_FILENO + SPARE_DESCRIPTORS)
+        session->bequest = -1;
     return SYS(socketpair, AF_UNIX, SOCK_SEQPACKET, 0, ends) == 0;
+}
+
+static void program_exec(struct line folder, const char *name)
+{
+    line_add(&folder, name);
+    const char *arguments[] = {folder.text, WIRE_REPORTER_COMMAND, NULL};
+    SYS(execve, folder.text, arguments, startup.variables);
 }
 
 static void reporter_exec(void *argument)
@@ -72,9 +81,11 @@ static void reporter_exec(void *argument)
     }
 
     char path[PATH_MAX];
-    startup_reporter_path(&LINE_IN(path));
-    const char *arguments[] = {path, WIRE_REPORTER_COMMAND, NULL};
-    SYS(execve, path, arguments, startup.variables);
+    struct line folder = LINE_IN(path);
+    startup_library_folder(&folder);
+    if (launch->may_be_quick)
+        program_exec(folder, WIRE_QUICK_REPORTER_PATH);
+    program_exec(folder, WIRE_REPORTER_PATH);
     launch->failed = true;
 }
 
@@ -94,9 +105,11 @@ static bool reporter_start(struct session *session)
     int ends[2] = {-1, -1};
     limits_raise();
     SYS(prctl, PR_SET_CHILD_SUBREAPER, 1);
-    if (!socket_pair_open(ends))
+    if (!socket_pair_open(session, ends))
         return false;
-    struct launch launch = {.socket = ends[1]};
+    // That one cannot load a library, which other events may need.
+    bool may_be_quick = session->event.type == WIRE_EVENT_CRASH && !(session->event.flags & WIRE_IS_RETRY);
+    struct launch launch = {.socket = ends[1], .may_be_quick = may_be_quick};
     session->reporter =
         sys_clone(CLONE_VM | CLONE_VFORK | (session->event.flags & WIRE_EMULATED ? 0 : CLONE_UNTRACED) | SIGCHLD,
                   session->launch_stack + sizeof session->launch_stack, reporter_exec, &launch, NULL);
@@ -110,7 +123,24 @@ static bool reporter_start(struct session *session)
         session->socket = STDIN_FILENO;
         descriptors_close_from(STDIN_FILENO + 1);
     }
+    session->event.flags |= WIRE_BRINGS_FILES;
     return session->reporter > 0 && !launch.failed;
+}
+
+// The first works in its own process, which is quicker. The second leaves the work to others, and can outlive them.
+static void reporter_retry(struct session *session)
+{
+    int64_t left = session->deadline_ms - sys_now_ms();
+    if (!session->retry_ms || left <= 0 || (session->outcome != SESSION_DIED && session->outcome != SESSION_TIMED_OUT))
+        return;
+    SYS(close, session->socket);
+    session->retry_ms = 0;
+    session->event.flags |= WIRE_IS_RETRY;
+    session->event.number = (uint64_t)left;
+    if (!reporter_start(session))
+        return;
+    session->outcome = helper_serve(session);
+    reporter_end(session);
 }
 
 static bool question_await(struct session *session)
@@ -141,12 +171,15 @@ void helper_main(void *argument)
     // A lingering helper outlives the thread that asked first, and ends by itself.
     if (!session->lingers)
         SYS(prctl, PR_SET_PDEATHSIG, SIGKILL);
+    session->bequest = -1;
+    session->retry_ms = 0;
     if (!reporter_start(session))
         return;
     do
         session->outcome = helper_serve(session);
     while (session->lingers && session->outcome == SESSION_SUCCEEDED && question_await(session));
     reporter_end(session);
+    reporter_retry(session);
     if (session->outcome != SESSION_SUCCEEDED && session->may_print && !session->printed && session->draft_size)
         draft_print(session);
 }

@@ -23,11 +23,12 @@ enum session_outcome {
 struct session {
     int phase; // a futex, which the kernel sets to SESSION_ENDED when the helper is gone
     long helper, reporter;
-    int socket;
-    bool lingers; // waits a moment for another question
+    int socket, bequest; // the second is -1, or a descriptor from the first reporter
+    bool lingers;        // waits a moment for another question
     bool may_print, printed, has_set_deadline, is_delivered;
     enum session_outcome outcome;
     int64_t deadline_ms;
+    int64_t retry_ms; // when to give up on the first reporter; 0 if none follows it
     struct wire_event event;
 
     char *answer;

@@ -135,7 +135,7 @@ void startup_save(char **arguments, char **environment, const char *library_path
     startup.enabled = true;
 }
 
-void startup_reporter_path(struct line *path)
+void startup_library_folder(struct line *path)
 {
     if (startup.library_path[0] != '/') {
         line_add(path, reserve.saved_text);
@@ -152,5 +152,4 @@ void startup_reporter_path(struct line *path)
         line_add(path, target);
     }
     line_cut_to_folder(path);
-    line_add(path, "../bin/faultline");
 }

@@ -28,4 +28,5 @@ const char *startup_variable(const char *name);
 // "on", "no" and the like. `value` may be NULL.
 bool switch_read(const char *value, bool fallback);
 bool startup_switch(const char *name, bool fallback);
-void startup_reporter_path(struct line *path);
+// With symbolic links followed, and its final slash.
+void startup_library_folder(struct line *path);

@@ -8,6 +8,9 @@
 #define WIRE_MAGIC 0x454e494c544c5546 // "FULTLINE"
 #define WIRE_VERSION 1
 #define WIRE_REPORTER_COMMAND "serve-shim"
+// From the shim's folder. Only the binary archive has the second, which is linked statically and starts sooner.
+#define WIRE_REPORTER_PATH "../bin/faultline"
+#define WIRE_QUICK_REPORTER_PATH "faultline-reporter"
 
 enum {
     WIRE_READ_MAX = 64 << 10,
@@ -41,7 +44,16 @@ enum wire_event_flag {
     WIRE_HAS_VECTORS = 8,
     WIRE_EMULATED = 16,      // by qemu-user
     WIRE_MAY_DUMP_CORE = 32, // by its limit
+    WIRE_BRINGS_FILES = 64,  // replies follow unasked, as to a WIRE_OPEN of each of WIRE_FIRST_FILES
+    WIRE_IS_RETRY = 128,     // see WIRE_WATCH. number: the milliseconds that are left
 };
+
+// Of the process's folder in /proc. The shim opens them while the reporter is still being loaded.
+#define WIRE_FIRST_FILES                                                                                               \
+    {                                                                                                                  \
+        "mem", "maps", "environ", "exe"                                                                                \
+    }
+enum { WIRE_FILE_MEMORY, WIRE_FILE_MAPS, WIRE_FILE_ENVIRONMENT, WIRE_FILE_PROGRAM, WIRE_FIRST_FILE_COUNT };
 
 // The shim opens every exchange with this.
 struct wire_event {
@@ -80,6 +92,10 @@ enum wire_request_type {
     WIRE_ANSWER,       // text: for the caller in the program
     WIRE_DONE,         // number: nonzero if the reporter failed
     WIRE_DELIVERED,    // the event has succeeded, whatever becomes of the reporter from here on
+    // For a crash. number: milliseconds, after which, or if the reporter dies before, a second is started. 0 undoes it.
+    WIRE_WATCH,
+    WIRE_BEQUEATH, // carries a descriptor for that one
+    WIRE_INHERIT,  // the reply carries it
 };
 
 struct wire_request {

@@ -142,6 +142,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     shim.event.magic = shim.process.magic = WIRE_MAGIC;
     shim.event.version = shim.process.version = WIRE_VERSION;
     shim.event.type = types[shim.event.type % COUNT_OF(types)];
+    shim.event.flags &= ~(uint32_t)(WIRE_BRINGS_FILES | WIRE_IS_RETRY);
     shim.event.process = PROCESS_ADDRESS;
     shim.sample = file_open(getenv("FUZZ_SAMPLE"), &(struct error){0});
     descriptor_defer_close(arena, shim.sample);

@@ -55,9 +55,18 @@ Test(shipping, the_binary_archive_needs_only_glibc_and_can_be_relinked)
         assert_says(read_file(format("elsewhere/share/doc/faultline/licences/%s", sources[i])), "opyright");
     }
     assert_says(read_file("elsewhere/share/doc/faultline/licences/common-licenses/LGPL-3"), "GNU LESSER GENERAL");
-    must("rm elsewhere/bin/faultline && cd elsewhere/share/doc/faultline && "
-         "sh -c \"$(grep '^    cc ' RELINKING.md) -L$(echo $ROOT/.deps/usr/lib/*-linux-gnu)\"");
+    assert_says(read_file("elsewhere/share/doc/faultline/licences/common-licenses/LGPL-2.1"), "GNU LESSER GENERAL");
+    must("rm elsewhere/bin/faultline elsewhere/lib/faultline-reporter && cd elsewhere/share/doc/faultline && "
+         "sed -n \"s,^    cc .*,& -L$(echo $ROOT/.deps/usr/lib/*-linux-gnu),p\" RELINKING.md | sh -e");
     assert_reports_for_an_ordinary_user("elsewhere");
+
+    // The reporter for crashes needs no other, and gives what that would.
+    const char *crash = "LD_PRELOAD=$PWD/elsewhere/lib/libfaultline.so setarch -R ./wide 2>&1 | grep -v pid";
+    write_file("wide.c",
+               "int main(int count, char **words)\n{\n    return sizeof \"\u65e5\u672c\" + *words[count];\n}\n");
+    const char *quick = must("gcc -g wide.c -o wide && mv elsewhere/bin away && %s", crash);
+    assert_says(quick, "words[count] is NULL");
+    cr_assert_str_eq(must("mv away elsewhere/bin && rm elsewhere/lib/faultline-reporter && %s", crash), quick);
 }
 
 Test(shipping, without_apt_make_deps_says_what_to_install)

@@ -1,7 +1,10 @@
 // A library that crashes, stalls or prints during an inspection costs only the step that it was in.
 #include "tests/support/harness.h"
 
+#include "core/base/path.h"
+
 #include <signal.h>
+#include <stdlib.h>
 
 SUITE(isolation);
 
@@ -40,6 +43,18 @@ Test(isolation, a_crash_is_reported_without_the_step_that_failed)
         cr_assert_str_eq(run.report->culprit->function, "order_total");
         assert_says(run.outcome.err, NO_LINES);
     }
+}
+
+Test(isolation, a_second_reporter_is_told_which_step_has_failed)
+{
+    programs_build();
+    must("sed -i '1a echo >>$FAULTLINE_STARTS' bin/faultline");
+    setenv("FAULTLINE_STARTS", format("%s/starts", path_current_directory(test_arena())), 1);
+    crash_with("none");
+    cr_assert_str_eq(must("wc -l <starts; rm starts"), "1\n");
+    // Had it to find the step for itself, it would stall there too, and have no time left for the others.
+    assert_never_says(crash_with("begin stall").outcome.err, "Looking for");
+    cr_assert_str_eq(must("wc -l <starts"), "2\n");
 }
 
 Test(isolation, a_librarys_message_harms_nothing)

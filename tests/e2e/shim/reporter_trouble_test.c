@@ -62,6 +62,7 @@ Test(reporter_trouble, one_that_never_ends_is_cut_off)
     tree_make(true);
     assert_bare_lines(crash_with("FAULTLINE_MOCK=stopped FAULTLINE_DEADLINE=0.3", "fault"), "passed its deadline");
     assert_bare_lines(crash_with("FAULTLINE_MOCK=floods FAULTLINE_DEADLINE=0.3", "fault"), "passed its deadline");
+    assert_bare_lines(crash_with("FAULTLINE_MOCK=postpones FAULTLINE_DEADLINE=0.3", "fault"), "passed its deadline");
     assert_bare_lines(crash_with("FAULTLINE_MOCK=stalls", "fault"), "the reporter failed");
 }
 

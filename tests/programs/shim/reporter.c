@@ -40,15 +40,16 @@ static bool ask(struct wire_request request, size_t size)
 
 static void nonsense_ask(void)
 {
-    static const uint32_t types[] = {WIRE_READ, WIRE_READ, WIRE_OPEN, WIRE_OPEN_INODE, WIRE_DRAFT, WIRE_ANSWER};
+    static const uint32_t types[] = {WIRE_READ,  WIRE_READ,   WIRE_OPEN,     WIRE_OPEN_INODE,
+                                     WIRE_DRAFT, WIRE_ANSWER, WIRE_BEQUEATH, WIRE_INHERIT};
     for (uint64_t left = below(60); left; left--) {
         bytes_spoil(record, sizeof record, 100000);
         uint64_t number = below(2) ? (uint64_t)record : state;
-        ask((struct wire_request){types[below(6)], (uint32_t)(state >> below(64)), number},
+        ask((struct wire_request){types[below(sizeof types / sizeof *types)], (uint32_t)(state >> below(64)), number},
             sizeof(struct wire_request) + below(WIRE_READ_MAX));
     }
     bool is_short = below(2);
-    ask((struct wire_request){is_short ? WIRE_READ : WIRE_DONE + 1 + (uint32_t)below(1000)},
+    ask((struct wire_request){is_short ? WIRE_READ : WIRE_INHERIT + 1 + (uint32_t)below(1000)},
         is_short ? below(sizeof(struct wire_request)) : sizeof(struct wire_request));
 }
 
@@ -81,6 +82,13 @@ static void real_one_relay(char **arguments)
     }
     close(ends[1]);
     relay(0, ends[0], way_is("spoils-event"));
+    for (int file = 0; file < WIRE_FIRST_FILE_COUNT; file++) {
+        // Without that file, all memory passes here.
+        if (file == WIRE_FILE_MEMORY && recv(0, record, sizeof record, 0) > 0)
+            send(ends[0], &(struct wire_reply){0}, sizeof(struct wire_reply), MSG_NOSIGNAL);
+        else
+            relay(0, ends[0], false);
+    }
     struct wire_request request = {0};
     while (recv(ends[0], &request, sizeof request, MSG_PEEK) > 0 && request.type != WIRE_DONE) {
         relay(ends[0], 0, false);
@@ -110,6 +118,8 @@ int main(int count, char **arguments)
     }
     struct wire_event event;
     recv(0, &event, sizeof event, 0);
+    for (int file = 0; file < WIRE_FIRST_FILE_COUNT; file++)
+        recv(0, record, sizeof record, 0);
     if (way_is("killed"))
         raise(SIGKILL);
     if (way_is("stopped"))
@@ -124,6 +134,8 @@ int main(int count, char **arguments)
         usleep(100000);
     }
     while (way_is("stalls") && ask((struct wire_request){WIRE_SET_DEADLINE, 0, 5000}, sizeof(struct wire_request)))
+        usleep(1000);
+    while (way_is("postpones") && ask((struct wire_request){WIRE_WATCH, 0, 5000}, sizeof(struct wire_request)))
         usleep(1000);
     while (way_is("floods") && ask((struct wire_request){WIRE_READ, 8, event.process}, sizeof(struct wire_request)))
         continue;
