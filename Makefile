@@ -136,10 +136,14 @@ ifneq ($(filter deps,$(MAKECMDGOALS)),)
 libraries $(TABLES) $(EMPTY_LIBC) $(call objects,config core/* core/*/* preload/* preload/*/* tests/* tests/*/*): | deps
 endif
 
+ifneq ($(filter demo,$(MAKECMDGOALS)),)
+.SILENT:
+$(if $(wildcard $(BUILD)/bin/faultline),,$(info Building Faultline, which takes a minute or two.))
+endif
+
 demo: all
-	$(CC) -g -O0 tests/programs/demo/shop.c -o $(BUILD)/shop
-	@echo
-	@$(BUILD)/bin/faultline-exec $(BUILD)/shop; test $$? = 139
+	cd tests/programs/demo && $(CC) -g -O0 shop.c -o $(abspath $(BUILD))/shop
+	cd tests/programs/demo && { $(abspath $(BUILD))/bin/faultline-exec $(abspath $(BUILD))/shop; test $$? = 139; }
 
 # An archive that was unpacked there would leave a reporter of another version.
 install: all

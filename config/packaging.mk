@@ -13,7 +13,8 @@ dist:
 		Makefile README.md preload core config tests docs .ci .clang-format .clang-tidy .gitignore
 
 manual_copy = install -D -m 644 -t $(1)/share/doc/faultline README.md && \
-	install -D -m 644 -t $(1)/share/doc/faultline/docs docs/*.md
+	install -D -m 644 -t $(1)/share/doc/faultline/docs docs/*.md && \
+	install -D -m 644 -t $(1)/share/doc/faultline/docs/reference docs/reference/*.md
 
 # The archive's tree. Its reporter needs only glibc, and has no libraries to load or addresses to relocate at a crash.
 STANDALONE := $(BUILD)/standalone

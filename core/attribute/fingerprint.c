@@ -1,4 +1,4 @@
-// People store fingerprints, so this recipe must never change. docs/fingerprints.md states it.
+// People store fingerprints, so this recipe must never change. docs/reference/fingerprints.md states it.
 #include "core/attribute/attribute.h"
 #include "core/base/buffer.h"
 #include "core/base/path.h"

@@ -4,6 +4,7 @@
 #include "core/base/file.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
+#include "core/base/worker.h"
 #include "core/debuginfo/elf_file.h"
 
 #include <gelf.h>
@@ -72,11 +73,8 @@ bool module_has_debug_info(struct module *module)
     return elf_debug_info(module_debug_elf(module)) || elf_debug_info(module->elf);
 }
 
-Dwarf *module_dwarf(struct module *module)
+static Dwarf *dwarf_open(struct module *module)
 {
-    if (module->has_sought_dwarf)
-        return module->dwarf;
-    module->has_sought_dwarf = true;
     Elf *elf = module_debug_elf(module) ? module->debug_elf : module->elf;
     Elf_Scn *section = elf_debug_info(elf);
     if (!section)
@@ -88,11 +86,22 @@ Dwarf *module_dwarf(struct module *module)
     Dwarf_CU *unit;
     if (dwarf && dwarf_get_units(dwarf, NULL, &unit, NULL, NULL, NULL, NULL) == 0) {
         module->problem = NULL;
-        return module->dwarf = dwarf;
+        return dwarf;
     }
     module->problem = arena_printf(module->arena, "The debug info of %s is unreadable: %s.", path_name(module->path),
                                    is_zstd ? "this libdw lacks zstd; compress it with zlib" : "it is damaged");
     return NULL;
+}
+
+// It is the module's step, so that no later pass opens what an earlier attempt has died of.
+Dwarf *module_dwarf(struct module *module)
+{
+    if (module->has_sought_dwarf || !worker_step_begin(module->path))
+        return module->dwarf;
+    module->has_sought_dwarf = true;
+    module->dwarf = dwarf_open(module);
+    worker_step_end();
+    return module->dwarf;
 }
 
 const uint8_t *module_bytes(const struct module *module, uint64_t address, size_t *size)

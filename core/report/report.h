@@ -1,5 +1,5 @@
-// The report: producers fill it, passes enrich it, renderers only read it. docs/report-format.md describes the fields.
-// Every string may be NULL, and may hold any bytes.
+// The report: producers fill it, passes enrich it, renderers only read it. docs/reference/report-format.md describes
+// the fields. Every string may be NULL, and may hold any bytes.
 #pragma once
 
 #include "core/base/table.h"

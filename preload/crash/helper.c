@@ -139,7 +139,8 @@ static void reporter_retry(struct session *session)
     session->event.number = (uint64_t)left;
     if (!reporter_start(session))
         return;
-    session->outcome = helper_serve(session);
+    enum session_outcome second = helper_serve(session);
+    session->outcome = second == SESSION_FAILED ? session->outcome : second;
     reporter_end(session);
 }
 

@@ -31,7 +31,8 @@ static bool reply_send(const struct session *session, bool succeeded, struct iov
         message.msg_control = &control;
         message.msg_controllen = sizeof control;
     }
-    return SYS(sendmsg, session->socket, &message, MSG_NOSIGNAL | MSG_DONTWAIT) >= 0;
+    long sent = SYS(sendmsg, session->socket, &message, MSG_NOSIGNAL | MSG_DONTWAIT);
+    return sent >= 0 || sent == -EPIPE || sent == -ECONNRESET; // what it has asked before it died still counts
 }
 
 static bool reply_status(const struct session *session, bool succeeded)
@@ -160,7 +161,7 @@ enum session_outcome helper_serve(struct session *session)
 
         struct wire_request request = {0};
         long size = request_receive(session, &request);
-        if (size == -EAGAIN || size == -EINTR)
+        if (size == -EAGAIN || size == -EINTR || size == -ECONNRESET)
             continue;
         if (size < (long)sizeof request)
             return SESSION_DIED;

@@ -1,4 +1,4 @@
-// What the fuzz targets share. docs/testing.md says how to run them.
+// What the fuzz targets share. docs/reference/testing.md says how to run them.
 #pragma once
 
 #include "config/settings.h"

@@ -34,7 +34,7 @@ struct found_block block_holding(struct target *target, uint64_t address)
         block_consider(target, heap + wire_small_slot(address - back) * sizeof latest.block, address, &latest);
     for (uint64_t slot = 0; slot < WIRE_LARGE_BLOCK_SLOTS; slot++)
         block_consider(target, heap + offsetof(struct wire_heap, large) + slot * sizeof latest.block, address, &latest);
-    latest.block.is_reused |= latest.earlier_address != 0;
+    latest.block.is_reused = latest.block.is_reused || latest.earlier_address;
     return latest;
 }
 

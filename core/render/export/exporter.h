@@ -1,4 +1,4 @@
-// A report in the form that a service takes. docs/export.md says where each part goes.
+// A report in the form that a service takes. docs/reference/export.md says where each part goes.
 #pragma once
 
 #include "core/base/buffer.h"

@@ -58,7 +58,7 @@ bool python_stacks_start(void)
     if (!version || !_PyRuntime)
         return false;
     for (int field = 0; field < PYTHON_FIELD_COUNT; field++) {
-        int offset = version->layout[field];
+        int64_t offset = version->layout[field];
         offsets[field] = offset < 0 ? *(const uint64_t *)(_PyRuntime - offset) : (uint64_t)offset;
     }
     python_head_size = minor < 13 ? 2 * WORD : offsets[OBJECT_HEAD_SIZE];

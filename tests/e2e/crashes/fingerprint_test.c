@@ -32,7 +32,7 @@ Test(fingerprint_stability, one_for_each_bug_whatever_the_build_or_the_way_there
     }
 }
 
-// The example in docs/fingerprints.md.
+// The example in docs/reference/fingerprints.md.
 Test(fingerprint_stability, a_real_crash_has_the_documented_value)
 {
     write_file("app.c", "int *volatile nowhere;\nint main(void)\n{\n    return *nowhere; // oops\n}\n");

@@ -139,7 +139,7 @@ Test(shipping, help_manual_and_completions_have_every_option)
 
 Test(shipping, the_docs_name_every_option)
 {
-    const char *page = must("cat $ROOT/docs/configuration.md");
+    const char *page = must("cat $ROOT/docs/reference/configuration.md");
     for (size_t i = 0; i < option_count; i++)
         assert_says(page, format("`%s`", option_specs[i].name));
 }

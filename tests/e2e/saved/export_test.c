@@ -6,7 +6,7 @@
 SUITE(export);
 
 #define SENTRY_BIN "$ROOT/.deps/sentry/node_modules/.bin"
-#define RECIPE "PATH=$PATH:" SENTRY_BIN " python3 $PROGRAMS/export/recipe.py $ROOT/docs/export.md"
+#define RECIPE "PATH=$PATH:" SENTRY_BIN " python3 $PROGRAMS/export/recipe.py $ROOT/docs/reference/export.md"
 #define OTLP_PYTHON "$ROOT/.deps/otlp/bin/python"
 
 static const struct report *till_crash(void)

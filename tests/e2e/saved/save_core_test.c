@@ -141,10 +141,9 @@ Test(save_core, gdb_and_faultline_read_it_as_they_read_the_kernels)
 Test(save_core, every_thread_has_its_own_variables)
 {
     vault_build("");
-    const char *shown = debugged(crash("./vault"), "-ex 'thread apply all p teller' -ex 'thread apply all frame "
-                                                   "function wait_for_ever' -ex 'tfaas p room[99999]'");
+    const char *shown = debugged(crash("./vault"), "-ex 'p teller' -ex 'tfaas p room[99999] + 1000 * teller'");
     machine_require("a gdb that reads threads' variables", format("test %d = 1", text_contains(shown, "libthread_db")));
-    static const char *const parts[] = {" = 77\n", " = 41\n", " = 42\n", " = 43\n", " = 42 '*'"};
+    static const char *const parts[] = {" = 77\n", " = 41041\n", " = 42042\n", " = 43043\n"};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         assert_says(shown, parts[i]);
 }

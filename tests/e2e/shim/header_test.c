@@ -1,4 +1,4 @@
-// faultline.h, and the example of docs/frameworks.md.
+// faultline.h, and the example of docs/reference/frameworks.md.
 #include "tests/support/harness.h"
 
 #include <signal.h>

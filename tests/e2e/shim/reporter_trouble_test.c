@@ -57,6 +57,12 @@ Test(reporter_trouble, one_that_ends_early_leaves_bare_lines)
     assert_never_says(text, "noise");
 }
 
+Test(reporter_trouble, a_second_is_started_however_soon_the_first_has_died)
+{
+    tree_make(true);
+    cr_assert_str_empty(crash_with("FAULTLINE_MOCK=hurries", "fault"));
+}
+
 Test(reporter_trouble, one_that_never_ends_is_cut_off)
 {
     tree_make(true);

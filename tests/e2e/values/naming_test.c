@@ -13,7 +13,7 @@ enum { CASES = 40 };
 struct build {
     const char *compiler;
     bool has_source;
-    double named, produced; // percent, as docs/trail.md has them
+    double named, produced; // percent, as docs/reference/figures.md has them
     int programs;
 };
 

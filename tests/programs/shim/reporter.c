@@ -107,6 +107,20 @@ static void real_one_relay(char **arguments)
         ask(request, sizeof request);
 }
 
+// The helper gets to read them only when their sender is gone.
+static void hurried_requests_leave(void)
+{
+    pid_t helper = getppid();
+    kill(helper, SIGSTOP);
+    usleep(20000);
+    send(0, &(struct wire_request){WIRE_SET_DEADLINE, 0, 5000}, sizeof(struct wire_request), 0);
+    send(0, &(struct wire_request){WIRE_WATCH, 0, 4000}, sizeof(struct wire_request), 0);
+    for (int descriptor = 0; descriptor <= STDERR_FILENO; descriptor++)
+        close(descriptor);
+    kill(helper, SIGCONT);
+    _exit(0);
+}
+
 int main(int count, char **arguments)
 {
     (void)count;
@@ -120,6 +134,10 @@ int main(int count, char **arguments)
     recv(0, &event, sizeof event, 0);
     for (int file = 0; file < WIRE_FIRST_FILE_COUNT; file++)
         recv(0, record, sizeof record, 0);
+    if (way_is("hurries") && !(event.flags & WIRE_IS_RETRY))
+        hurried_requests_leave();
+    if (way_is("hurries"))
+        ask((struct wire_request){WIRE_DONE, 0, 0}, sizeof(struct wire_request));
     if (way_is("killed"))
         raise(SIGKILL);
     if (way_is("stopped"))

@@ -136,7 +136,8 @@ static sighandler_t random_handler(void)
 
 static void action_say(int number, const struct sigaction *action)
 {
-    // A handler that starts just ahead of a spent one-shot handler sees this flag, as docs/reliability.md says.
+    // A handler that starts just ahead of a spent one-shot handler sees this flag, as docs/reference/reliability.md
+    // says.
     int is_just_spent = handlers_running && action->sa_handler == SIG_DFL && (action->sa_flags & SA_RESETHAND);
     say("action %d: %ld flags %x mask %lx\n", number, handler_name(action->sa_handler),
         action->sa_flags & ~(is_just_spent ? SA_SIGINFO : 0), word(&action->sa_mask));
@@ -201,7 +202,7 @@ static void mask_set_older(int number)
                      : sigsetmask(bit));
 }
 
-// Leaves out a difference that docs/reliability.md lists: a signal that is both ignored and blocked.
+// Leaves out a difference that docs/reference/reliability.md lists: a signal that is both ignored and blocked.
 static int is_left_out(int number)
 {
     struct sigaction action;

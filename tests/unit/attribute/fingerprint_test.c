@@ -1,4 +1,4 @@
-// People store fingerprints. These values were worked out from docs/fingerprints.md, and must never change.
+// People store fingerprints. These values were worked out from docs/reference/fingerprints.md, and must never change.
 #include "core/attribute/attribute.h"
 #include "tests/support/harness.h"
 

@@ -1,0 +1,5 @@
+PRICES = {"tea": 250}
+
+
+def price_of(item):
+    return PRICES[item]
