@@ -12,7 +12,7 @@ dist:
 	$(TAR) -czf $(DIST)/$(NAME).tar.gz --transform 's,^,$(NAME)/,S' \
 		Makefile README.md preload core config tests docs .ci .clang-format .clang-tidy .gitignore
 
-manual_copy = install -D -m 644 -t $(1)/share/doc/faultline README.md && \
+manual_copy = rm -rf $(1)/share/doc/faultline/docs && install -D -m 644 -t $(1)/share/doc/faultline README.md && \
 	install -D -m 644 -t $(1)/share/doc/faultline/docs docs/*.md && \
 	install -D -m 644 -t $(1)/share/doc/faultline/docs/reference docs/reference/*.md
 

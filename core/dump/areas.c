@@ -35,13 +35,13 @@ static void field_read(struct area *area, const char *line)
         area->is_excluded = flags_exclude(line);
 }
 
-// Shared memory has no file that a debugger could read it from. The header of a module tells its build.
+// Shared memory and a deleted file leave a debugger nothing to read them from. The header of a module tells its build.
 static void area_complete(struct area *area, struct target *target)
 {
     const struct mapping *mapping = &area->mapping;
     char magic[SELFMAG];
     area->is_whole =
-        (mapping->shared && (mapping->deleted || !area_is_of_file(area))) || text_equal(mapping->path, "[vdso]");
+        mapping->deleted || (mapping->shared && !area_is_of_file(area)) || text_equal(mapping->path, "[vdso]");
     area->has_elf_header = !area->is_excluded && area_is_of_file(area) && mapping->readable && !mapping->shared &&
                            !mapping->offset && target->backend->read(target, mapping->start, magic, sizeof magic) &&
                            memcmp(magic, ELFMAG, SELFMAG) == 0;

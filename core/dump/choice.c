@@ -96,7 +96,7 @@ static void stacks_take(struct selection *selection, const struct ranges *stacks
 static bool is_module_data(const struct areas *areas, const struct area *area)
 {
     if (area_is_of_file(area))
-        return area->changed_bytes && !area->mapping.shared;
+        return area->changed_bytes && !area->mapping.shared && (!area->is_whole || area->mapping.writable);
     const struct area *before = area_at(areas, area->mapping.start - 1);
     return !area->mapping.path && before && area_is_of_file(before) && before->mapping.writable &&
            !before->mapping.shared;

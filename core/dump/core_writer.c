@@ -2,6 +2,7 @@
 
 #include "core/base/clock.h"
 #include "core/base/file.h"
+#include "core/report/cores.h"
 
 #include <elf.h>
 #include <errno.h>
@@ -121,7 +122,7 @@ static int address_compare(const void *left, const void *right)
     return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
 }
 
-static bool memory_copy(struct output *output, int64_t deadline_ns)
+static bool memory_copy(struct output *output)
 {
     struct addresses *pages = &output->selection->pages;
     VECTOR_SORT(pages, address_compare);
@@ -132,7 +133,7 @@ static bool memory_copy(struct output *output, int64_t deadline_ns)
              next < end && next < pages->count && pages->items[next] == range.end && range.end < area->mapping.end;
              next++)
             range.end += PAGE_BYTES;
-        if (clock_now_ns() > deadline_ns) {
+        if (clock_now_ns() > output->selection->deadline_ns) {
             errno = ETIMEDOUT;
             return false;
         }
@@ -169,12 +170,16 @@ static struct buffer head_make(struct output *output, const struct buffer *notes
     return head;
 }
 
-bool core_write(int descriptor, const struct buffer *notes, struct selection *selection, int64_t deadline_ns)
+bool core_write(int descriptor, const struct buffer *notes, struct selection *selection)
 {
     struct output output = {.descriptor = descriptor, .selection = selection};
     empty_segments_add(&output);
     output.offset = memory_offset(notes, output.segments.count + selection->pages.count);
-    if (lseek(descriptor, (off_t)output.offset, SEEK_SET) < 0 || !memory_copy(&output, deadline_ns))
+    errno = ETIMEDOUT;
+    if (clock_now_ns() > selection->deadline_ns ||
+        !cores_have_room(descriptor, output.offset + selection->pages.count * PAGE_BYTES))
+        return false;
+    if (lseek(descriptor, (off_t)output.offset, SEEK_SET) < 0 || !memory_copy(&output))
         return false;
     struct buffer head = head_make(&output, notes);
     return lseek(descriptor, 0, SEEK_SET) == 0 && descriptor_write(descriptor, head.text, head.length);

@@ -7,6 +7,5 @@ enum { CORE_BYTES_MAX = 64 << 20 };
 
 // How many pages fit beside these notes.
 size_t core_page_capacity(const struct buffer *notes, const struct areas *areas);
-// Fails with errno set, which is ETIMEDOUT once the clock has passed `deadline_ns`.
-MUST_CHECK bool core_write(int descriptor, const struct buffer *notes, struct selection *selection,
-                           int64_t deadline_ns);
+// Fails with errno set, which is ETIMEDOUT past the selection's deadline.
+MUST_CHECK bool core_write(int descriptor, const struct buffer *notes, struct selection *selection);

@@ -53,18 +53,19 @@ static bool dump_write(int descriptor, void *argument)
     SCOPED_ARENA(arena);
     const struct dump_request *request = argument;
     struct examination *examination = request->examination;
-    int64_t deadline_ns = clock_now_ns() + (int64_t)(request->seconds * NS_PER_SECOND);
+    int64_t deadline_ns = request->due_ns / 2 + clock_now_ns() / 2;
     struct areas areas = areas_read(arena, examination->target);
-    struct core_label label = core_label_of(examination->report);
-    culprit_locate(examination, &label);
-    struct buffer notes = core_notes_make(examination->target, &areas, &label, signal_of(request));
-    struct selection selection = {arena, examination->target, &areas, .capacity = core_page_capacity(&notes, &areas)};
+    struct saved_core core = saved_core_describe(examination->report);
+    culprit_locate(examination, &core.label);
+    struct buffer notes = core_notes_make(examination->target, &areas, &core, signal_of(request));
+    struct selection selection = {arena, examination->target, &areas, deadline_ns,
+                                  .capacity = core_page_capacity(&notes, &areas)};
     if (!areas.list.count || !notes.length || !selection.capacity) {
-        errno = selection.capacity ? ENODATA : EFBIG;
+        errno = ENODATA;
         return false;
     }
     memory_choose(&selection, &examination->stack);
-    return core_write(descriptor, &notes, &selection, deadline_ns);
+    return core_write(descriptor, &notes, &selection);
 }
 
 static const char *obstacle_of(const struct target *target)
@@ -79,10 +80,17 @@ static const char *obstacle_of(const struct target *target)
 void dump_save(struct dump_request request)
 {
     struct report *report = request.examination->report;
-    struct error error;
+    struct error error = {0};
     report->core_failure = obstacle_of(request.examination->target);
     if (report->core_failure)
         return;
     report->core = cores_keep(request.folder, report, request.report_file, dump_write, &request, &error);
-    report->core_failure = report->core ? NULL : arena_strdup(report->arena, error.message);
+    if (report->core)
+        return;
+    if (error.code == ETIMEDOUT)
+        report->core_failure = "it would take too long; raise the deadline";
+    else if (error.code == ENODATA)
+        report->core_failure = "the process's mappings or registers cannot be read, or are too many";
+    else
+        report->core_failure = arena_strdup(report->arena, error.message);
 }

@@ -8,7 +8,7 @@ struct dump_request {
     struct examination *examination;
     siginfo_t signal;                 // as the target had it before any pass
     const char *folder, *report_file; // see cores_keep
-    double seconds;
+    int64_t due_ns;                   // when the whole report is. The core gets half of the time until then
 };
 
 // Whether the report is one that `save-core` is for.

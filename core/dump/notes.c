@@ -31,12 +31,13 @@ static void own_text_add(struct buffer *notes, enum own_note type, const char *t
         note_add(notes, CORE_NOTE_OWNER, type, text, strlen(text) + 1);
 }
 
-static void label_add(struct buffer *notes, const struct core_label *label, const char *program)
+static void label_add(struct buffer *notes, const struct saved_core *core)
 {
     struct buffer note = buffer_in(notes->arena);
-    buffer_add_bytes(&note, (const char *)label, sizeof *label);
-    buffer_add(&note, program);
-    note_add(notes, CORE_NOTE_OWNER, CORE_NOTE_LABEL, note.text, note.length + 1);
+    buffer_add_bytes(&note, (const char *)&core->label, sizeof core->label);
+    FOR_EACH (path, &core->files)
+        buffer_add_bytes(&note, *path, strlen(*path) + 1);
+    note_add(notes, CORE_NOTE_OWNER, CORE_NOTE_LABEL, note.text, note.length);
 }
 
 // NULL if they cannot be read.
@@ -96,11 +97,11 @@ static void process_add(struct buffer *notes, struct target *target, const struc
     files_add(notes, areas);
 }
 
-struct buffer core_notes_make(struct target *target, const struct areas *areas, const struct core_label *label,
+struct buffer core_notes_make(struct target *target, const struct areas *areas, const struct saved_core *core,
                               const siginfo_t *signal)
 {
     struct buffer notes = buffer_in(areas->arena);
-    label_add(&notes, label, target->executable);
+    label_add(&notes, core);
     for (size_t i = 0; i < target->threads.count; i++) {
         SCOPED_ARENA(scratch);
         const struct target_thread *thread = &target->threads.items[i];

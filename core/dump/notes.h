@@ -5,5 +5,5 @@
 #include "core/report/cores.h"
 
 // `signal` is the first thread's. Empty if that one's registers cannot be had.
-struct buffer core_notes_make(struct target *target, const struct areas *areas, const struct core_label *label,
+struct buffer core_notes_make(struct target *target, const struct areas *areas, const struct saved_core *core,
                               const siginfo_t *signal);

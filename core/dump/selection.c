@@ -1,5 +1,7 @@
 #include "core/dump/selection.h"
 
+#include "core/base/clock.h"
+
 void selection_allow(struct selection *selection, size_t eighths)
 {
     selection->limit = selection->pages.count + (selection->capacity - selection->pages.count) * eighths / 8;
@@ -7,7 +9,7 @@ void selection_allow(struct selection *selection, size_t eighths)
 
 bool selection_is_full(const struct selection *selection)
 {
-    return selection->pages.count >= selection->limit;
+    return selection->pages.count >= selection->limit || clock_now_ns() > selection->deadline_ns;
 }
 
 static void unchanged_add(struct selection *selection, uint64_t start, uint64_t end)

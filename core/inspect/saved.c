@@ -3,6 +3,7 @@
 #include "core/attribute/attribute.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
+#include "core/report/cores.h"
 #include "core/report/json.h"
 
 struct symbolizer *saved_symbolizer(const struct settings *settings)
@@ -78,6 +79,8 @@ static void failed_search_note(struct report *report)
 struct report *saved_open(const char *path, const struct settings *settings, struct error *error)
 {
     struct report *report = report_load(settings->arena, path, error);
+    if (report) // by the fingerprint that it was saved with
+        report->core = cores_find(path_folder(settings->arena, path), report);
     struct symbolizer *symbolizer = report ? saved_symbolizer(settings) : NULL;
     if (symbolizer)
         saved_resolve(report, symbolizer, settings);

@@ -86,7 +86,9 @@ static const char *file_of(struct examination *examination, const char *pattern)
         return NULL;
     const char *path =
         *name == '/' ? name : arena_printf(arena, "%s/%s", text_equal(target->cwd, "/") ? "" : target->cwd, name);
-    return faccessat(AT_FDCWD, path_folder(arena, path), W_OK | X_OK, AT_EACCESS) == 0 ? path : NULL;
+    struct stat present;
+    bool is_in_the_way = lstat(path, &present) == 0 && S_ISDIR(present.st_mode); // it would replace any other file
+    return !is_in_the_way && faccessat(AT_FDCWD, path_folder(arena, path), W_OK | X_OK, AT_EACCESS) == 0 ? path : NULL;
 }
 
 void examine_kernel_core(struct examination *examination)

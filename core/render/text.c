@@ -150,6 +150,11 @@ void render_core_line(const struct report *report, struct text_style style, stru
 {
     SCOPED_ARENA(arena);
     struct writer writer = {report, style, arena, out, .keeps_lines_whole = true};
+    if (report->core && saved_core_is_outdated(report->core)) {
+        print(&writer, DIM,
+              "Note: gdb needs the program and the libraries that crashed, and those here may be others.");
+        print_end_line(&writer);
+    }
     if (report->core) {
         print(&writer, CYAN, "%s",
               saved_core_is_of(report->core, report) ? "To open its core: "

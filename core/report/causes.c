@@ -62,6 +62,9 @@ void causes_add(struct causes *causes, struct report *report, int64_t time_ns)
     bool is_exit = report->kind == KIND_ERROR && !report->message && report->title;
     if (is_exit && cause->exits.count < EXITS_MAX && !strings_contain(&cause->exits, report->title))
         VECTOR_PUSH(causes->arena, &cause->exits, arena_strdup(causes->arena, report->title));
+    const char *type = report->exception_type;
+    if (type && cause->exception_types.count < EXITS_MAX && !strings_contain(&cause->exception_types, type))
+        VECTOR_PUSH(causes->arena, &cause->exception_types, arena_strdup(causes->arena, type));
 }
 
 void causes_drop(struct causes *causes, const struct cause *cause)
@@ -152,6 +155,7 @@ void causes_finish(struct causes *causes)
     FOR_EACH (cause, &causes->list) {
         VECTOR_SORT(&(*cause)->tests, test_compare);
         VECTOR_SORT(&(*cause)->exits, strings_compare_as_versions);
+        VECTOR_SORT(&(*cause)->exception_types, strings_compare);
         VECTOR_SORT(&(*cause)->producers, producer_compare);
         sightings_sort(&(*cause)->sightings);
         (*cause)->sightings_text =
@@ -203,6 +207,8 @@ const char *cause_place(const struct causes *causes, const struct cause *cause)
 
 const char *cause_whole_summary(const struct cause *cause)
 {
+    if (cause->exception_types.count > 1)
+        return strings_join(cause->example->arena, &cause->exception_types, " or ");
     return cause->exits.count > 1 ? strings_join(cause->example->arena, &cause->exits, " or ")
                                   : cause->example->summary;
 }

@@ -25,9 +25,10 @@ struct cause {
     bool has_more_tests;
     struct VECTOR_OF(struct producer_count) producers; // the commonest first
     struct sightings sightings;
-    const char *sightings_text; // NULL unless it is to be shown
-    const char *core_failure;   // as a reporter has told it to `run`
-    struct strings exits;       // the distinct titles of its exits without a message, which give their statuses
+    const char *sightings_text;     // NULL unless it is to be shown
+    const char *core_failure;       // as a reporter has told it to `run`
+    struct strings exception_types; // each once
+    struct strings exits;           // the distinct titles of its exits without a message, which give their statuses
 };
 
 // How much of the heap was guarded, in the processes that exited.

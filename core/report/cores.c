@@ -15,19 +15,22 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
-enum { LOCK_TRIES = 1000, LOCK_PAUSE_US = 2000 };
+enum { LOCK_TRIES = 1000, LOCK_PAUSE_US = 2000, FILES_MAX = 32, ROOM_FOR_REPORTS = 1 << 20 };
 
-static uint64_t build_hash(uint64_t hash, const struct report *report, const char *path)
+static uint64_t files_hash(const struct strings *files)
 {
-    FOR_EACH (module, &report->modules)
-        if (module->build_id && text_equal(module->path, path))
-            return hash_text(hash, module->build_id);
-    struct stat file = {0};
-    if (path)
-        stat(path, &file);
-    return hash_text(hash, arena_printf(report->arena, "%lld", (long long)file.st_mtime));
+    SCOPED_ARENA(arena);
+    uint64_t hash = HASH_START;
+    FOR_EACH (path, files) {
+        struct stat file;
+        if (stat(*path, &file) == 0)
+            hash = hash_text(hash, arena_printf(arena, "%s %lld %lld.%ld\n", *path, (long long)file.st_size,
+                                                (long long)file.st_mtim.tv_sec, file.st_mtim.tv_nsec));
+    }
+    return hash;
 }
 
 static uint64_t crash_hash(const struct report *report)
@@ -36,12 +39,20 @@ static uint64_t crash_hash(const struct report *report)
                                               report->time ? report->time : "", report->host ? report->host : ""));
 }
 
-struct core_label core_label_of(const struct report *report)
+struct saved_core saved_core_describe(const struct report *report)
 {
-    uint64_t build = build_hash(HASH_START, report, report->process.executable);
-    if (report->culprit && report->culprit->module)
-        build = build_hash(build, report, report->culprit->module);
-    return (struct core_label){.crash = crash_hash(report), .build = build};
+    struct saved_core core = {.label.crash = crash_hash(report)};
+    VECTOR_PUSH(report->arena, &core.files, report->process.executable);
+    FOR_EACH (frame, report_frames(report))
+        if (text_starts(frame->module, "/") && core.files.count < FILES_MAX)
+            strings_add_once(report->arena, &core.files, frame->module);
+    core.label.files = files_hash(&core.files);
+    return core;
+}
+
+bool saved_core_is_outdated(const struct saved_core *core)
+{
+    return files_hash(&core->files) != core->label.files;
 }
 
 bool saved_core_is_of(const struct saved_core *core, const struct report *report)
@@ -51,23 +62,26 @@ bool saved_core_is_of(const struct saved_core *core, const struct report *report
 
 struct saved_core *saved_core_read(struct arena *arena, const char *path)
 {
+    SCOPED_ARENA(scratch);
     struct {
         Elf64_Ehdr file;
         Elf64_Nhdr note;
         char owner[(sizeof CORE_NOTE_OWNER + 3) / 4 * 4];
         struct core_label label;
-        char program[PATH_MAX];
-    } head = {0};
+    } head;
     int descriptor = file_open(path, &(struct error){0});
-    if (descriptor < 0)
+    descriptor_defer_close(scratch, descriptor);
+    if (descriptor < 0 || read(descriptor, &head, sizeof head) != sizeof head || head.note.n_type != CORE_NOTE_LABEL ||
+        memcmp(head.owner, CORE_NOTE_OWNER, sizeof CORE_NOTE_OWNER) != 0)
         return NULL;
-    bool is_ours = read(descriptor, &head, sizeof head - 1) == sizeof head - 1 && head.note.n_type == CORE_NOTE_LABEL &&
-                   memcmp(head.owner, CORE_NOTE_OWNER, sizeof CORE_NOTE_OWNER) == 0 && *head.program == '/';
-    close(descriptor);
-    if (!is_ours)
+    size_t size = head.note.n_descsz - sizeof head.label;
+    char *paths = size <= (size_t)FILES_MAX * PATH_MAX ? arena_alloc(arena, size + 1) : NULL;
+    struct saved_core core = {.path = path_real(arena, path), .label = head.label};
+    if (!paths || !core.path || read(descriptor, paths, size) != (ssize_t)size || *paths != '/')
         return NULL;
-    struct saved_core core = {path_real(arena, path), arena_strdup(arena, head.program), head.label};
-    return core.path ? arena_copy(arena, &core, sizeof core) : NULL;
+    for (const char *at = paths; at < paths + size; at += strlen(at) + 1)
+        VECTOR_PUSH(arena, &core.files, at);
+    return arena_copy(arena, &core, sizeof core);
 }
 
 // The cause's files of one kind, oldest first.
@@ -107,7 +121,7 @@ const char *saved_core_command(struct arena *arena, const struct saved_core *cor
         buffer_printf(&command, " -ex 'frame address 0x%" PRIx64 "'", core->label.frame_address);
     if (up)
         buffer_printf(&command, " -ex '%s %" PRIu64 "'", up > 0 ? "up" : "down", up > 0 ? (uint64_t)up : -(uint64_t)up);
-    buffer_printf(&command, " %s %s", shell_quote(arena, core->program), shell_quote(arena, core->path));
+    buffer_printf(&command, " %s %s", shell_quote(arena, core->files.items[0]), shell_quote(arena, core->path));
     return command.text;
 }
 
@@ -160,10 +174,13 @@ static bool draft_lock(struct arena *arena, struct draft_file *draft)
     return false;
 }
 
-// A debugger needs the very build, so a core is of no more use once its program has been built again.
-static bool is_outdated(const struct saved_core *core, const struct report *report)
+bool cores_have_room(int descriptor, uint64_t size)
 {
-    return text_equal(core->program, report->process.executable) && core->label.build != core_label_of(report).build;
+    struct statvfs disk;
+    if (fstatvfs(descriptor, &disk) != 0 || !disk.f_blocks) // it does not tell
+        return true;
+    errno = ENOSPC;
+    return (geteuid() ? disk.f_bavail : disk.f_bfree) * disk.f_frsize >= size + ROOM_FOR_REPORTS;
 }
 
 struct saved_core *cores_keep(const char *folder, const struct report *report, const char *report_file,
@@ -171,7 +188,7 @@ struct saved_core *cores_keep(const char *folder, const struct report *report, c
 {
     SCOPED_ARENA(arena);
     struct saved_core *earlier = cores_find(folder, report);
-    if (earlier && !is_outdated(earlier, report))
+    if (earlier && !saved_core_is_outdated(earlier))
         return earlier;
     struct draft_file draft = {.folder = store_folder_open(arena, folder, error),
                                .name = arena_printf(arena, ".faultline-%s-%u.part", report->fingerprint, geteuid())};
@@ -182,14 +199,16 @@ struct saved_core *cores_keep(const char *folder, const struct report *report, c
         return NULL;
     }
     earlier = cores_find(folder, report);
-    bool is_due = !earlier || is_outdated(earlier, report);
+    bool is_due = !earlier || saved_core_is_outdated(earlier);
     const char *partner = report_file && *report_file ? report_file : latest_report(folder, report);
     const char *name = partner ? ending_replace(arena, path_name(partner), CORE_ENDING)
                                : store_name_make(arena, report->fingerprint, CORE_ENDING);
     draft.has_failed = !is_due || fchmod(draft.descriptor, 0600) != 0 || ftruncate(draft.descriptor, 0) != 0 ||
                        !writer(draft.descriptor, argument);
     if (!draft_file_publish(&draft, name)) {
-        error_set(error, "%s: %s", folder, strerror(errno));
+        int cause = errno;
+        error_set(error, "%s: %s", folder, strerror(cause));
+        error->code = cause;
         return is_due ? NULL : earlier;
     }
     if (earlier && !text_equal(path_name(earlier->path), name))

@@ -9,6 +9,7 @@ struct conversation {
     struct wire_event event;
     struct inspection inspection;
     uint64_t modules_epoch; // as of the inspection
+    int64_t due_ns;         // when the shim stops waiting for the present event
     struct arena *arena;    // the present event's
 };
 

@@ -2,6 +2,7 @@
 // does it first try by itself, with the shim as its watchdog.
 #include "core/reporter/reporter.h"
 
+#include "core/base/clock.h"
 #include "core/base/file.h"
 #include "core/base/worker.h"
 #include "core/reporter/conversation.h"
@@ -9,6 +10,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -44,7 +46,8 @@ static bool event_answer(struct conversation *conversation)
 
 struct event_request {
     struct wire_event event;
-    bool is_first;     // so the target is already pointed at it
+    bool is_first; // so the target is already pointed at it
+    int64_t due_ns;
     bool has_deadline; // the shim has been told
 };
 
@@ -57,6 +60,7 @@ static void event_job(const struct buffer *message, struct buffer *reply, void *
     memcpy(&request, message->text, sizeof request);
     conversation->arena = arena;
     conversation->event = request.event;
+    conversation->due_ns = request.due_ns;
     if (worker_attempt())
         shim_drop_stale_reply(conversation->socket, request.event.process, worker_attempt());
     else if (!request.has_deadline)
@@ -98,21 +102,15 @@ static bool event_delegate(struct worker *worker, const struct event_request *re
     return worker_ask_or_serve(worker, request, sizeof *request, seconds, &reply) && reply.text[0];
 }
 
-static bool crash_retry(const struct conversation *conversation, struct worker *worker,
-                        const struct event_request *request)
+static bool crash_serve(const struct conversation *conversation, struct worker *worker, struct event_request *request,
+                        double seconds)
 {
     SCOPED_ARENA(arena);
-    int board = shim_inherit(conversation->socket);
-    descriptor_defer_close(arena, board);
-    return worker_inherit(worker, board) && event_delegate(worker, request, (double)request->event.number / 1000);
-}
-
-static bool crash_serve(const struct conversation *conversation, struct worker *worker, struct event_request *request)
-{
-    SCOPED_ARENA(arena);
-    double seconds = conversation->inspection.settings->deadline;
-    if (request->event.flags & WIRE_IS_RETRY)
-        return crash_retry(conversation, worker, request);
+    if (request->event.flags & WIRE_IS_RETRY) {
+        int inherited = shim_inherit(conversation->socket);
+        descriptor_defer_close(arena, inherited);
+        return worker_inherit(worker, inherited) && event_delegate(worker, request, seconds);
+    }
     if (!worker_may_serve_here())
         return event_delegate(worker, request, seconds);
     conversation_restart_clock(conversation);
@@ -147,10 +145,13 @@ bool reporter_serve(int socket)
             standard_streams_mute();
             conversation_open(&conversation, arena, &request.event);
         }
+        double seconds = request.event.flags & WIRE_IS_RETRY ? (double)(request.event.number % INT_MAX) / 1000
+                                                             : conversation.inspection.settings->deadline;
+        request.due_ns = clock_now_ns() + (int64_t)(seconds * NS_PER_SECOND);
         request.has_deadline = false;
         bool has_succeeded = request.event.type == WIRE_EVENT_CRASH
-                                 ? crash_serve(&conversation, worker, &request)
-                                 : event_delegate(worker, &request, conversation.inspection.settings->deadline);
+                                 ? crash_serve(&conversation, worker, &request, seconds)
+                                 : event_delegate(worker, &request, seconds);
         shim_post(socket, WIRE_DONE, !has_succeeded, NULL);
     }
     if (error.message[0])

@@ -143,7 +143,7 @@ static void core_deliver(const struct conversation *conversation, struct dump_re
         (!settings->report_dir || faccessat(AT_FDCWD, settings->report_dir, W_OK | X_OK, AT_EACCESS) != 0);
     request.folder = is_for_run ? run_folder : settings->report_dir;
     request.report_file = delivery.file;
-    request.seconds = settings->deadline / 2;
+    request.due_ns = conversation->due_ns;
     if (request.folder)
         dump_save(request);
     else

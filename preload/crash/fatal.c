@@ -25,12 +25,17 @@ struct crash {
 static int crashing_pid, crashing_tid;
 static bool reserve_is_taken;
 
+static bool limit_allows_page(int resource)
+{
+    struct rlimit limit = {0};
+    SYS(getrlimit, resource, &limit);
+    return limit.rlim_cur >= sys_page_size();
+}
+
 static enum session_outcome reporter_ask(const struct crash *crash, uint64_t held_threads)
 {
     struct session *session = crash->session;
-    struct rlimit core = {0};
-    SYS(getrlimit, RLIMIT_CORE, &core);
-    session->event.flags |= core.rlim_cur >= sys_page_size() ? WIRE_MAY_DUMP_CORE : 0U;
+    session->event.flags |= limit_allows_page(RLIMIT_CORE) && limit_allows_page(RLIMIT_FSIZE) ? WIRE_MAY_DUMP_CORE : 0U;
     session->event.subject = (uint64_t)context_words(crash->context);
     session->event.held_threads = held_threads;
     memcpy(session->event.registers, context_words(crash->context), sizeof session->event.registers);

@@ -19,10 +19,11 @@ static bool abort_prepare(void)
     return is_ours;
 }
 
-// A fiber's stack may be tiny, and the signal is delivered there unless a stack of ours takes it.
+// A fiber's stack may be tiny, and the signal is delivered there unless a stack of ours takes it. An alternate
+// stack's room is known, and leaving it for no reason would end gdb's backtrace there.
 static bool may_lack_room(const struct hooked_call *call)
 {
-    bool is_on_fiber = own_stack.high && !is_on_own_stack((uint64_t)call);
+    bool is_on_fiber = own_stack.high && !is_on_own_stack((uint64_t)call) && !is_on_program_altstack((uint64_t)call);
     return altstack_is_cramped() || (is_on_fiber && (altstacks.are_withdrawn || altstacks.program_has_one));
 }
 

@@ -43,7 +43,7 @@ enum wire_event_flag {
     WIRE_SECURE = 4,     // secure-execution mode
     WIRE_HAS_VECTORS = 8,
     WIRE_EMULATED = 16,      // by qemu-user
-    WIRE_MAY_DUMP_CORE = 32, // by its limit
+    WIRE_MAY_DUMP_CORE = 32, // by its limits
     WIRE_BRINGS_FILES = 64,  // replies follow unasked, as to a WIRE_OPEN of each of WIRE_FIRST_FILES
     WIRE_IS_RETRY = 128,     // see WIRE_WATCH. number: the milliseconds that are left
 };

@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <sys/sendfile.h>
+#include <sys/stat.h>
 
 static bool core_copy(int descriptor, void *argument)
 {
@@ -12,7 +13,10 @@ static bool core_copy(int descriptor, void *argument)
     const struct saved_core *core = argument;
     int source = open(core->path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     descriptor_defer_close(arena, source);
-    ssize_t size = source;
+    struct stat file;
+    if (source < 0 || fstat(source, &file) != 0 || !cores_have_room(descriptor, (uint64_t)file.st_size))
+        return false;
+    ssize_t size = 1;
     for (size_t left = CORE_BYTES_MAX; size > 0 && left; left -= (size_t)size)
         size = sendfile(descriptor, source, NULL, left);
     return size >= 0;

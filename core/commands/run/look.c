@@ -22,7 +22,7 @@ static uint64_t write_count_read(int tid)
 static bool is_idle_worker(const struct report *report)
 {
     FOR_EACH (frame, report_frames(report)) {
-        if (frame->user)
+        if (frame->user && !report->has_stand_in)
             return false;
         if (frame_role(frame) == FRAME_AWAITS_WORK)
             return true;

@@ -1,5 +1,6 @@
 #include "core/commands/why/catch.h"
 
+#include "core/base/clock.h"
 #include "core/base/signals.h"
 #include "core/base/text.h"
 #include "core/base/worker.h"
@@ -47,7 +48,7 @@ static struct report *stop_inspect(void *argument, struct error *error)
     struct report *report = report_create(stop->target->arena);
     struct examination examination = examination_start(&inspection, report);
     struct dump_request dump = {&examination, stop->target->signal, settings->report_dir,
-                                .seconds = settings->deadline / 2};
+                                .due_ns = clock_now_ns() + (int64_t)(settings->deadline * NS_PER_SECOND)};
     uint64_t counter = stop->target->threads.items[0].registers.values[REGISTER_PC], start, end;
     bool is_in_go_code =
         stop->occasion == SIGNAL_FOR_GO && !stepper_function_range(inspection.stepper, counter, &start, &end);

@@ -26,6 +26,10 @@ enum frame_role python_frame_role(const struct frame *frame)
         return FRAME_JOINS_THREAD;
     if (text_contains(frame->file, "/multiprocessing/") && text_ends(frame->function, "_bootstrap"))
         return FRAME_AWAITS_WORK;
+    // An xdist worker waits in the first when it has had its last test, and in the second between two.
+    if ((text_ends(frame->function, "integrate_as_primary_thread") && text_ends(frame->callee, ".wait")) ||
+        (text_ends(frame->file, "/xdist/remote.py") && text_ends(frame->callee, ".get")))
+        return FRAME_AWAITS_WORK;
     bool runs_tests = text_contains(frame->file, "/mesonbuild/") || text_contains(frame->file, "/lit/") ||
                       (text_ends(frame->file, "/subprocess.py") && text_among(frame->function, "run call"));
     return runs_tests ? FRAME_RUNS_TESTS : FRAME_IS_ORDINARY;

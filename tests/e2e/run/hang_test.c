@@ -191,6 +191,13 @@ Test(hang, an_old_look_is_no_evidence)
     assert_never_says(text, "test_slow");
 }
 
+Test(hang, an_idle_worker_of_xdist_is_no_cause)
+{
+    write_file("test_it.py", "import time\ndef test_stuck():\n    time.sleep(100)\ndef test_quick():\n    pass\n");
+    const char *text = sh("faultline run --timeout 6 -- /usr/bin/python3 -m pytest -q -n 2 >out").err;
+    assert_says(text, "faultline: 1 hang, 1 cause\n1x test_it.py:3 ");
+}
+
 Test(hang, pytest_timeout_s_test_is_the_cause)
 {
     const char *tests = "def test_slow():\n    time.sleep(1.2)\ndef test_stuck():\n    time.sleep(100)\ndef "

@@ -35,6 +35,13 @@ Test(pytest, red_tests_are_grouped_by_cause_and_print_what_they_did)
     causes_check(sh("faultline run --errors " PYTEST "-n 2").err);
 }
 
+Test(pytest, a_cause_names_each_type_that_its_line_has_raised)
+{
+    write_file("test_it.py", "def ratio(a, b):\n    return a / b\ndef test_zero():\n    ratio(1, 0)\n"
+                             "def test_text():\n    ratio(1, '2')\n");
+    assert_says(sh("faultline run --errors -- " PYTEST).err, "\n2x test_it.py:2 TypeError or ZeroDivisionError: ");
+}
+
 Test(pytest, a_green_run_asks_no_reporter)
 {
     suite_copy();

@@ -173,6 +173,63 @@ Test(save_core, is_kept_once_for_each_cause_and_build)
     assert_cores(1);
 }
 
+Test(save_core, one_whose_files_have_changed_or_gone_gives_way)
+{
+    write_file("relay.c", "int relay(int (*to)(void))\n{\n    return to() + 1;\n}\n");
+    write_file("app.c", "int relay(int (*)(void));\nint fault(void)\n{\n    return *(volatile int *)0;\n}\n"
+                        "int main(void)\n{\n    return relay(fault);\n}\n");
+    must("gcc -g -shared -fPIC relay.c -o relay.so && gcc -g app.c $PWD/relay.so -o first && cp first second");
+    assert_never_says(crash("./first"), "may be others");
+    must("gcc -g -O2 -shared -fPIC relay.c -o relay.so");
+    assert_says(must("faultline show saved/*.json"), "those here may be others");
+    assert_says(debugged(crash("./first"), "-ex bt"), " main ");
+    assert_says(crash("./second"), OTHER_CORE);
+    must("rm first");
+    assert_says(crash("./second"), OWN_CORE);
+    assert_cores(1);
+}
+
+Test(save_core, holds_a_private_mapping_of_a_deleted_file)
+{
+    write_file("app.c",
+               "#include <fcntl.h>\n#include <sys/mman.h>\n#include <unistd.h>\nchar *text;\nint main(void)\n{\n"
+               "    text = mmap(0, 9, PROT_READ, MAP_PRIVATE, open(\"data\", O_RDONLY), 0);\n"
+               "    return unlink(\"data\") + *(volatile int *)0;\n}\n");
+    must("gcc -g app.c -o app && printf stored >data");
+    assert_says(debugged(crash("./app"), "-ex 'p text'"), "\"stored\"");
+}
+
+Test(save_core, gdb_gets_past_a_handler_that_aborts_on_its_own_stack)
+{
+    write_file("app.c",
+               "#include <signal.h>\n#include <stdlib.h>\nvoid give_up(int number) { abort(); }\n"
+               "int main(void)\n{\n    sigaltstack(&(stack_t){malloc(1 << 18), 0, 1 << 18}, 0);\n"
+               "    sigaction(SIGSEGV, &(struct sigaction){.sa_handler = give_up, .sa_flags = SA_ONSTACK}, 0);\n"
+               "    return *(volatile int *)0;\n}\n");
+    must("gcc -g app.c -o app");
+    assert_says(debugged(sh("exec env " SAVING "./app").err, "-ex frame"), " main () at app.c:8\n");
+}
+
+Test(save_core, a_stripped_programs_is_found_with_its_debug_info)
+{
+    vault_build("");
+    must("mkdir debug && cp vault debug && strip vault");
+    crash("./vault");
+    assert_says(must("faultline show --debug-dir debug saved/*.json"), OWN_CORE);
+}
+
+Test(save_core, no_note_promises_a_core_that_the_kernel_cannot_write)
+{
+    machine_require("cores that are named core",
+                    "ulimit -c unlimited && grep -qx core /proc/sys/kernel/core_pattern && "
+                    "grep -qx 0 /proc/sys/kernel/core_uses_pid");
+    must("gcc -g $PROGRAMS/demo/shop.c -o shop");
+    static const char *const obstacles[] = {"ulimit -c 0", "ulimit -Sf 0", "rm -f core; mkdir core"};
+    for (size_t i = 0; i < COUNT_OF(obstacles); i++)
+        assert_never_says(sh("ulimit -c unlimited; %s; exec faultline-exec ./shop", obstacles[i]).err, "kernel");
+    assert_says(sh("rmdir core; ulimit -c unlimited; exec faultline why ./shop").err, "The kernel's core goes to /");
+}
+
 Test(save_core, is_off_by_default_and_never_exported)
 {
     vault_build("");
@@ -245,7 +302,7 @@ Test(save_core, a_full_disk_leaves_no_part_and_keeps_the_report)
     vault_build("");
     static const char *const ways[] = {SAVING, "faultline run --save-core --report-dir saved"};
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
-        struct outcome outcome = sh("mkdir -p saved; unshare -rm sh -c 'mount -t tmpfs -o size=256k none saved; "
+        struct outcome outcome = sh("mkdir -p saved; unshare -rm sh -c 'mount -t tmpfs -o size=1200k none saved; "
                                     "%s ./vault; ls -A saved'",
                                     ways[i]);
         assert_says(outcome.err, "vault->till is NULL");
