@@ -15,7 +15,7 @@ cross-aarch64: $(MACHINE)/initramfs $(BUILD)/bin/faultline
 		GENERATOR=$(BUILD)/bin/faultline all $(CROSS)/tests/unit $(CROSS)/tests/e2e
 
 # The suites whose tools the machine has. The rest need make, valgrind, a browser or the like.
-MACHINE_SUITES := cases|coexistence|core_file|endings|hang|header|naming|python|scalars|trail|values|why
+MACHINE_SUITES := cases|coexistence|core_file|endings|hang|header|naming|python|save_core|scalars|trail|values|why
 # $(call machine_tests,UNIT TESTS,END-TO-END TESTS)
 machine_tests = tests/aarch64/run 'export ROOT=$(CURDIR) BUILD=$(abspath $(CROSS)) $(MACHINE_VARIABLES); status=0; \
 	$$BUILD/tests/unit --filter "$(1)" || status=1; $$BUILD/tests/e2e --filter "$(2)" && exit $$status'
