@@ -51,6 +51,7 @@ struct arena *arena_create(void)
 void heap_prepare(void)
 {
     enum { PREPARED_BYTES = 256 << 10, PAGE = 4096, POPULATE_WRITE = 23 }; // from Linux 5.14; harmless before
+    // So that the block comes from the heap, and stays there when it is freed.
     mallopt(M_TRIM_THRESHOLD, 8 * PREPARED_BYTES);
     mallopt(M_MMAP_THRESHOLD, 2 * PREPARED_BYTES);
     char *block = memory_or_exit(malloc(PREPARED_BYTES));

@@ -64,9 +64,9 @@ static struct ranges first_stacks(const struct selection *selection, const struc
     VECTOR_PUSH(selection->arena, &stacks, last);
     FOR_EACH (frame, &stack->frames) {
         uint64_t pointer = frame->registers.values[REGISTER_SP];
-        bool is_in_last = pointer + OVERFLOW_GAP_MAX > last.start && pointer < last.end &&
-                          (pointer >= last.start || !frame->position);
-        if (!is_in_last) {
+        bool is_in_last = pointer >= last.start && pointer < last.end;
+        bool has_overflowed = !frame->position && pointer < last.start && last.start - pointer < OVERFLOW_GAP_MAX;
+        if (!is_in_last && !has_overflowed) {
             last = stack_from(selection, thread, pointer);
             VECTOR_PUSH(selection->arena, &stacks, last);
         }
@@ -163,6 +163,34 @@ static void large_objects_take(struct selection *selection, const struct pointer
     stacks_take(selection, &objects);
 }
 
+// From the first thread, whose stacks are the first `count`.
+static struct pointer_walk first_walk(struct selection *selection, const struct ranges *stacks, size_t count)
+{
+    const struct target_thread *thread = selection->target->threads.items;
+    struct pointer_walk walk = {0};
+    thread_roots_add(&walk, selection, thread);
+    for (size_t i = 0; i < count; i++)
+        walk_add_words(&walk, selection, range_part(stacks->items[i], 0, SEARCHED_STACK_BYTES));
+    walk_add_words(&walk, selection, thread_record(thread));
+    return walk;
+}
+
+// From the other threads and the globals.
+static struct pointer_walk others_walk(struct selection *selection, const struct ranges *stacks, size_t first_count)
+{
+    struct pointer_walk walk = {0};
+    FOR_EACH (thread, &selection->target->threads) {
+        thread_roots_add(&walk, selection, thread);
+        walk_add_words(&walk, selection, thread_record(thread));
+    }
+    for (size_t i = first_count; i < stacks->count; i++)
+        walk_add_words(&walk, selection, range_part(stacks->items[i], 0, SEARCHED_OTHER_STACK_BYTES));
+    FOR_EACH (area, &selection->areas->list)
+        if (is_module_data(selection->areas, area))
+            walk_add_words(&walk, selection, range_part(area_range(area), 0, SMALL_DATA_BYTES));
+    return walk;
+}
+
 void memory_choose(struct selection *selection, const struct stack *stack)
 {
     struct target *target = selection->target;
@@ -185,25 +213,13 @@ void memory_choose(struct selection *selection, const struct stack *stack)
     FOR_EACH (thread, &target->threads)
         selection_take(selection, thread_record(thread));
 
-    struct pointer_walk first = {0}, others = {0};
-    thread_roots_add(&first, selection, target->threads.items);
-    for (size_t i = 0; i < first_count; i++)
-        walk_add_words(&first, selection, range_part(stacks.items[i], 0, SEARCHED_STACK_BYTES));
-    walk_add_words(&first, selection, thread_record(target->threads.items));
+    struct pointer_walk first = first_walk(selection, &stacks, first_count);
     selection_allow(selection, 4);
     walk_follow(&first, selection);
 
     selection_allow(selection, 4);
     data_take(selection, UINT64_MAX);
-    FOR_EACH (thread, &target->threads) {
-        thread_roots_add(&others, selection, thread);
-        walk_add_words(&others, selection, thread_record(thread));
-    }
-    for (size_t i = first_count; i < stacks.count; i++)
-        walk_add_words(&others, selection, range_part(stacks.items[i], 0, SEARCHED_OTHER_STACK_BYTES));
-    FOR_EACH (area, &selection->areas->list)
-        if (is_module_data(selection->areas, area))
-            walk_add_words(&others, selection, range_part(area_range(area), 0, SMALL_DATA_BYTES));
+    struct pointer_walk others = others_walk(selection, &stacks, first_count);
     selection_allow(selection, 3);
     walk_follow(&others, selection);
 

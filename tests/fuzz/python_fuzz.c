@@ -71,7 +71,7 @@ static size_t python_read(void)
 
 static void sample_open(void)
 {
-    static const struct target_backend edited = {edited_read, NULL};
+    static const struct target_backend edited = {.read = edited_read};
     struct arena *arena = arena_create();
     const char *path = getenv("FUZZ_PYTHON_CORE");
     struct core_request request = {.path = path ? path : arena_printf(arena, "%s-python-core", getenv("FUZZ_SAMPLE"))};

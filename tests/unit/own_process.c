@@ -21,7 +21,7 @@ static int own_open(struct target *target, const struct mapping *mapping)
 
 struct space *own_space(void)
 {
-    static const struct target_backend backend = {own_read, own_open};
+    static const struct target_backend backend = {.read = own_read, .open = own_open};
     static const struct debug_search nowhere;
     int memory = open("/proc/self/mem", O_RDONLY);
     descriptor_defer_close(test_arena(), memory);

@@ -36,7 +36,7 @@ static bool pattern_read(struct target *target, uint64_t address, void *buffer, 
 
 static struct target *pattern_target(void)
 {
-    static const struct target_backend backend = {pattern_read, NULL};
+    static const struct target_backend backend = {.read = pattern_read};
     return target_create(test_arena(), &backend, NULL);
 }
 
