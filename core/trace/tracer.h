@@ -24,6 +24,7 @@ struct task {
     // A new one may stop before or after its parent has told of it, and must wait for both.
     bool is_alive, is_announced, has_started;
     unsigned stepped_points; // a bit for each that is taken away while one instruction runs
+    unsigned touched_points; // those among them on data that the instruction may reach
 };
 
 // The task is stopped meanwhile. Any but the first may be NULL.

@@ -96,16 +96,39 @@ bool traced_instruction_read(int tid, uint64_t address, struct instruction *inst
     return count && architecture.instruction_decode((const uint8_t *)words, count * WORD_SIZE, address, instruction);
 }
 
+// An Arm watchpoint may also trap on an access that is only near it.
+static bool may_touch(const struct instruction *next, const struct registers *registers, const struct watchpoint *point)
+{
+    bool has_operand = false;
+    for (const struct operand *operand = next->operands; operand < next->operands + OPERANDS_MAX; operand++) {
+        uint64_t start;
+        if (operand->type != OPERAND_MEMORY)
+            continue;
+        // A wider one may start below its address, as when a whole block is zeroed.
+        bool is_exact = operand->size && operand->size <= VECTOR_REGISTER_SIZE;
+        if (!is_exact || !operand_address(operand, registers, &start) ||
+            operand_holds(operand, start, point->address) || address_untagged(start) - point->address < point->size)
+            return true;
+        has_operand = true;
+    }
+    return !has_operand;
+}
+
 // Where a watchpoint traps before its instruction, that is run by itself, without the points that have trapped.
 static enum stop_outcome step_begin(struct task *task, unsigned *hits)
 {
     struct registers registers;
     struct instruction next;
     bool has_hit = *hits;
+    bool is_read = thread_registers_read(task->tid, &registers) &&
+                   traced_instruction_read(task->tid, registers.values[REGISTER_PC], &next);
+    for (int i = 0; i < WATCHPOINT_COUNT; i++)
+        if (*hits >> i & 1 && task->points[i].sort != WATCH_EXECUTION &&
+            (!is_read || may_touch(&next, &registers, &task->points[i])))
+            task->touched_points |= 1U << i;
     task->stepped_points |= *hits;
     *hits &= points_on_code(task);
-    if (thread_registers_read(task->tid, &registers) &&
-        traced_instruction_read(task->tid, registers.values[REGISTER_PC], &next) && next.is_exclusive)
+    if (is_read && next.is_exclusive)
         return STOP_AT_EXCLUSIVE_ACCESS;
     return has_hit && watchpoints_arm(task) ? STOP_IS_OURS : STOP_LOSES_WATCH;
 }
@@ -122,12 +145,12 @@ enum stop_outcome watchpoints_see_signal(struct task *task, int signal, unsigned
         return WATCHPOINTS_TRAP_FIRST ? step_begin(task, hits) : STOP_IS_OURS;
     }
     // Any other signal has come before the instruction, which will trap again.
-    unsigned stepped = task->stepped_points;
-    task->stepped_points = 0;
+    unsigned stepped = task->stepped_points, touched = task->touched_points;
+    task->stepped_points = task->touched_points = 0;
     if (stepped && !watchpoints_arm(task))
         return STOP_LOSES_WATCH;
     if (!stepped || info.si_code != TRAP_TRACE)
         return STOP_IS_PROGRAMS;
-    *hits = stepped & ~points_on_code(task);
+    *hits = touched;
     return STOP_IS_OURS;
 }

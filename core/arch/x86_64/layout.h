@@ -9,6 +9,7 @@ enum {
     REGISTER_FIRST_ARGUMENT = 5,
     REGISTER_FP = 6,
     REGISTER_SP = 7,
+    REGISTER_FOURTH_OF_SYSTEM_CALL = 10,
     REGISTER_PC = 16,
     REGISTER_LINK = REGISTER_PC, // a call leaves its return address in no register
     ARGUMENT_REGISTER_COUNT = 6,

@@ -121,16 +121,29 @@ static void aliases_add(const struct statement *statement, const struct link *li
     }
 }
 
-// In *p--, DWARF may have applied the step already. The access then lies in another element than the variable's.
+// An optimiser merges the accesses to neighbours, into a wider one or a pair.
+static uint64_t accessed_size(const struct activation *activation)
+{
+    const struct instruction *access = instruction_first_part(activation_instruction(activation, activation->node));
+    uint64_t size = 0;
+    for (const struct operand *operand = access->operands; operand < access->operands + OPERANDS_MAX; operand++)
+        size += operand->type == OPERAND_MEMORY ? operand->size : 0;
+    return size;
+}
+
+// In *p--, DWARF may have applied the step already. The access then reaches another element than the variable's.
 static bool may_be_stepped_since(const struct statement *statement, const struct path *path,
                                  const struct linear *offset)
 {
     const struct tokens *tokens = &statement->tokens;
-    if (path->step != STEP_VARIABLE || path->has_changed ||
-        (uint64_t)offset->constant < layout_size(type_target(path->type)))
+    if (path->step != STEP_VARIABLE || path->has_changed)
+        return false;
+    uint64_t start = (uint64_t)offset->constant, element_size = layout_size(type_target(path->type));
+    bool starts_outside = start >= element_size;
+    if (!starts_outside && start + accessed_size(statement->scope->activation) <= element_size)
         return false;
     for (size_t i = 0; i < tokens->count; i++)
-        if (token_is(tokens, i, path->name) && token_is(tokens, i + 1, "++ --"))
+        if (token_is(tokens, i, path->name) && token_is(tokens, i + 1, starts_outside ? "++ --" : "--"))
             return true;
     return false;
 }

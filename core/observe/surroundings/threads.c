@@ -10,7 +10,7 @@
 #include <string.h>
 #include <sys/syscall.h>
 
-enum { FORKED_WITHOUT_EXEC = 0x40, STAT_FLAGS_FIELD = 6, FUTEX_TIMEOUT_POSITION = 3 };
+enum { FORKED_WITHOUT_EXEC = 0x40, STAT_FLAGS_FIELD = 6 };
 
 // A pthread_t is the thread pointer, or lies just below it. The word that a joiner waits on lies in that record.
 static bool is_in_own_record(const struct target *target, uint64_t address)
@@ -78,13 +78,11 @@ void examine_forked_wait(struct examination *examination)
     if (!target->is_live || target->threads.count != 1 || thread->system_call != SYS_futex ||
         examination->report->seen.wait.deadlocked_threads)
         return;
-    // The number of the call, and then its arguments.
-    struct strings call =
-        strings_split(examination->arena, proc_read(examination->arena, "/proc/%d/syscall", thread->tid).text, ' ');
-    if (call.count <= FUTEX_TIMEOUT_POSITION + 1 || strtol(call.items[0], NULL, 10) != SYS_futex)
-        return;
-    bool is_endless_and_private = strtoull(call.items[2], NULL, 16) & FUTEX_PRIVATE_FLAG &&
-                                  !strtoull(call.items[FUTEX_TIMEOUT_POSITION + 1], NULL, 16);
+    const struct registers *registers = &thread->registers;
+    bool is_endless_and_private = register_is_known(registers, REGISTER_SECOND_ARGUMENT) &&
+                                  register_is_known(registers, REGISTER_FOURTH_OF_SYSTEM_CALL) &&
+                                  registers->values[REGISTER_SECOND_ARGUMENT] & FUTEX_PRIVATE_FLAG &&
+                                  !registers->values[REGISTER_FOURTH_OF_SYSTEM_CALL];
     if (is_endless_and_private && is_forked_child(examination->arena, target->pid) &&
         parent_has_threads(examination->arena, target->pid))
         examination->report->seen.thread_trouble =

@@ -20,9 +20,10 @@ __attribute__((noinline)) struct engine *engine_new(void)
     e->pad[0] = 0;
     return e;
 }
-__attribute__((noipa)) void get_tick(struct engine *e, int (**out)(void))
+__attribute__((noipa)) struct engine *get_tick(struct engine *e, int (**out)(void))
 {
     *out = e->tick;
+    return e;
 }
 int main(void)
 {

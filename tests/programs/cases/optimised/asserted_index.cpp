@@ -5,7 +5,10 @@
 // reports: 1
 // kind: assertion
 // expression: prices
+// aarch64 expression: prices || none
+// unnamed: on aarch64, optimised DWARF may not say which vector the operator was called on
 // says: is past the end of prices (2 elements)
+// aarch64 says: prices = vector of 2
 #include "opaque.h"
 
 #include <vector>

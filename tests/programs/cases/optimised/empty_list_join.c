@@ -4,6 +4,8 @@
 // reports: 1
 // kind: null-dereference
 // expression: r->first
+// aarch64 expression: r->first || none
+// unnamed: on aarch64 the paths do not join, and this one stores through a constant
 #include <stdlib.h>
 struct stop {
     struct stop *after, *before;

@@ -1,4 +1,5 @@
 // what: A loop steps a pointer of its own, which started as a member that is NULL.
+// aarch64 skip: clang-O2
 // ends: SIGSEGV
 // reports: 1
 // kind: null-dereference
@@ -15,6 +16,7 @@ struct table {
     struct slot *slots;
 };
 
+// For aarch64, clang unrolls the loop and gives the store the line of the for.
 OPAQUE void table_clear(struct table *table, int count)
 {
     for (int i = 0; i < count; i++)

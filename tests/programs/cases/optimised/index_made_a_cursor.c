@@ -1,4 +1,5 @@
 // what: The optimiser has replaced the loop's index with a pointer.
+// aarch64 skip: clang-O2
 // ends: SIGSEGV
 // reports: 1
 // kind: null-dereference
@@ -19,6 +20,7 @@ struct table {
     struct row *rows;
 };
 
+// For aarch64, clang unrolls the loop and gives the load the line of the if.
 OPAQUE long weigh(const struct table *table)
 {
     long total = 0;

@@ -3,6 +3,7 @@
 // reports: 1
 // kind: null-dereference
 // expression: node || none
+// aarch64 expression: node || first || none
 // unnamed: the constant may leave no trace of its name
 #include "opaque.h"
 

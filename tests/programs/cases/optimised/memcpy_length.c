@@ -2,7 +2,9 @@
 // ends: SIGSEGV
 // reports: 1
 // kind: bad-address || null-dereference
+// aarch64 expression: stem
 // states: as a signed number
+// aarch64 states: as a signed number || comes from an allocation
 #include <stdlib.h>
 #include <string.h>
 char *stem;

@@ -15,7 +15,7 @@ struct Job {
 
 OPAQUE int last_cost(std::deque<Job *> &jobs)
 {
-    return jobs.back()->cost; // CULPRIT
+    return jobs.back()->cost + 1; // CULPRIT
 }
 
 int main()

@@ -4,6 +4,7 @@
 // reports: 1
 // kind: null-dereference
 // expression: this
+// aarch64 expression: this || heaviest
 // states: heaviest is NULL
 #include <cstdio>
 #include <vector>

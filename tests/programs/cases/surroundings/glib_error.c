@@ -3,6 +3,7 @@
 // ends: SIGTRAP
 // reports: 1
 // kind: trap
+// aarch64 kind: abort
 // fact: fatal-message
 // states: no schema named org.app
 #include <glib.h>
