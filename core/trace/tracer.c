@@ -1,6 +1,7 @@
 #include "core/trace/tracer.h"
 
 #include "core/base/clock.h"
+#include "core/base/signals.h"
 #include "core/base/table.h"
 #include "core/debuginfo/program.h"
 #include "core/target/proc.h"
@@ -9,6 +10,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
@@ -171,6 +173,30 @@ static void signal_see(struct tracing *tracing, struct task *task, int signal)
     }
 }
 
+static bool trap_take(int tid)
+{
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)tid, &info, WSTOPPED | WNOHANG | WNOWAIT | __WALL) == 0 && info.si_status == SIGTRAP &&
+           waitpid(tid, NULL, __WALL) == tid;
+}
+
+// A thread can crash on another's store before the trap of that store has been heard of.
+static void finished_accesses_see(struct tracing *tracing, const struct task *crashed)
+{
+    int64_t deadline = clock_now_ns() + POLL_NS;
+    FOR_EACH (entry, &tracing->tasks) {
+        struct task *task = *entry;
+        bool may_have_accessed = WATCHPOINTS_TRAP_FIRST ? task->touched_points : task_is_watched(task);
+        if (task == crashed || task->state != crashed->state || !may_have_accessed)
+            continue;
+        bool is_taken;
+        while (!(is_taken = trap_take(task->tid)) && WATCHPOINTS_TRAP_FIRST && clock_now_ns() < deadline)
+            sched_yield();
+        if (is_taken)
+            signal_see(tracing, task, SIGTRAP);
+    }
+}
+
 static void stop_handle(struct tracing *tracing, struct task *task, int status)
 {
     int event = status >> 16, signal = WSTOPSIG(status);
@@ -189,6 +215,8 @@ static void stop_handle(struct tracing *tracing, struct task *task, int status)
         child_announce(tracing, task, event);
         ptrace(PTRACE_CONT, task->tid, NULL, NULL);
     } else {
+        if (signal != SIGTRAP && signal_is_crash(signal) && task_is_watched(task))
+            finished_accesses_see(tracing, task);
         signal_see(tracing, task, signal);
     }
 }

@@ -33,8 +33,9 @@ static bool is_made_elsewhere(const struct statement *statement, const struct ca
 }
 
 // Whether the statement spells a pointer that DWARF has lost, and that may be the one that was used in place of
-// `other`.
-static bool spells_lost_pointer(const struct statement *statement, const struct variable *other)
+// `other`. It points to `target`, if that is given.
+static bool spells_lost_pointer(const struct statement *statement, const struct variable *other,
+                                const struct type *target)
 {
     struct scope *scope = statement->scope;
     const struct tokens *tokens = &statement->tokens;
@@ -42,7 +43,8 @@ static bool spells_lost_pointer(const struct statement *statement, const struct 
         bool may_be_variable = token_is_word(tokens, i) && !token_is(tokens, i - 1, ". ->");
         const struct variable *variable = may_be_variable ? place_variable(scope->place, tokens->items[i].text) : NULL;
         enum type_sort sort = variable ? type_sort(variable_declared_type(variable)) : TYPE_NONE;
-        if ((sort == TYPE_POINTER || sort == TYPE_REFERENCE) && variable != other && !scope_places(scope, variable))
+        if ((sort == TYPE_POINTER || sort == TYPE_REFERENCE) && variable != other && !scope_places(scope, variable) &&
+            (!target || type_target(variable_declared_type(variable)) == target))
             return true;
     }
     return false;
@@ -62,6 +64,20 @@ static bool is_step_along(const struct path *path)
     return root != path && type_sort(path->type) == TYPE_POINTER && type_target(path->type) == type_target(root->type);
 }
 
+// clang may merge two variables that walk a list into one load with no line, and show the next round's step as done.
+static bool may_be_its_successor(const struct statement *statement, const struct candidate *candidate)
+{
+    struct activation *activation = statement->scope->activation;
+    const struct path *path = candidate->path;
+    const struct term *source = candidate->term ? term_source(activation, candidate->term).term : NULL;
+    if (!source || source->sort != TERM_LOAD || path->step != STEP_VARIABLE || path->standing != STANDING_HELD ||
+        type_sort(path->type) != TYPE_POINTER ||
+        !spells_lost_pointer(statement, path->variable, type_target(path->type)))
+        return false;
+    const struct place *place = place_in_call(activation, source->node, statement->scope->place);
+    return place && place->is_line_guessed;
+}
+
 bool candidate_is_in_doubt(const struct statement *statement, const struct candidate *candidate)
 {
     const struct path *root = path_root(candidate->path);
@@ -71,8 +87,9 @@ bool candidate_is_in_doubt(const struct statement *statement, const struct candi
     bool is_late = root == candidate->path && candidate->needs_spelling && root->standing == STANDING_DOUBTFUL &&
                    !root->has_changed;
     if (is_late)
-        return spells_lost_pointer(statement, root->variable);
-    return is_step_along(candidate->path) && may_be_stale(statement, candidate);
+        return spells_lost_pointer(statement, root->variable, NULL);
+    return may_be_its_successor(statement, candidate) ||
+           (is_step_along(candidate->path) && may_be_stale(statement, candidate));
 }
 
 bool name_is_overtaken(const struct statement *statement, const struct candidates *candidates, const struct name *name)
@@ -120,7 +137,8 @@ bool candidate_may_go_unspelled(const struct statement *statement, const struct 
         return false;
     if (!statement->tokens.count)
         return true;
-    if (has_index_off_pointer(candidate->path) || may_be_stale(statement, candidate))
+    if (has_index_off_pointer(candidate->path) || may_be_stale(statement, candidate) ||
+        may_be_its_successor(statement, candidate))
         return false;
     // DWARF may also lag behind such a step, and give its load the line that uses the new node.
     if (is_step_along(candidate->path) && !path_is_this(root) &&
@@ -129,6 +147,6 @@ bool candidate_may_go_unspelled(const struct statement *statement, const struct 
     if (path_is_this(root) || tokens_have(&statement->tokens, root->name))
         return true;
     if (root->standing == STANDING_HELD)
-        return root == candidate->path && !spells_lost_pointer(statement, NULL);
+        return root == candidate->path && !spells_lost_pointer(statement, NULL, NULL);
     return !is_made_elsewhere(statement, candidate);
 }
