@@ -22,7 +22,8 @@ STANDALONE_DOC := $(STANDALONE)/share/doc/faultline
 STANDALONE_COPIES := $(addprefix $(STANDALONE)/,$(filter-out bin/faultline,$(PROGRAMS)) $(LIBRARIES) $(DATA))
 STANDALONE_FLAGS = -no-pie -Wl,--gc-sections $(STATIC_LIBS)
 # The same code with glibc in it too, for crashes alone. Those call no dlopen, which the linker warns of.
-QUICK_FLAGS = -static -Wl,--gc-sections $(call libraries_link,--static) -ldl -lpthread
+# Debian 11's libunwind has some of libgcc's names, so glibc must have got those from libgcc before.
+QUICK_FLAGS = -static -Wl,--gc-sections -Wl,--undefined=_Unwind_Resume -lgcc_eh $(call libraries_link,--static) -ldl -lpthread
 
 standalone: $(STANDALONE)/bin/faultline $(STANDALONE)/lib/faultline-reporter $(STANDALONE_COPIES)
 

@@ -102,7 +102,7 @@ bool root_process_is_undumpable(int tid)
     if (!text_starts(proc_status_field(arena, tid, "Uid"), "0\t0\t") || syscall(SYS_capget, &header, own) != 0)
         return false;
     memcpy(fewer, own, sizeof fewer);
-    fewer[CAP_TO_INDEX(CAP_SYS_PTRACE)].effective &= ~CAP_TO_MASK(CAP_SYS_PTRACE);
+    fewer[CAP_TO_INDEX(CAP_SYS_PTRACE)].effective &= ~(uint32_t)CAP_TO_MASK(CAP_SYS_PTRACE);
     syscall(SYS_capset, &header, fewer);
     bool is_refused = syscall(SYS_get_robust_list, tid, &(void *){0}, &(size_t){0}) != 0 && errno == EPERM;
     bool may_ask_at_all = syscall(SYS_get_robust_list, 0, &(void *){0}, &(size_t){0}) == 0;
