@@ -23,7 +23,9 @@ STANDALONE_COPIES := $(addprefix $(STANDALONE)/,$(filter-out bin/faultline,$(PRO
 STANDALONE_FLAGS = -no-pie -Wl,--gc-sections $(STATIC_LIBS)
 # The same code with glibc in it too, for crashes alone. Those call no dlopen, which the linker warns of.
 # Debian 11's libunwind has some of libgcc's names, so glibc must have got those from libgcc before.
-QUICK_FLAGS = -static -Wl,--gc-sections -Wl,--undefined=_Unwind_Resume -lgcc_eh $(call libraries_link,--static) -ldl -lpthread
+# Before glibc 2.34, libdw's locks fail in a static program that has only a part of libpthread.
+QUICK_FLAGS = -static -Wl,--gc-sections -Wl,--whole-archive -lpthread -Wl,--no-whole-archive \
+	-Wl,--undefined=_Unwind_Resume -lgcc_eh $(call libraries_link,--static) -ldl
 
 standalone: $(STANDALONE)/bin/faultline $(STANDALONE)/lib/faultline-reporter $(STANDALONE_COPIES)
 

@@ -31,7 +31,7 @@ struct register_set {
     const void *bytes;
 };
 
-enum { REGISTER_SETS_MAX = 4, REGISTER_SET_BYTES_MAX = 16 << 10 };
+enum { REGISTER_SETS_MAX = 5, REGISTER_SET_BYTES_MAX = 16 << 10 };
 
 // A thread's state in a signal frame.
 struct signal_context {

@@ -60,9 +60,8 @@ void stopped_thread_read_sets(struct arena *arena, struct target_thread *thread)
         uint32_t type = architecture.register_set_types[i];
         uint8_t bytes[REGISTER_SET_BYTES_MAX];
         struct iovec set = {bytes, sizeof bytes};
-        if (ptrace(PTRACE_GETREGSET, thread->tid, (void *)(uintptr_t)type, &set) != 0)
-            return;
-        sets[i] = (struct register_set){type, set.iov_len, arena_copy(arena, bytes, set.iov_len)};
+        if (ptrace(PTRACE_GETREGSET, thread->tid, (void *)(uintptr_t)type, &set) == 0)
+            *sets++ = (struct register_set){type, set.iov_len, arena_copy(arena, bytes, set.iov_len)};
     }
 }
 

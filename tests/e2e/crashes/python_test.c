@@ -29,9 +29,9 @@ static const char *value_text(const struct report *report, const char *name)
 PYTHON_TEST(python, its_row_is_what_the_headers_give)
 {
     const char *table = must("cat $ROOT/preload/wire/python_versions.c");
-    assert_says(table, must("$ROOT/tests/support/python-row $PYTHON"));
+    assert_says(table, must("TMPDIR=$PWD $ROOT/tests/support/python-row $PYTHON"));
     if (python_minor() >= 14) // one row serves both builds
-        assert_says(table, must("$ROOT/tests/support/python-row $PYTHON -DPy_GIL_DISABLED"));
+        assert_says(table, must("TMPDIR=$PWD $ROOT/tests/support/python-row $PYTHON -DPy_GIL_DISABLED"));
 }
 
 PYTHON_TEST(python, random_nests_agree_with_faulthandler)

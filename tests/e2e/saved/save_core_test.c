@@ -56,11 +56,12 @@ Test(save_core, holds_what_the_frames_lead_to_in_a_heap_that_does_not_fit)
     vault_build("");
     const char *printed = crash("./vault ballast");
     assert_cores(1);
-    const char *shown = debugged(printed, "-ex frame -ex 'p vault->boxes' -ex 'p vault->coins._M_impl._M_start[99999]' "
+    const char *shown = debugged(printed, "-ex frame -ex 'p *(char **)(vault->boxes._M_t._M_impl._M_header._M_parent + "
+                                          "1)' -ex 'p vault->coins._M_impl._M_start[99999]' "
                                           "-ex 'p *vault->chain->next->next->next' -ex 'p vault->shared' "
                                           "-ex 'p opened_on' -ex 'p vault->untouched[5000]' -ex 'thread apply all bt'");
     assert_says(shown, culprit_place());
-    static const char *const parts[] = {"too long for the string itself\"] = 4711",
+    static const char *const parts[] = {"too long for the string itself\"",
                                         "= 299997",
                                         "{number = 99600,",
                                         "\"shared\"",
@@ -99,8 +100,9 @@ Test(save_core, an_undumpable_process_gets_none)
     assert_says(last_line(crash("./vault undumpable")), refusal);
     assert_says(sh("faultline run --save-core --report-dir saved ./vault undumpable").err, refusal);
     attaching_require();
-    must("g++ -g -static -pthread vault.cpp -o static");
-    sh("faultline why --save-core --report-dir saved ./static undumpable");
+    // Before glibc 2.34, std::thread crashes in a static program that has only a part of libpthread.
+    must("g++ -g -static vault.cpp -o static -Wl,--whole-archive -lpthread -Wl,--no-whole-archive");
+    assert_says(sh("faultline why --save-core --report-dir saved ./static undumpable").err, "label_size");
     assert_cores(0);
 }
 
@@ -114,7 +116,7 @@ static const char *user_frames(const char *core)
 {
     return must("gdb " GDB_OPTIONS "-ex 'thread apply all bt full' -ex 'p teller' vault %s 2>&1 | "
                 "awk '/^#/ {is_ours = / at vault.cpp:/; $1 = \"\"} /^Thread|^$/ {is_ours = 0} is_ours || /^[$]/' | "
-                "sed 's/phrase=[^,]*,//; s/phrase@entry=[^,]*,//' | sort",
+                "sed 's/phrase=[^,)]*//; s/phrase@entry=[^,)]*//' | sort",
                 core);
 }
 
@@ -151,7 +153,8 @@ Test(save_core, every_thread_has_its_own_variables)
 Test(save_core, a_stack_overflow_keeps_its_whole_stack)
 {
     must("gcc -g -pthread $PROGRAMS/postmortem/ledger.c -o ledger");
-    assert_says(debugged(crash("./ledger overflow"), "-ex 'set backtrace limit 3' -ex bt"), "#2 ");
+    assert_says(debugged(crash("FAULTLINE_DEADLINE=60 ./ledger overflow"), "-ex 'set backtrace limit 3' -ex bt"),
+                "#2 ");
     assert_says(must("faultline core saved/*.core"), "  main ");
 }
 

@@ -58,6 +58,8 @@ Test(values, so_is_the_newest_libcxx)
 {
     const char *compiler = "$ROOT/.deps/llvm/bin/clang++ -std=c++20 -stdlib=libc++ -Wl,-rpath,$ROOT/.deps/llvm/lib";
     fetched_tool_require("micromamba", "libc++ 22", "test -e $ROOT/.deps/llvm/bin/clang++");
+    machine_require("the processor that libc++ 22 was fetched for",
+                    "$ROOT/.deps/llvm/bin/clang++ --version; test $? != 126");
     scenes_build(compiler, "library_values.cpp");
     const char *cases[] = {"lookalikes", "owners", "iterators", "corrupt", "layouts", "hashed_and_bytes"};
     for (size_t i = 0; i < COUNT_OF(cases); i++)

@@ -13,6 +13,9 @@
 #include <unistd.h>
 #include <vector>
 
+// gcc for aarch64 gives it no place in DWARF, so gdb needs its symbol.
+thread_local long teller = 1;
+
 namespace
 {
 
@@ -32,7 +35,6 @@ struct Vault {
 };
 
 char *volatile ballast;
-thread_local long teller = 1;
 long opened_on = 1;
 
 char *pages_map(int sharing)
