@@ -52,12 +52,16 @@ static bool reply_receive(int socket, struct iovec answer, int *descriptor)
 
 // How many requests have been posted, whose replies are still to come.
 static unsigned posted_count;
+// More could fill the socket, and the shim takes no request while it cannot reply.
+enum { POSTED_MAX = 16 };
 
 void shim_post(int socket, enum wire_request_type type, uint64_t number, const char *text)
 {
     struct iovec piece = {(void *)text, text ? strnlen(text, WIRE_TEXT_MAX) : 0};
     posted_count +=
         request_send(socket, (struct wire_request){.type = type, .number = number}, piece) && type != WIRE_DONE;
+    if (posted_count > POSTED_MAX)
+        shim_settle(socket);
 }
 
 void shim_settle(int socket)

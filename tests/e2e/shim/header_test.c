@@ -176,6 +176,13 @@ Test(header, exports_ten_frames_that_end_two_below_the_defining_one)
                      format("10\nruntime_define\nobject_check\n%s/%s\n", getenv("PWD"), at("deep")));
 }
 
+// It takes so many to renew the deadline more often than the socket has room for replies.
+Test(header, exports_a_million_objects)
+{
+    must("gcc -g -I$BUILD/include $PROGRAMS/frameworks/costs.c -o costs && LD_PRELOAD=$SHIM ./costs objects all.json");
+    cr_assert_str_eq(must("grep -c '^{\"type\"' all.json"), "1000000\n");
+}
+
 Test(header, many_threads_keep_their_own_scopes)
 {
     user_build();
