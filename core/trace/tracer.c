@@ -183,14 +183,14 @@ static bool trap_take(int tid)
 // A thread can crash on another's store before the trap of that store has been heard of.
 static void finished_accesses_see(struct tracing *tracing, const struct task *crashed)
 {
-    int64_t deadline = clock_now_ns() + POLL_NS;
+    int64_t deadline = clock_now_ns() + (WATCHPOINTS_TRAP_FIRST ? POLL_NS : 0); // for a step to end
     FOR_EACH (entry, &tracing->tasks) {
         struct task *task = *entry;
         bool may_have_accessed = WATCHPOINTS_TRAP_FIRST ? task->touched_points : task_is_watched(task);
         if (task == crashed || task->state != crashed->state || !may_have_accessed)
             continue;
         bool is_taken;
-        while (!(is_taken = trap_take(task->tid)) && WATCHPOINTS_TRAP_FIRST && clock_now_ns() < deadline)
+        while (!(is_taken = trap_take(task->tid)) && clock_now_ns() < deadline)
             sched_yield();
         if (is_taken)
             signal_see(tracing, task, SIGTRAP);
