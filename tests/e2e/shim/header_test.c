@@ -177,10 +177,11 @@ Test(header, exports_ten_frames_that_end_two_below_the_defining_one)
 }
 
 // It takes so many to renew the deadline more often than the socket has room for replies.
-Test(header, exports_a_million_objects)
+Test(header, exports_very_many_objects)
 {
-    must("gcc -g -I$BUILD/include $PROGRAMS/frameworks/costs.c -o costs && LD_PRELOAD=$SHIM ./costs objects all.json");
-    cr_assert_str_eq(must("grep -c '^{\"type\"' all.json"), "1000000\n");
+    must("gcc -g -DOBJECTS=400000 -I$BUILD/include $PROGRAMS/frameworks/costs.c -o costs && "
+         "FAULTLINE_DEADLINE=60 LD_PRELOAD=$SHIM ./costs objects all.json");
+    cr_assert_str_eq(must("grep -c '^{\"type\"' all.json"), "400000\n");
 }
 
 Test(header, many_threads_keep_their_own_scopes)

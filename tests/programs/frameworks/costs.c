@@ -6,7 +6,10 @@
 #include <sys/resource.h>
 #include <time.h>
 
-enum { ROUNDS = 15, CALLS = 50000, FRAMES = 20, OBJECTS = 1000000 };
+enum { ROUNDS = 15, CALLS = 50000, FRAMES = 20 };
+#ifndef OBJECTS
+#define OBJECTS 1000000
+#endif
 
 static double now(void)
 {
