@@ -33,7 +33,7 @@ static bool is_made_elsewhere(const struct statement *statement, const struct ca
 }
 
 // Whether the statement spells a pointer that DWARF has lost, and that may be the one that was used in place of
-// `other`. It points to `target`, if that is given.
+// `other`. With a `target`, it points to that, and has no place anywhere in its function.
 static bool spells_lost_pointer(const struct statement *statement, const struct variable *other,
                                 const struct type *target)
 {
@@ -44,7 +44,7 @@ static bool spells_lost_pointer(const struct statement *statement, const struct 
         const struct variable *variable = may_be_variable ? place_variable(scope->place, tokens->items[i].text) : NULL;
         enum type_sort sort = variable ? type_sort(variable_declared_type(variable)) : TYPE_NONE;
         if ((sort == TYPE_POINTER || sort == TYPE_REFERENCE) && variable != other && !scope_places(scope, variable) &&
-            (!target || type_target(variable_declared_type(variable)) == target))
+            (!target || (type_target(variable_declared_type(variable)) == target && !variable_has_location(variable))))
             return true;
     }
     return false;
