@@ -87,6 +87,11 @@ bool operand_holds(const struct operand *operand, uint64_t start, uint64_t addre
     return address_untagged(address) - address_untagged(start) < (operand->size ? operand->size : 1);
 }
 
+bool operand_overlaps(const struct operand *operand, uint64_t start, uint64_t address, size_t size)
+{
+    return operand_holds(operand, start, address) || address_untagged(start) - address_untagged(address) < size;
+}
+
 uint64_t number_truncate(uint64_t number, size_t size)
 {
     return size >= WORD_SIZE ? number : number & ((1ULL << size * 8) - 1);

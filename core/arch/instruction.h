@@ -114,5 +114,7 @@ uint64_t instruction_jump_target(const struct instruction *instruction);
 bool operand_address(const struct operand *operand, const struct registers *registers, uint64_t *address);
 // Whether an operand at `start` covers the address, whatever the tags of the two.
 bool operand_holds(const struct operand *operand, uint64_t start, uint64_t address);
+// The same for any of `size` bytes there.
+bool operand_overlaps(const struct operand *operand, uint64_t start, uint64_t address, size_t size);
 uint64_t number_truncate(uint64_t number, size_t size);
 int64_t number_sign_extend(uint64_t number, size_t size);

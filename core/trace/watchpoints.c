@@ -107,7 +107,7 @@ static bool may_touch(const struct instruction *next, const struct registers *re
         // A wider one may start below its address, as when a whole block is zeroed.
         bool is_exact = operand->size && operand->size <= VECTOR_REGISTER_SIZE;
         if (!is_exact || !operand_address(operand, registers, &start) ||
-            operand_holds(operand, start, point->address) || address_untagged(start) - point->address < point->size)
+            operand_overlaps(operand, start, point->address, point->size))
             return true;
         has_operand = true;
     }

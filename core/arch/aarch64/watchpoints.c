@@ -29,10 +29,15 @@ static uint32_t control_for(const struct watchpoint *point)
 // A processor has at least two. A point beyond the last is not watched.
 static size_t slot_count(int tid, uintptr_t set)
 {
-    struct debug_registers registers = {0};
-    ptrace(PTRACE_GETREGSET, tid, (void *)set, &(struct iovec){&registers, offsetof(struct debug_registers, slots)});
-    size_t count = registers.capabilities & SLOT_COUNT_MASK;
-    return count < WATCHPOINT_COUNT ? count : WATCHPOINT_COUNT;
+    static size_t counts[2]; // the same for every thread
+    size_t *count = &counts[set == NT_ARM_HW_BREAK];
+    if (!*count) {
+        struct debug_registers registers = {0};
+        ptrace(PTRACE_GETREGSET, tid, (void *)set,
+               &(struct iovec){&registers, offsetof(struct debug_registers, slots)});
+        *count = registers.capabilities & SLOT_COUNT_MASK;
+    }
+    return *count < WATCHPOINT_COUNT ? *count : WATCHPOINT_COUNT;
 }
 
 // Each point keeps its slot, also while it is unused, for the kernel checks a new address against the old size.

@@ -28,7 +28,7 @@ static bool may_cover(const struct operand *operand, const struct registers *reg
 {
     uint64_t start;
     return !operand_address(operand, registers, &start) ||
-           (start < word->address + (uint64_t)word->size && word->address < start + operand->size);
+           operand_overlaps(operand, start, word->address, (size_t)word->size);
 }
 
 // The trap comes after the store, so that is the instruction before. Only one that repeats may still be running.

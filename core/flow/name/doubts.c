@@ -20,31 +20,60 @@ static bool is_tested_constant(const struct statement *statement, const struct c
     return false;
 }
 
+// The load or the call that gave the candidate its value, or null.
+static const struct term *origin_of(const struct statement *statement, const struct candidate *candidate)
+{
+    const struct term *source =
+        candidate->term ? term_source(statement->scope->activation, candidate->term).term : NULL;
+    return source && (source->sort == TERM_LOAD || source->sort == TERM_RESULT) ? source : NULL;
+}
+
+static const struct place *origin_place(const struct statement *statement, const struct term *origin)
+{
+    return place_in_call(statement->scope->activation, origin->node, statement->scope->place);
+}
+
 // An optimiser keeps in a register what an earlier statement has read or called for. That is no name in this one.
 static bool is_made_elsewhere(const struct statement *statement, const struct candidate *candidate)
 {
-    struct activation *activation = statement->scope->activation;
-    const struct term *source = candidate->term ? term_source(activation, candidate->term).term : NULL;
-    if (!source || path_is_local(candidate->path) || (source->sort != TERM_LOAD && source->sort != TERM_RESULT))
+    const struct term *origin = origin_of(statement, candidate);
+    if (!origin || path_is_local(candidate->path))
         return false;
-    const struct place *place = place_in_call(activation, source->node, statement->scope->place);
+    const struct place *place = origin_place(statement, origin);
     const struct tokens *tokens = &statement->tokens;
     return !place || place->line < tokens->items[0].line || place->line > tokens->items[tokens->count - 1].line;
 }
 
-// Whether the statement spells a pointer that DWARF has lost, and that may be the one that was used in place of
-// `other`. With a `target`, it points to that, and has no place anywhere in its function.
-static bool spells_lost_pointer(const struct statement *statement, const struct variable *other,
-                                const struct type *target)
+// The pointer that the statement spells at this token, if DWARF has lost it here.
+static const struct variable *lost_pointer_at(const struct statement *statement, size_t at)
 {
-    struct scope *scope = statement->scope;
     const struct tokens *tokens = &statement->tokens;
-    for (size_t i = 0; i < tokens->count; i++) {
-        bool may_be_variable = token_is_word(tokens, i) && !token_is(tokens, i - 1, ". ->");
-        const struct variable *variable = may_be_variable ? place_variable(scope->place, tokens->items[i].text) : NULL;
-        enum type_sort sort = variable ? type_sort(variable_declared_type(variable)) : TYPE_NONE;
-        if ((sort == TYPE_POINTER || sort == TYPE_REFERENCE) && variable != other && !scope_places(scope, variable) &&
-            (!target || (type_target(variable_declared_type(variable)) == target && !variable_has_location(variable))))
+    if (!token_is_word(tokens, at) || token_is(tokens, at - 1, ". ->"))
+        return NULL;
+    const struct variable *variable = place_variable(statement->scope->place, tokens->items[at].text);
+    enum type_sort sort = variable ? type_sort(variable_declared_type(variable)) : TYPE_NONE;
+    bool is_pointer = sort == TYPE_POINTER || sort == TYPE_REFERENCE;
+    return is_pointer && !scope_places(statement->scope, variable) ? variable : NULL;
+}
+
+// Such a pointer may be the one that was used in place of `other`.
+static bool spells_lost_pointer(const struct statement *statement, const struct variable *other)
+{
+    for (size_t i = 0; i < statement->tokens.count; i++) {
+        const struct variable *lost = lost_pointer_at(statement, i);
+        if (lost && lost != other)
+            return true;
+    }
+    return false;
+}
+
+// Another pointer to the same type, which has no place anywhere in its function.
+static bool spells_placeless_twin(const struct statement *statement, const struct path *pointer)
+{
+    for (size_t i = 0; i < statement->tokens.count; i++) {
+        const struct variable *lost = lost_pointer_at(statement, i);
+        if (lost && lost != pointer->variable && !variable_has_location(lost) &&
+            type_target(variable_declared_type(lost)) == type_target(pointer->type))
             return true;
     }
     return false;
@@ -67,14 +96,12 @@ static bool is_step_along(const struct path *path)
 // clang may merge two variables that walk a list into one load with no line, and show the next round's step as done.
 static bool may_be_its_successor(const struct statement *statement, const struct candidate *candidate)
 {
-    struct activation *activation = statement->scope->activation;
     const struct path *path = candidate->path;
-    const struct term *source = candidate->term ? term_source(activation, candidate->term).term : NULL;
-    if (!source || source->sort != TERM_LOAD || path->step != STEP_VARIABLE || path->standing != STANDING_HELD ||
-        type_sort(path->type) != TYPE_POINTER ||
-        !spells_lost_pointer(statement, path->variable, type_target(path->type)))
+    const struct term *origin = origin_of(statement, candidate);
+    if (!origin || origin->sort != TERM_LOAD || path->step != STEP_VARIABLE || path->standing != STANDING_HELD ||
+        type_sort(path->type) != TYPE_POINTER || !spells_placeless_twin(statement, path))
         return false;
-    const struct place *place = place_in_call(activation, source->node, statement->scope->place);
+    const struct place *place = origin_place(statement, origin);
     return place && place->is_line_guessed;
 }
 
@@ -87,7 +114,7 @@ bool candidate_is_in_doubt(const struct statement *statement, const struct candi
     bool is_late = root == candidate->path && candidate->needs_spelling && root->standing == STANDING_DOUBTFUL &&
                    !root->has_changed;
     if (is_late)
-        return spells_lost_pointer(statement, root->variable, NULL);
+        return spells_lost_pointer(statement, root->variable);
     return may_be_its_successor(statement, candidate) ||
            (is_step_along(candidate->path) && may_be_stale(statement, candidate));
 }
@@ -147,6 +174,6 @@ bool candidate_may_go_unspelled(const struct statement *statement, const struct 
     if (path_is_this(root) || tokens_have(&statement->tokens, root->name))
         return true;
     if (root->standing == STANDING_HELD)
-        return root == candidate->path && !spells_lost_pointer(statement, NULL, NULL);
+        return root == candidate->path && !spells_lost_pointer(statement, NULL);
     return !is_made_elsewhere(statement, candidate);
 }
