@@ -175,7 +175,8 @@ Test(naming, gcc_optimised)
     naming_check((struct build){"gcc -O2", true, 88, 74, 3});
 }
 
-Test(naming, clang_optimised)
+// Its fourteen programs take an emulated machine more than the usual time.
+Test(naming, clang_optimised, .timeout = 600)
 {
     naming_check((struct build){"clang -O2", true, 95, 78, 7});
 }
