@@ -25,11 +25,14 @@ static struct shimmed_run same_ending(const char *command, size_t count, const c
     return run;
 }
 
-Test(coexistence, random_signal_calls_give_the_same_observations)
+Test(coexistence, random_signal_calls_give_the_same_observations, .timeout = 600)
 {
+    enum { SEEDS = 1000, SEEDS_PER_COMMAND = 100 }; // under emulation, one command for all would pass for a hang
     // A shim with no reporter beside it makes the many deaths cheap.
-    must("gcc -g -w -pthread $PROGRAMS/shim/sequences.c -o sequences && mkdir lib && cp $SHIM lib && "
-         "./sequences 1 1000 >plain && LD_PRELOAD=$PWD/lib/libfaultline.so ./sequences 1 1000 >shimmed 2>errors");
+    must("gcc -g -w -pthread $PROGRAMS/shim/sequences.c -o sequences && mkdir lib && cp $SHIM lib");
+    for (int first = 1; first <= SEEDS; first += SEEDS_PER_COMMAND)
+        must("set -- ./sequences %d %d; $@ >>plain && LD_PRELOAD=$PWD/lib/libfaultline.so $@ >>shimmed 2>>errors",
+             first, SEEDS_PER_COMMAND);
     cr_assert_str_empty(must("diff -U 12 -F ^seed plain shimmed | head -n 60"));
     assert_says(read_file("errors"), "crashed: SIGSEGV");
     assert_says(read_file("plain"), "handler 11");
