@@ -56,12 +56,17 @@ Test(save_core, holds_what_the_frames_lead_to_in_a_heap_that_does_not_fit)
     vault_build("");
     const char *printed = crash("./vault ballast");
     assert_cores(1);
-    const char *shown = debugged(printed, "-ex frame -ex 'p *(char **)(vault->boxes._M_t._M_impl._M_header._M_parent + "
-                                          "1)' -ex 'p vault->coins._M_impl._M_start[99999]' "
-                                          "-ex 'p *vault->chain->next->next->next' -ex 'p vault->shared' "
-                                          "-ex 'p opened_on' -ex 'p vault->untouched[5000]' -ex 'thread apply all bt'");
+    // Not every gdb has the printers for a map. Its entry follows the node, and starts with a string of four words.
+    const char *shown =
+        debugged(printed, "-ex frame "
+                          "-ex 'set $entry = (char **)(vault->boxes._M_t._M_impl._M_header._M_parent + 1)' "
+                          "-ex 'p *$entry' -ex 'p *(int *)($entry + 4)' "
+                          "-ex 'p vault->coins._M_impl._M_start[99999]' "
+                          "-ex 'p *vault->chain->next->next->next' -ex 'p vault->shared' "
+                          "-ex 'p opened_on' -ex 'p vault->untouched[5000]' -ex 'thread apply all bt'");
     assert_says(shown, culprit_place());
     static const char *const parts[] = {"too long for the string itself\"",
+                                        "= 4711\n",
                                         "= 299997",
                                         "{number = 99600,",
                                         "\"shared\"",
